@@ -1,0 +1,98 @@
+package classpath
+
+import (
+	"archive/zip"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"syscall"
+)
+
+// Entry is one element of a class path: a folder or a jar.
+type Entry struct {
+	// Path is the name that the entry was opened by.
+	Path string
+	// Files is the entry's content.
+	Files fs.FS
+	jar   *zip.ReadCloser
+}
+
+// OpenEntry opens a folder or a jar.
+func OpenEntry(path string) (*Entry, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	if info.IsDir() {
+		return &Entry{Path: path, Files: os.DirFS(path)}, nil
+	}
+	jar, err := zip.OpenReader(path)
+	if err != nil {
+		return nil, fmt.Errorf("%s is not a valid jar: %w", path, err)
+	}
+	return &Entry{Path: path, Files: jar, jar: jar}, nil
+}
+
+// IsJar reports whether the entry is a jar rather than a folder.
+func (e *Entry) IsJar() bool { return e.jar != nil }
+
+// Resource returns the content of a file such as "java/lang/Object.class".
+// The error is fs.ErrNotExist itself if there is no such file.
+func (e *Entry) Resource(name string) ([]byte, error) {
+	content, err := fs.ReadFile(e.Files, name)
+	switch {
+	case err == nil:
+		return content, nil
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, fs.ErrInvalid), errors.Is(err, syscall.ENOTDIR):
+		return nil, fs.ErrNotExist
+	}
+	return nil, fmt.Errorf("cannot read %s in %s: %w", name, e.Path, err)
+}
+
+// Close releases the entry's file, if it holds one.
+func (e *Entry) Close() error {
+	if e.jar == nil {
+		return nil
+	}
+	return e.jar.Close()
+}
+
+// Path is a list of entries, searched in order.
+type Path []*Entry
+
+// OpenPath opens folders and jars. As in any Java class path, those that do
+// not exist are skipped; a damaged jar is an error.
+func OpenPath(paths []string) (Path, error) {
+	var opened Path
+	for _, path := range paths {
+		entry, err := OpenEntry(path)
+		switch {
+		case err == nil:
+			opened = append(opened, entry)
+		case !errors.Is(err, fs.ErrNotExist):
+			return nil, errors.Join(err, opened.Close())
+		}
+	}
+	return opened, nil
+}
+
+// Resource returns the content of the first file of that name, and the entry
+// that holds it. The error is fs.ErrNotExist itself if no entry does.
+func (p Path) Resource(name string) ([]byte, *Entry, error) {
+	for _, entry := range p {
+		if content, err := entry.Resource(name); !errors.Is(err, fs.ErrNotExist) {
+			return content, entry, err
+		}
+	}
+	return nil, nil, fs.ErrNotExist
+}
+
+// Close closes every entry.
+func (p Path) Close() error {
+	var err error
+	for _, entry := range p {
+		err = errors.Join(err, entry.Close())
+	}
+	return err
+}
