@@ -90,12 +90,13 @@ func (s *Shape) IsArray() bool { return s.Kind == PrimitiveArray || s.Kind == Re
 
 // ArraySize returns the size in bytes of an array of this shape.
 func (s *Shape) ArraySize(length int) uintptr {
-	return (ElementsOffset + uintptr(length)<<s.ElementShift + ObjectAlign - 1) &^ (ObjectAlign - 1)
+	return (ElementsOffset + uintptr(length)<<(s.ElementShift&3) + ObjectAlign - 1) &^ (ObjectAlign - 1)
 }
 
 // SizeOf returns the size in bytes of an object that is not pinned.
-func (s Space) SizeOf(obj Ref) uintptr {
-	shape := s.ShapeOf(s.ClassOf(obj))
+func (s Space) SizeOf(obj Ref) uintptr { return s.sizeWith(s.ShapeOf(s.ClassOf(obj)), obj) }
+
+func (s Space) sizeWith(shape *Shape, obj Ref) uintptr {
 	if shape.IsArray() {
 		return shape.ArraySize(s.Length(obj))
 	}

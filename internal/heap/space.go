@@ -83,13 +83,13 @@ func Elements[T any](s Space, array Ref) []T {
 }
 
 // ClassOf returns the class of obj.
-func (s Space) ClassOf(obj Ref) ClassID { return *Field[ClassID](s, obj, ClassOffset) }
+func (s Space) ClassOf(obj Ref) ClassID { return *(*ClassID)(s.Pointer(obj, ClassOffset)) }
 
 // ShapeOf returns the shape of the instances of class.
-func (s Space) ShapeOf(class ClassID) *Shape { return At[Shape](s, Addr(class)) }
+func (s Space) ShapeOf(class ClassID) *Shape { return (*Shape)(unsafe.Add(s.base, class)) }
 
 // Length returns the number of elements in an array.
-func (s Space) Length(array Ref) int { return int(*Field[int32](s, array, LengthOffset)) }
+func (s Space) Length(array Ref) int { return int(*(*int32)(s.Pointer(array, LengthOffset))) }
 
 // Load reads the reference at offset in obj.
 func (s Space) Load(obj Ref, offset uintptr) Ref { return *Field[Ref](s, obj, offset) }

@@ -1,0 +1,108 @@
+package heap
+
+import (
+	"time"
+	"unsafe"
+)
+
+// Roots visits each slot outside the space that holds a Ref, once. A slot may
+// be null or hold a pinned object. If minor is set, slots that cannot hold
+// young objects may be left out. A collection may call it several times, and it
+// must not allocate or ask for the heap's usage.
+type Roots func(minor bool, visit func(*Ref))
+
+// Request says why a collection is wanted.
+type Request struct {
+	// Full collects the old generation too. ClearSoft clears every soft
+	// reference that it can, and is the last resort before running out of memory.
+	Full, ClearSoft bool
+	// Need is the size of the allocation that failed. It fits afterwards if it can.
+	Need uintptr
+}
+
+// Report describes a finished collection. Sizes are in bytes.
+type Report struct {
+	Full                    bool
+	Before, After, Capacity uint64
+	Pause                   time.Duration
+}
+
+// Collect frees unreachable objects and moves the others. Every thread must be
+// stopped, and must empty its Buffer before it allocates again.
+func (h *Heap) Collect(request Request, roots Roots) Report {
+	h.mutex.Lock()
+	defer h.mutex.Unlock()
+	start, before, edenBefore := time.Now(), h.used(), h.policy.edenSize
+	need := alignUp(min(request.Need, LargestHeap+1), ObjectAlign)
+	h.references.begin(h.TakePendingReferences(), request.ClearSoft, h.policy.maxSize-h.old.used())
+
+	full := request.Full || h.policy.wantsFull(h.old.used(), need, start) ||
+		h.stress && (h.collections.Load()+1)%stressFullInterval == 0
+	if !full {
+		result := h.collectMinor(roots)
+		h.policy.afterMinor(result, start, time.Now())
+		full = !h.fits(need) || h.policy.isCramped(h.room())
+	}
+	if full {
+		h.collectFull(roots)
+		h.policy.afterFull(h.old.used(), need, request.ClearSoft, start, time.Now())
+	}
+	if full || h.policy.edenSize < edenBefore {
+		h.releaseSpareMemory()
+	}
+
+	end := time.Now()
+	h.references.setClock(end.Sub(h.policy.created))
+	h.pending.Store(uint32(h.references.pending))
+	h.collections.Add(1)
+	return Report{Full: full, Before: uint64(before), After: uint64(h.used()), Capacity: uint64(h.capacity()), Pause: end.Sub(start)}
+}
+
+// emptyYoung forgets the contents of eden and the survivor space.
+func (h *Heap) emptyYoung() {
+	h.poison(h.eden)
+	h.poison(h.survivors)
+	h.survivors.top = h.survivors.start
+	if h.stress {
+		// Moving eden along keeps the poison in place for many collections.
+		h.eden.start += h.policy.edenSize
+		if h.eden.start+h.policy.edenSize > h.edenEnd {
+			h.eden.start = h.edenStart
+		}
+	}
+	h.eden.top = h.eden.start
+}
+
+// poisonWord lies in the unmapped start of the space, as a class and as a Ref.
+const poisonWord = 0xBAD<<32 | 0xBAD
+
+// poison makes any use of the objects that were in r fault, under Config.Stress.
+func (h *Heap) poison(r region) {
+	if !h.stress || r.used() == 0 {
+		return
+	}
+	*(*uint64)(unsafe.Add(h.base, r.start)) = poisonWord
+	memory := h.bytes(r.start, r.top)
+	for done := ObjectAlign; done < len(memory); done *= 2 {
+		copy(memory[done:], memory[:done])
+	}
+}
+
+// releaseSpareMemory gives back the pages that the heap does not plan to use
+// before its next full collection.
+func (h *Heap) releaseSpareMemory() {
+	if h.stress {
+		return
+	}
+	if keep := alignUp(OldStart+max(h.policy.oldLimit+h.policy.edenSize/edenPerSurvivor, h.old.used()), hugePage); keep < h.oldTouched {
+		h.release(keep, alignUp(h.oldTouched, hugePage))
+		h.oldTouched = keep
+		h.release(h.tables.marks, h.tables.stack)
+	}
+	eden := min(h.policy.edenSize, h.room())
+	survivor := max(eden/edenPerSurvivor, h.survivors.used())
+	h.release(h.youngStart+survivor, h.edenStart)
+	h.release(h.edenStart+eden, h.edenEnd)
+	h.release(h.edenEnd+survivor, h.youngEnd)
+	h.release(h.tables.stack+hugePage, h.tables.end)
+}

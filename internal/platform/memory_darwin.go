@@ -1,0 +1,21 @@
+package platform
+
+import "golang.org/x/sys/unix"
+
+// discard maps fresh pages over the range, as madvise does not zero them here.
+func (r Reservation) discard(offset, size uintptr) error {
+	_, err := unix.MmapPtr(-1, 0, r.Pointer(offset), size, unix.PROT_READ|unix.PROT_WRITE, anonymousMemory|unix.MAP_FIXED)
+	return err
+}
+
+// PreferHugePages does nothing: macOS has no transparent huge pages.
+func (r Reservation) PreferHugePages(_, _ uintptr) {}
+
+// PhysicalMemory returns the machine's memory in bytes, or zero if it is unknown.
+func PhysicalMemory() uint64 {
+	size, _ := unix.SysctlUint64("hw.memsize")
+	return size
+}
+
+// UsableMemory returns PhysicalMemory: macOS has no container limits.
+func UsableMemory() uint64 { return PhysicalMemory() }

@@ -1,0 +1,61 @@
+//go:build linux || darwin
+
+package platform
+
+import (
+	"fmt"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+// HugePageSize is the alignment at which memory can be backed by huge pages.
+// It is a multiple of every supported page size.
+const HugePageSize = 2 << 20
+
+const anonymousMemory = unix.MAP_PRIVATE | unix.MAP_ANON | unix.MAP_NORESERVE
+
+// Reservation is a range of addresses outside Go's heap. Offsets and sizes
+// passed to its methods are multiples of the page size.
+type Reservation struct {
+	start   unsafe.Pointer
+	mapping unsafe.Pointer
+	mapped  uintptr
+}
+
+// Reserve sets aside size inaccessible bytes, aligned to HugePageSize.
+func Reserve(size uintptr) (Reservation, error) {
+	mapped := size + HugePageSize
+	mapping, err := unix.MmapPtr(-1, 0, nil, mapped, unix.PROT_NONE, anonymousMemory)
+	if err != nil {
+		return Reservation{}, fmt.Errorf("reserve %d MB of address space: %w", size>>20, err)
+	}
+	return Reservation{unsafe.Add(mapping, -uintptr(mapping)%HugePageSize), mapping, mapped}, nil
+}
+
+// Pointer returns the address of the byte at offset.
+func (r Reservation) Pointer(offset uintptr) unsafe.Pointer { return unsafe.Add(r.start, offset) }
+
+func (r Reservation) bytes(offset, size uintptr) []byte {
+	return unsafe.Slice((*byte)(r.Pointer(offset)), size)
+}
+
+// Commit makes a range readable and writable. Its pages are zero, and take
+// physical memory only once touched.
+func (r Reservation) Commit(offset, size uintptr) error {
+	if err := unix.Mprotect(r.bytes(offset, size), unix.PROT_READ|unix.PROT_WRITE); err != nil {
+		return fmt.Errorf("commit %d MB of memory: %w", size>>20, err)
+	}
+	return nil
+}
+
+// Release zeroes a committed range by giving its pages back to the system.
+// The range stays usable.
+func (r Reservation) Release(offset, size uintptr) {
+	if size != 0 && r.discard(offset, size) != nil {
+		clear(r.bytes(offset, size)) // locked pages cannot be discarded
+	}
+}
+
+// Close gives up the whole range.
+func (r Reservation) Close() error { return unix.MunmapPtr(r.mapping, r.mapped) }
