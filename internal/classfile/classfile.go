@@ -36,6 +36,19 @@ const (
 	PreviewMinor = 0xFFFF
 )
 
+// Names that the format gives a meaning to.
+const (
+	ObjectName           = "java/lang/Object"
+	ConstructorName      = "<init>"
+	ClassInitializerName = "<clinit>"
+)
+
+// MaxArrayDimensions and MaxParameterSlots are limits of the format (JVMS 4.11). A receiver takes a parameter slot.
+const (
+	MaxArrayDimensions = 255
+	MaxParameterSlots  = 255
+)
+
 // File is a view of one class file.
 type File struct {
 	Bytes        []byte

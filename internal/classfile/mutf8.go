@@ -30,6 +30,17 @@ func decodeUnit(s string) (unit uint16, size int) {
 	}
 }
 
+func encodedSize(unit uint16) int {
+	switch {
+	case unit != 0 && unit < 0x80:
+		return 1
+	case unit < 0x800:
+		return 2
+	default:
+		return 3
+	}
+}
+
 // ToUTF16 decodes modified UTF-8.
 func ToUTF16(modified string) []uint16 {
 	units := make([]uint16, 0, len(modified))
@@ -44,10 +55,10 @@ func ToUTF16(modified string) []uint16 {
 func FromUTF16(units []uint16) string {
 	out := make([]byte, 0, len(units))
 	for _, u := range units {
-		switch {
-		case u != 0 && u < 0x80:
+		switch encodedSize(u) {
+		case 1:
 			out = append(out, byte(u))
-		case u < 0x800:
+		case 2:
 			out = append(out, 0xC0|byte(u>>6), 0x80|byte(u&0x3F))
 		default:
 			out = append(out, 0xE0|byte(u>>12), 0x80|byte(u>>6&0x3F), 0x80|byte(u&0x3F))

@@ -52,7 +52,27 @@ func (f *File) parseBody(r *reader) *Error {
 	if r.remaining() > 0 {
 		return formatError("Extra bytes at the end of class file %s", f.Name())
 	}
+	if f.Major < Java7 {
+		f.supplyImpliedFlags()
+	}
 	return nil
+}
+
+// supplyImpliedFlags sets the flags that old compilers were allowed to leave out (JVMS 2.9.2, and as HotSpot does).
+func (f *File) supplyImpliedFlags() {
+	f.Access = f.impliedClassFlags(f.Access)
+	for i := range f.Methods {
+		if m := &f.Methods[i]; m.Name == ClassInitializerName {
+			m.Access = AccStatic
+		}
+	}
+}
+
+func (f *File) impliedClassFlags(access AccessFlags) AccessFlags {
+	if f.Major < Java6 && access.Has(AccInterface) {
+		return access | AccAbstract
+	}
+	return access
 }
 
 func (f *File) parseMembers(r *reader) []Member {

@@ -1,0 +1,208 @@
+package classfile
+
+import (
+	"cmp"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+)
+
+// ErrTooLarge means that a string, the constant pool or a table does not fit the format's 16-bit counts.
+var ErrTooLarge = errors.New("classfile: too large for the format")
+
+// Builder writes a class file. It shares equal pool entries, and checks nothing but the format's size limits.
+// All strings are modified UTF-8; see [FromGoString].
+type Builder struct {
+	Minor, Major uint16
+	Access       AccessFlags
+
+	pool     []byte
+	poolSize int
+	indices  map[string]uint16 // by an entry's bytes
+
+	this, super uint16
+	interfaces  table
+	fields      table
+	methods     []*MethodBuilder
+	attributes  table
+	bootstraps  table
+	err         error
+}
+
+// Attribute is an attribute that is ready to be written.
+type Attribute struct {
+	Name string
+	Body []byte
+}
+
+// table is a counted list that is being written.
+type table struct {
+	count   int
+	entries []byte
+}
+
+func (t *table) add(entry []byte) {
+	t.count++
+	t.entries = append(t.entries, entry...)
+}
+
+// U2 encodes 16-bit values, which is all that most attribute bodies consist of.
+func U2(values ...uint16) []byte {
+	out := make([]byte, 0, 2*len(values))
+	for _, v := range values {
+		out = binary.BigEndian.AppendUint16(out, v)
+	}
+	return out
+}
+
+// NewBuilder starts a public class of the latest version. The superclass is "" only for java/lang/Object.
+func NewBuilder(name, super string) *Builder {
+	b := &Builder{Major: MaxMajor, Access: AccPublic | AccSuper, poolSize: 1, indices: map[string]uint16{}}
+	b.this = b.Class(name)
+	if super != "" {
+		b.super = b.Class(super)
+	}
+	return b
+}
+
+// fit returns n as a 16-bit count, and makes Bytes fail if it is too large for one.
+func (b *Builder) fit(n int) uint16 {
+	if n > math.MaxUint16 {
+		b.err = cmp.Or(b.err, ErrTooLarge)
+	}
+	return uint16(n)
+}
+
+func (b *Builder) appendTable(out []byte, t table) []byte {
+	return append(binary.BigEndian.AppendUint16(out, b.fit(t.count)), t.entries...)
+}
+
+func (b *Builder) entry(tag Tag, body []byte) uint16 {
+	entry := append([]byte{byte(tag)}, body...)
+	index, ok := b.indices[string(entry)]
+	if !ok {
+		index = uint16(b.poolSize)
+		b.indices[string(entry)] = index
+		b.pool = append(b.pool, entry...)
+		if b.poolSize++; tag == TagLong || tag == TagDouble {
+			b.poolSize++
+		}
+	}
+	return index
+}
+
+// Utf8 returns the index of a Utf8 entry, adding the entry if it is new. So do the methods for the other tags.
+func (b *Builder) Utf8(s string) uint16 { return b.entry(TagUtf8, append(U2(b.fit(len(s))), s...)) }
+
+// Class returns a Class entry.
+func (b *Builder) Class(name string) uint16 { return b.entry(TagClass, U2(b.Utf8(name))) }
+
+// StringValue returns a String entry.
+func (b *Builder) StringValue(s string) uint16 { return b.entry(TagString, U2(b.Utf8(s))) }
+
+// Int returns an Integer entry.
+func (b *Builder) Int(v int32) uint16 {
+	return b.entry(TagInteger, binary.BigEndian.AppendUint32(nil, uint32(v)))
+}
+
+// Float returns a Float entry.
+func (b *Builder) Float(v float32) uint16 {
+	return b.entry(TagFloat, binary.BigEndian.AppendUint32(nil, math.Float32bits(v)))
+}
+
+// Long returns a Long entry.
+func (b *Builder) Long(v int64) uint16 {
+	return b.entry(TagLong, binary.BigEndian.AppendUint64(nil, uint64(v)))
+}
+
+// Double returns a Double entry.
+func (b *Builder) Double(v float64) uint16 {
+	return b.entry(TagDouble, binary.BigEndian.AppendUint64(nil, math.Float64bits(v)))
+}
+
+// NameAndType returns a NameAndType entry.
+func (b *Builder) NameAndType(name, descriptor string) uint16 {
+	return b.entry(TagNameAndType, U2(b.Utf8(name), b.Utf8(descriptor)))
+}
+
+// Ref returns a Fieldref, Methodref or InterfaceMethodref entry.
+func (b *Builder) Ref(tag Tag, class, name, descriptor string) uint16 {
+	return b.entry(tag, U2(b.Class(class), b.NameAndType(name, descriptor)))
+}
+
+// MethodHandle returns a MethodHandle entry.
+func (b *Builder) MethodHandle(kind RefKind, ref uint16) uint16 {
+	return b.entry(TagMethodHandle, append([]byte{byte(kind)}, U2(ref)...))
+}
+
+// MethodType returns a MethodType entry.
+func (b *Builder) MethodType(descriptor string) uint16 {
+	return b.entry(TagMethodType, U2(b.Utf8(descriptor)))
+}
+
+// Dynamic returns a Dynamic or InvokeDynamic entry, given the result of [Builder.AddBootstrap].
+func (b *Builder) Dynamic(tag Tag, bootstrap uint16, name, descriptor string) uint16 {
+	return b.entry(tag, U2(bootstrap, b.NameAndType(name, descriptor)))
+}
+
+// AddBootstrap appends to the BootstrapMethods attribute, and returns the new entry's index there.
+func (b *Builder) AddBootstrap(methodHandle uint16, arguments ...uint16) uint16 {
+	b.bootstraps.add(append(U2(methodHandle, b.fit(len(arguments))), U2(arguments...)...))
+	return uint16(b.bootstraps.count - 1)
+}
+
+// AddInterface adds a direct superinterface.
+func (b *Builder) AddInterface(name string) { b.interfaces.add(U2(b.Class(name))) }
+
+// AddAttribute adds an attribute of the class.
+func (b *Builder) AddAttribute(name string, body []byte) { b.attributes.add(b.attribute(name, body)) }
+
+// AddField adds a field.
+func (b *Builder) AddField(access AccessFlags, name, descriptor string, attributes ...Attribute) {
+	b.fields.add(b.member(access, name, descriptor, attributes))
+}
+
+func (b *Builder) attribute(name string, body []byte) []byte {
+	return append(binary.BigEndian.AppendUint32(U2(b.Utf8(name)), uint32(len(body))), body...)
+}
+
+func (b *Builder) appendAttributes(out []byte, attributes []Attribute) []byte {
+	var t table
+	for _, a := range attributes {
+		t.add(b.attribute(a.Name, a.Body))
+	}
+	return b.appendTable(out, t)
+}
+
+func (b *Builder) member(access AccessFlags, name, descriptor string, attributes []Attribute) []byte {
+	return b.appendAttributes(U2(uint16(access), b.Utf8(name), b.Utf8(descriptor)), attributes)
+}
+
+// Bytes returns the class file.
+func (b *Builder) Bytes() ([]byte, error) {
+	// Writing the body adds names to the pool, so it goes first.
+	var methods table
+	for _, m := range b.methods {
+		method, err := m.encode()
+		if err != nil {
+			return nil, fmt.Errorf("method %s%s: %w", m.name, m.descriptor, err)
+		}
+		methods.add(method)
+	}
+	attributes := b.attributes
+	if b.bootstraps.count > 0 {
+		attributes.add(b.attribute(AttrBootstrapMethods, b.appendTable(nil, b.bootstraps)))
+	}
+
+	out := append(binary.BigEndian.AppendUint32(nil, Magic), U2(b.Minor, b.Major)...)
+	out = b.appendTable(out, table{b.poolSize, b.pool})
+	out = append(out, U2(uint16(b.Access), b.this, b.super)...)
+	for _, t := range [...]table{b.interfaces, b.fields, methods, attributes} {
+		out = b.appendTable(out, t)
+	}
+	if b.err != nil {
+		return nil, b.err
+	}
+	return out, nil
+}
