@@ -22,6 +22,13 @@ const (
 	growCachedShare   = 0.02
 	growUncachedShare = 0.06
 	shrinkShare       = 0.004
+	// Growth out of the cache is a trial. It is undone, and not tried again for
+	// a while, unless collecting a byte of eden then costs much less.
+	trialLength     = 3
+	worthwhileCost  = 0.75
+	pauseAfterTrial = 100
+	// fixedWork is the cost of any minor collection, as bytes copied in the same time.
+	fixedWork = 64 << 10
 
 	// largestYoungObject is the most that is worth copying.
 	largestYoungObject = 32 << 20
@@ -59,9 +66,17 @@ type policy struct {
 	created, lastEnd, lastFullEnd time.Time
 	lastFullPause                 time.Duration
 	minorShare                    float64 // a moving average
+	trial                         edenTrial
 	eagerLeft                     int
 	futile                        int
 	refuse                        bool
+}
+
+// edenTrial compares the cost of collecting at two sizes of eden.
+type edenTrial struct {
+	cost, costBefore float64 // the lowest of the latest samples, at this size and at half of it
+	samples          int
+	wait             int // collections before the next trial
 }
 
 // survival is what a minor collection found, in bytes.
@@ -140,24 +155,49 @@ func (p *policy) afterMinor(s survival, start, end time.Time) {
 
 	p.minorShare += (share(p.lastEnd, start, end) - p.minorShare) / 4
 	p.lastEnd = end
-	growShare := growCachedShare
-	if p.edenSize >= cachedEden {
-		growShare = growUncachedShare
-	}
 	switch {
-	case p.minorShare > growShare && s.eden > p.edenSize/2:
-		p.resizeEden(p.edenSize * 2)
 	case p.minorShare < shrinkShare:
 		p.resizeEden(p.edenSize / 2)
+	case s.eden <= p.edenSize/2:
+		// A collection that came early says nothing about the size of eden.
+	case p.edenSize >= cachedEden:
+		p.tryLargerEden(s, end.Sub(start))
+	case p.minorShare > growCachedShare:
+		p.resizeEden(p.edenSize * 2)
 	}
 }
 
-func (p *policy) resizeEden(size uintptr) {
-	size = min(max(size, p.usualEden), p.largestEden) &^ (cardSize - 1)
-	if !p.fixedEden && size != p.edenSize {
-		// The next change needs evidence from the new size.
-		p.edenSize, p.minorShare = size, growCachedShare/2
+func (p *policy) tryLargerEden(s survival, pause time.Duration) {
+	// Copying the survivor space again is the cost of ageing, not of eden's size.
+	cost := float64(pause) / float64(s.eden) * float64(s.copied-s.survivedAgain+fixedWork) / float64(s.copied+fixedWork)
+	trial := &p.trial
+	if trial.samples == 0 || cost < trial.cost {
+		trial.cost = cost
 	}
+	trial.wait = max(trial.wait-1, 0)
+	if trial.samples++; trial.samples < trialLength {
+		return
+	}
+	judged := *trial
+	*trial = edenTrial{wait: judged.wait}
+	switch {
+	case judged.costBefore != 0 && judged.cost > judged.costBefore*worthwhileCost:
+		p.resizeEden(max(p.edenSize/2, cachedEden))
+		trial.wait = pauseAfterTrial
+	case judged.wait == 0 && p.minorShare > growUncachedShare && p.resizeEden(p.edenSize*2):
+		trial.costBefore = judged.cost
+	}
+}
+
+// resizeEden moves eden's size within its bounds, and reports whether it changed.
+func (p *policy) resizeEden(size uintptr) bool {
+	size = min(max(size, p.usualEden), p.largestEden) &^ (cardSize - 1)
+	if p.fixedEden || size == p.edenSize {
+		return false
+	}
+	// The next change needs evidence from the new size.
+	p.edenSize, p.minorShare, p.trial = size, growCachedShare/2, edenTrial{}
+	return true
 }
 
 func (p *policy) afterFull(live, need uintptr, lastResort bool, start, end time.Time) {

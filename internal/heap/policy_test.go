@@ -40,6 +40,17 @@ func TestEdenFollowsTheCostOfCollections(t *testing.T) {
 	}
 }
 
+func TestEdenReturnsToTheCacheWhenGrowthDoesNotHelp(t *testing.T) {
+	s := simulate(4 << 30)
+	var largest uintptr
+	for range 60 {
+		s.minors(1, time.Duration(s.edenSize>>20)*20*time.Millisecond, survival{})
+		largest = max(largest, s.edenSize)
+	}
+	expect(t, "largest eden", largest, 2*cachedEden)
+	expect(t, "eden", s.edenSize, cachedEden)
+}
+
 func TestAgeingStopsWhileItIsUseless(t *testing.T) {
 	s := simulate(1 << 30)
 	s.minors(1, 0, survival{aged: 1 << 20, survivedAgain: 1 << 19})

@@ -23,8 +23,8 @@ func (t *sideTables) layOut(heapEnd, maxSize, youngSize uintptr) uintptr {
 	t.marks = t.starts + alignUp(cards*RefSize, hugePage)
 	t.destinations = t.marks + alignUp(cards*8, hugePage)
 	t.stack = t.destinations + alignUp(cards*RefSize, hugePage)
-	// Marking stacks each object once; copying stacks the offset of each young slot once.
-	t.end = t.stack + alignUp(max(maxSize/ObjectAlign*RefSize, youngSize/RefSize*8), hugePage)
+	// Marking stacks each object once; copying stacks each young slot once.
+	t.end = t.stack + alignUp(max(maxSize/ObjectAlign*RefSize, youngSize/RefSize*copyTaskSize), hugePage)
 	return t.end - SpaceSize
 }
 
