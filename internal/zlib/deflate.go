@@ -122,7 +122,7 @@ func NewDeflater(level int, strategy Strategy, raw bool) (*Deflater, error) {
 func (z *Deflater) Reset() {
 	z.phase, z.lastFlush = beforeHeader, notStarted
 	z.checksum.Reset()
-	z.window.reset()
+	z.empty()
 	z.blocks.reset()
 }
 

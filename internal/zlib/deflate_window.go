@@ -35,7 +35,7 @@ type window struct {
 	previous [windowSize]uint16
 }
 
-func (w *window) reset() {
+func (w *window) empty() {
 	w.forget()
 	w.ahead, w.missedSlides = 0, 0
 	w.dropMatch()
