@@ -1,0 +1,89 @@
+package main
+
+import (
+	"fmt"
+	"runtime"
+	"runtime/debug"
+
+	"github.com/bromo-vm/bromo/internal/classpath"
+	"github.com/bromo-vm/bromo/internal/launch/options"
+)
+
+const usage = `Usage: bromo [run] [options] <program> [arguments]
+       bromo jdk list | install
+
+The program is one of:
+  Main, com.example.Main      a class on the class path
+  Main.java                   a source file
+  -jar app.jar                the main class of a jar
+  -m module[/class]           the main class of a module
+`
+
+const help = usage + `
+Finding classes
+  -cp, --class-path <path>    folders and jars, separated by ':'; 'lib/*' is every jar in lib
+  -p, --module-path <path>    folders of modules
+  --add-modules, --add-exports, --add-opens, --add-reads, --patch-module,
+  --limit-modules, --upgrade-module-path, --enable-native-access
+                              as for java
+  -Xbootclasspath/a:<path>    more classes for the boot loader
+
+Running
+  -D<name>=<value>            set a system property
+  -ea, -da[:<class>|:<package>...]
+                              turn assertions on or off; -esa and -dsa for the JDK's own
+  --enable-preview            allow preview features
+  --source <release>          run a source file of any name, at that language level
+  @<file>                     read options from a file
+  --offline                   never download a JDK
+
+Memory and processors
+  -Xmx<size>, -Xms<size>      largest and first size of the heap, such as 512m or 2g
+  -Xmn<size>, -Xss<size>      size of the nursery, and of each thread's stack
+  -XX:MaxDirectMemorySize=<size>, -XX:MaxRAMPercentage=<n>, -XX:ActiveProcessorCount=<n>
+
+Compiling and verifying
+  -Xint, -Xcomp               only interpret; compile each method before its first call
+  -XX:TieredStopAtLevel=<n>   0 is the interpreter, 1 baseline code without profiling
+  -Xverify:none|all           verify no class; verify the JDK's classes too
+
+Seeing what happens
+  -XX:+PrintCompilation       print each method as it is compiled
+  -Xlog:class+load            print each class as it is loaded (also -verbose:class)
+  -Xlog:gc                    print each collection (also -verbose:gc)
+  --stress=gc,stack,verify    collect, move stacks and check invariants as often as possible
+  --dry-run                   load the main class, but do not run it
+  --list-modules, --describe-module <module>
+  --version, --show-version, --help
+
+HotSpot's tuning flags, such as -XX:+UseG1GC, are accepted and have no effect.
+
+Environment
+  BROMO_JDK                   the JDK 25 whose class library to run; otherwise the first in
+                              JAVA_HOME, PATH or the usual folders, or else one is downloaded
+  BROMO_JDK_MIRROR            a mirror of Adoptium's API to download it from
+  CLASSPATH                   the class path when there is no -cp
+  JDK_JAVA_OPTIONS, JAVA_TOOL_OPTIONS
+                              options to put before those on the command line
+`
+
+// printVersion starts with java's own first line, which build tools parse.
+func (c cli) printVersion(opts *options.Options, jdk classpath.JDK, noJDK error) {
+	w := c.stream(opts.Version)
+	switch {
+	case noJDK != nil:
+		fmt.Fprintln(w, noJDK)
+	case opts.Version == options.Stdout:
+		fmt.Fprintf(w, "openjdk %s %s\n", jdk.Version, jdk.Date)
+	default:
+		fmt.Fprintf(w, "openjdk version %q %s\n", jdk.Version, jdk.Date)
+	}
+	if noJDK == nil {
+		fmt.Fprintf(w, "class library %s from %s\n", jdk.RuntimeVersion, jdk.Home)
+	}
+	version := "(devel)"
+	if info, ok := debug.ReadBuildInfo(); ok {
+		version = info.Main.Version
+	}
+	fmt.Fprintf(w, "bromo %s (64-Bit, %s/%s, %s)\n", version, runtime.GOOS, runtime.GOARCH, runtime.Version())
+}
