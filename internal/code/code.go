@@ -1,0 +1,143 @@
+// Package code describes generated machine code to those who must understand its frames: the collector, stack traces,
+// exception unwinding and deoptimisation. It holds no Go pointers into a VM and no absolute addresses.
+//
+// A frame has a fixed size, and control leaves the code only by a call. The return address of every such call is a
+// [Site], which says where the references are and what the interpreter's frames would hold.
+//
+//	higher   | arguments that did not fit in registers |   they belong to the callee
+//	         | return address                          |
+//	         | spill slots                             |  \ FrameSize
+//	lower    | arguments for callees                   |  /  <- stack pointer
+package code
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+
+	"github.com/bromo-vm/bromo/internal/heap"
+)
+
+// WordSize is the size of a return address, a spill slot and an argument on the stack.
+const WordSize = 8
+
+// Position is an instruction of a compiled method, or of one inlined into it.
+type Position struct {
+	Scope uint16 // an index into Method.Scopes; zero is the compiled method itself
+	BCI   uint16
+}
+
+// Scope is one copy of a method's bytecode in a compilation.
+type Scope struct {
+	Method heap.Addr
+	Caller Position // of the call that was inlined; unused in scope zero
+}
+
+// Slot is a place in an interpreter frame: the locals come first, and then the operand stack.
+type Slot uint16
+
+// MonitorSlot holds the object that a synchronized method has locked.
+const MonitorSlot Slot = 1<<16 - 1
+
+// SiteKind says why the code made a call.
+type SiteKind uint8
+
+// The kinds of site. At all but Call, every register is saved and restored.
+const (
+	// Call is a call of a method or service. Its state has the arguments popped.
+	Call SiteKind = iota
+	// Trap gives up and deoptimises. Its state, like that of those below, is the one before the instruction.
+	Trap
+	// Poll lets the thread be stopped.
+	Poll
+	// New allocates an instance of the class in its operand.
+	New
+	// NewArray allocates an array; its operands are the class and the length.
+	NewArray
+	// Lock locks its operand. Its state is the one from which to go on.
+	Lock
+	// Unlock unlocks its operand without reaching a safepoint, or else traps if it has a state.
+	Unlock
+	// Ask has the class in its first operand learn its answer for the second, without reaching a safepoint.
+	Ask
+)
+
+// Reason says why code traps.
+type Reason uint8
+
+// The reasons.
+const (
+	// Throws means that the instruction is about to throw an exception.
+	Throws Reason = iota
+	// Unresolved means that the instruction had never been run when it was compiled.
+	Unresolved
+)
+
+func (r Reason) String() string { return [...]string{"throws", "unresolved"}[r] }
+
+// Site describes the frame during one call.
+type Site struct {
+	// Return is the offset in the code of the return address.
+	Return uint32
+	// Handler is the offset of the code that takes an exception from a Call, or zero if the frame just unwinds.
+	Handler uint32
+	// RefRegisters has a bit for each register that holds a reference.
+	RefRegisters uint32
+	At           Position
+	Kind         SiteKind
+	Reason       Reason
+	HasState     bool
+
+	details uint32 // where in Method.details its operands, references and state are
+}
+
+// AssumptionKind says what compiled code relies on.
+type AssumptionKind uint8
+
+// The kinds of assumption.
+const (
+	// NotOverridden says that no loaded class overrides the method.
+	NotOverridden AssumptionKind = iota
+	// TargetUnchanged says that the call site in the cell keeps its target.
+	TargetUnchanged
+)
+
+// Assumption is something that held when the code was compiled. The code must not run once it has stopped holding.
+type Assumption struct {
+	Kind    AssumptionKind
+	Subject heap.Addr
+}
+
+// Relocation is a call or jump from the code to a fixed place, to be completed once the code has an address.
+type Relocation struct {
+	Offset uint32
+	Target heap.Addr
+}
+
+// Method is the result of one compilation.
+type Method struct {
+	FrameSize   uint32
+	Scopes      []Scope
+	Sites       []Site // in ascending order of Return
+	Assumptions []Assumption
+
+	details []byte
+}
+
+// SiteAt returns the site with the given return offset, or nil.
+func (m *Method) SiteAt(offset uint32) *Site {
+	i, found := slices.BinarySearchFunc(m.Sites, offset, func(s Site, offset uint32) int { return cmp.Compare(s.Return, offset) })
+	if !found {
+		return nil
+	}
+	return &m.Sites[i]
+}
+
+// Positions yields each method that is active at a position and its bci, innermost first.
+func (m *Method) Positions(at Position) iter.Seq2[heap.Addr, int] {
+	return func(yield func(heap.Addr, int) bool) {
+		for yield(m.Scopes[at.Scope].Method, int(at.BCI)) && at.Scope != 0 {
+			at = m.Scopes[at.Scope].Caller
+		}
+	}
+}

@@ -1,0 +1,134 @@
+package regalloc
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/bromo-vm/bromo/internal/code"
+	"github.com/bromo-vm/bromo/internal/jit/ssa"
+)
+
+// assignSlots gives each spilled value a word of the frame, which values whose lives do not overlap share.
+func (a *Allocator) assignSlots() {
+	a.measureLives()
+	a.slotEnds = a.slotEnds[:0]
+	for _, c := range a.candidates {
+		info := &a.values[c.id]
+		slot := slices.IndexFunc(a.slotEnds, func(end int32) bool { return end < info.life.start })
+		if slot < 0 {
+			slot, a.slotEnds = len(a.slotEnds), append(a.slotEnds, 0)
+		}
+		info.slot, a.slotEnds[slot] = a.FrameWords+int32(slot), info.life.end
+	}
+	a.FrameWords += int32(len(a.slotEnds))
+	for _, id := range a.f.Block(ssa.Entry).Values {
+		if loc := a.incomingLoc(id); loc.Kind == Frame {
+			a.values[id].slot = a.FrameWords + 1 + loc.Index
+		}
+	}
+
+	settle := func(l *Loc) {
+		if l.Kind == slotOf {
+			*l = Loc{Frame, a.values[l.Index].slot}
+		}
+	}
+	for i := range a.moves {
+		settle(&a.moves[i].To)
+		settle(&a.moves[i].From)
+	}
+	for _, locs := range [][]Loc{a.operands, a.snapshots} {
+		for i := range locs {
+			settle(&locs[i])
+		}
+	}
+}
+
+// incomingLoc returns where the caller put a value, if it is a parameter.
+func (a *Allocator) incomingLoc(id ssa.ID) Loc {
+	if v := a.f.Value(id); v.Op == ssa.Param {
+		return a.argumentLoc(int(v.Aux)+1, v.Type)
+	}
+	return Loc{}
+}
+
+// measureLives lists the values that need a slot as candidates, in the order in which their lives start.
+func (a *Allocator) measureLives() {
+	cover := func(id ssa.ID, position int32) {
+		life := &a.values[id].life
+		*life = span{min(life.start, position), max(life.end, position)}
+	}
+	for id := range a.spilled.within(a.spilled) {
+		info := &a.values[id]
+		info.life = span{info.position, max(info.position, info.lastUse)}
+		switch v := a.f.Value(id); v.Op {
+		case ssa.Param:
+			cover(id, 0)
+		case ssa.Phi:
+			for _, pred := range a.f.Block(v.Block).Preds {
+				cover(id, a.block(pred).last)
+			}
+		}
+	}
+	for _, b := range a.f.Order {
+		for id := range a.liveIn(b).within(a.spilled) {
+			cover(id, a.block(b).first)
+		}
+		for id := range a.liveOut(b).within(a.spilled) {
+			cover(id, a.block(b).last)
+		}
+	}
+	a.candidates = a.candidates[:0]
+	for id := range a.spilled.within(a.spilled) {
+		if a.incomingLoc(id).Kind != Frame {
+			a.candidates = append(a.candidates, use{id, a.values[id].life.start})
+		}
+	}
+	slices.SortFunc(a.candidates, func(x, y use) int { return cmp.Compare(x.position, y.position) })
+}
+
+// Record completes and records the site of a call that an instruction makes.
+func (a *Allocator) Record(r *code.Recorder, site code.Site, id ssa.ID, operands ...Loc) {
+	f, step := a.f, &a.steps[id]
+	v := f.Value(id)
+	site.At, site.HasState, site.RefRegisters = v.At, v.State != 0 && site.Kind != code.Ask, uint32(step.refRegs)
+	if site.HasState {
+		site.At = f.States[v.State].At
+	}
+	r.Site(site)
+
+	var locations [code.MaxOperands]code.Location
+	for i, operand := range operands {
+		locations[i] = a.describe(operand)
+	}
+	r.Operands(locations[:len(operands)])
+
+	a.offsets = a.offsets[:0]
+	for _, slot := range a.snapshots[step.refSlots.start:step.refSlots.end] {
+		a.offsets = append(a.offsets, slot.Index)
+	}
+	r.References(a.offsets)
+
+	locs := a.snapshots[step.state.start:step.state.end]
+	for s := v.State; s != 0 && site.HasState; s = f.States[s].Caller {
+		values := f.States[s].Values
+		r.Frame(int(f.States[s].Depth), int(values.Len))
+		for i, slot := range f.Slots[values.Start : values.Start+values.Len] {
+			r.Held(slot, a.describe(locs[i]))
+		}
+		locs = locs[values.Len:]
+	}
+}
+
+func (a *Allocator) describe(l Loc) code.Location {
+	switch l.Kind {
+	case Register:
+		return code.Location{Storage: code.InRegister, Index: int64(l.Index)}
+	case Frame:
+		return code.Location{Storage: code.InFrame, Index: int64(l.Index)}
+	}
+	v := a.f.Value(ssa.ID(l.Index))
+	if v.Op == ssa.Object {
+		return code.Location{Storage: code.InCell, Index: v.Aux}
+	}
+	return code.Location{Storage: code.Immediate, Index: v.Aux}
+}

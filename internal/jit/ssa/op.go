@@ -1,0 +1,260 @@
+package ssa
+
+import "github.com/bromo-vm/bromo/internal/classfile"
+
+// Type is the machine type of a value. Class ids, method ids and other offsets in the address space are ints.
+type Type uint8
+
+// The types.
+const (
+	Void Type = iota
+	Int
+	Long
+	Float
+	Double
+	Ref
+)
+
+// TypeFor returns the type that holds Java values of a kind.
+func TypeFor(k classfile.Kind) Type {
+	return [...]Type{
+		classfile.Void: Void, classfile.Boolean: Int, classfile.Byte: Int, classfile.Char: Int, classfile.Short: Int,
+		classfile.Int: Int, classfile.Long: Long, classfile.Float: Float, classfile.Double: Double,
+		classfile.Reference: Ref,
+	}[k]
+}
+
+// IsFloating reports whether t is Float or Double.
+func (t Type) IsFloating() bool { return t == Float || t == Double }
+
+// IsWide reports whether t has 64 bits.
+func (t Type) IsWide() bool { return t == Long || t == Double }
+
+// Bits returns the width of t.
+func (t Type) Bits() int64 {
+	if t.IsWide() {
+		return 64
+	}
+	return 32
+}
+
+func (t Type) String() string { return [...]string{"void", "int", "long", "float", "double", "ref"}[t] }
+
+// Op says what a value does.
+type Op uint8
+
+// The operations. Arithmetic follows Java's rules for the value's type.
+//
+// A memory access has the arguments base, index and then its data, and touches the Kind at base + index<<Shift + Aux.
+// The type of the base says what it is: a Ref is an object, an Int is an offset in the address space, and a Long is
+// an absolute address. Base and index may be None.
+const (
+	Invalid Op = iota
+	Const      // Aux holds the bits; a Ref is null or pinned
+	Object     // the object in the cell at Aux
+
+	Param  // argument number Aux
+	Phi    // the argument for the predecessor that control came from
+	Copy   // another name for its argument; removed before registers are allocated
+	Caught // the exception that led to this block
+
+	Add
+	Sub
+	Mul
+	Div // of integers, by a divisor that is not zero
+	Rem
+	MulHigh
+	MulHighUnsigned
+	And
+	Or
+	Xor
+	Shl
+	Shr
+	ShrUnsigned
+	RotateLeft
+	Neg
+	Abs // of a float or double
+	Sqrt
+	Fma
+	Round // to a whole number, in the Rounding mode Aux
+	PopCount
+	LeadingZeros
+	TrailingZeros
+	ReverseBytes
+	Convert     // as i2l, d2i and the like do
+	ZeroExtend  // an int to a long
+	Narrow      // an int to Kind and back
+	Reinterpret // the same bits as another type
+	Compare     // -1, 0 or 1; Aux if either is NaN
+	Select      // if args 0 and 1 satisfy Cond then arg 2, else arg 3
+	Answer      // what the class in arg 0 answers for the id in arg 1
+
+	Load
+	Store
+	CompareAndSwap // data: expected, new; yields the old value
+	FetchAdd
+	Swap
+	Fence       // no access moves across it; with Volatile, not even a load before an earlier store
+	ThreadField // the Kind at offset Aux in the thread's context
+
+	New       // an instance of the class in arg 0, Aux bytes long
+	NewArray  // an array of the class in arg 0 with arg 1 elements of 1<<Shift bytes
+	Lock      // State is that with the lock held
+	Unlock    // deoptimises if the lock is not held, unless it has no State
+	Call      // the method whose id is arg 0 with the other args; at the address Aux if that is not zero
+	Guard     // deoptimises unless args 0 and 1 satisfy Cond
+	Poll      // lets the thread be stopped
+	KeepAlive // keeps its argument reachable up to here
+
+	Jump
+	Branch      // to successor 0 if args 0 and 1 satisfy Cond, else to successor 1
+	Switch      // by Func.Switches[Aux]; successor 0 is the default
+	Catch       // follows a Call: to successor 0 if it returned, to successor 1 if it threw
+	Return      // with no argument or one
+	Trap        // deoptimises for the code.Reason in Aux
+	Unreachable // follows a Call that always throws
+
+	numOps
+)
+
+// The rounding modes of Round.
+const (
+	ToNearestEven = iota
+	TowardNegative
+	TowardPositive
+)
+
+// The ways to test a class, kept in the Aux of a value whose Cond is a type test. Any other Aux is the offset in a
+// class record at which subclasses of the wanted class name it.
+const (
+	TestByAnswer = 0
+	TestExactly  = -1
+)
+
+// Flags qualify a value.
+type Flags uint8
+
+// The flags.
+const (
+	Volatile  Flags = 1 << iota // an access that is ordered, as Java's volatile ones are
+	Immutable                   // a load of something that never changes
+	Untyped                     // an access that may overlap any other
+	RawIfNull                   // an access whose index is an absolute address if its base is null
+	NonNull                     // a type test of something that is not null
+	Open                        // a phi that may yet get more arguments
+)
+
+type opTraits uint8
+
+const (
+	pure        opTraits = 1 << iota // depends on its arguments alone
+	removable                        // need not run if its result is unused
+	commutative                      // its two arguments can be swapped
+	conditional                      // uses Cond
+)
+
+const arithmetic = pure | removable
+
+var opTable = [numOps]struct {
+	name   string
+	traits opTraits
+}{
+	Invalid: {"Invalid", removable}, Const: {"Const", removable}, Object: {"Object", removable},
+	Param: {"Param", removable}, Phi: {"Phi", removable}, Copy: {"Copy", removable},
+	Caught: {"Caught", removable},
+
+	Add: {"Add", arithmetic | commutative}, Sub: {"Sub", arithmetic}, Mul: {"Mul", arithmetic | commutative},
+	Div: {"Div", arithmetic}, Rem: {"Rem", arithmetic},
+	MulHigh: {"MulHigh", arithmetic | commutative}, MulHighUnsigned: {"MulHighUnsigned", arithmetic | commutative},
+	And: {"And", arithmetic | commutative}, Or: {"Or", arithmetic | commutative}, Xor: {"Xor", arithmetic | commutative},
+	Shl: {"Shl", arithmetic}, Shr: {"Shr", arithmetic}, ShrUnsigned: {"ShrUnsigned", arithmetic},
+	RotateLeft: {"RotateLeft", arithmetic}, Neg: {"Neg", arithmetic}, Abs: {"Abs", arithmetic},
+	Sqrt: {"Sqrt", arithmetic}, Fma: {"Fma", arithmetic}, Round: {"Round", arithmetic},
+	PopCount: {"PopCount", arithmetic}, LeadingZeros: {"LeadingZeros", arithmetic},
+	TrailingZeros: {"TrailingZeros", arithmetic}, ReverseBytes: {"ReverseBytes", arithmetic},
+	Convert: {"Convert", arithmetic}, ZeroExtend: {"ZeroExtend", arithmetic}, Narrow: {"Narrow", arithmetic},
+	Reinterpret: {"Reinterpret", arithmetic}, Compare: {"Compare", arithmetic},
+	Select: {"Select", arithmetic | conditional}, Answer: {"Answer", arithmetic},
+
+	Load: {"Load", removable}, Store: {"Store", 0}, CompareAndSwap: {"CompareAndSwap", 0}, FetchAdd: {"FetchAdd", 0},
+	Swap: {"Swap", 0}, Fence: {"Fence", 0}, ThreadField: {"ThreadField", removable},
+
+	New: {"New", removable}, NewArray: {"NewArray", 0}, Lock: {"Lock", 0}, Unlock: {"Unlock", 0}, Call: {"Call", 0},
+	Guard: {"Guard", conditional}, Poll: {"Poll", 0}, KeepAlive: {"KeepAlive", 0},
+
+	Jump: {"Jump", 0}, Branch: {"Branch", conditional}, Switch: {"Switch", 0}, Catch: {"Catch", 0},
+	Return: {"Return", 0}, Trap: {"Trap", 0}, Unreachable: {"Unreachable", 0},
+}
+
+func (op Op) String() string { return opTable[op].name }
+
+// IsPure reports whether the result depends on the arguments alone.
+func (op Op) IsPure() bool { return opTable[op].traits&pure != 0 }
+
+// IsCommutative reports whether the two arguments can be swapped.
+func (op Op) IsCommutative() bool { return opTable[op].traits&commutative != 0 }
+
+// IsConditional reports whether the operation tests its first two arguments.
+func (op Op) IsConditional() bool { return opTable[op].traits&conditional != 0 }
+
+// IsAccess reports whether the operation takes a base and an index.
+func (op Op) IsAccess() bool { return op >= Load && op <= Swap }
+
+// IsTerminator reports whether the operation ends a block.
+func (op Op) IsTerminator() bool { return op >= Jump }
+
+// IsSafepoint reports whether objects may move during the operation, which then goes on.
+func (op Op) IsSafepoint() bool {
+	return op == Call || op == New || op == NewArray || op == Lock || op == Poll
+}
+
+// IsRemovable reports whether the value need not be computed if nothing uses it.
+func (v *Value) IsRemovable() bool {
+	return opTable[v.Op].traits&removable != 0 && v.Flags&Volatile == 0
+}
+
+// Cond is a relation between two values.
+type Cond uint8
+
+// The conditions. Between floats, Lt to Ge are false of a NaN, and Below to AboveEq true; between integers, Below to
+// AboveEq are unsigned. A type test relates an object to a class id.
+const (
+	Eq Cond = iota
+	Ne
+	Lt
+	Ge
+	Le
+	Gt
+	Below
+	AboveEq
+	BelowEq
+	Above
+	NoBits // the two have no bit in common
+	AnyBits
+	Is // an instance of the class
+	IsNot
+	Fits // null, or an instance of the class
+	Misfits
+)
+
+// Negated returns the condition that holds between values of type t exactly when c does not.
+func (c Cond) Negated(t Type) Cond {
+	if t.IsFloating() && c >= Lt {
+		return [...]Cond{Lt: AboveEq, Ge: Below, Le: Above, Gt: BelowEq, Below: Ge, AboveEq: Lt, BelowEq: Gt, Above: Le}[c]
+	}
+	return c ^ 1
+}
+
+// Swapped returns the condition that says the same with the operands exchanged. c must not be a type test.
+func (c Cond) Swapped() Cond {
+	return [...]Cond{Eq, Ne, Gt, Le, Ge, Lt, Above, BelowEq, AboveEq, Below, NoBits, AnyBits}[c]
+}
+
+// IsTypeTest reports whether c relates an object to a class.
+func (c Cond) IsTypeTest() bool { return c >= Is }
+
+func (c Cond) String() string {
+	return [...]string{
+		"==", "!=", "<", ">=", "<=", ">", "u<", "u>=", "u<=", "u>", "nobits", "anybits", "is", "isnot", "fits", "misfits",
+	}[c]
+}
