@@ -33,7 +33,7 @@ func ParseChecked(data []byte, options CheckOptions) (f *File, err error) {
 	r := reader{data: data}
 	c.must(c.parseHeader(&r, c.name))
 	c.checkVersion()
-	c.must(c.Pool.parse(&r, c.name))
+	c.must(c.Pool.parse(&r, c.name, c.checkEntry))
 	c.checkPool()
 	body := r
 	c.checkBody(&r)
@@ -104,6 +104,9 @@ func (c *checker) utf8(r *reader, complaint string) string {
 
 // checkVersion applies JVMS 4.1.
 func (c *checker) checkVersion() {
+	if MinMajor <= c.Major && c.Major <= MaxMajor && (c.Major < Java12 || c.Minor == 0) {
+		return
+	}
 	subject := fmt.Sprintf("%s (class file version %d.%d)", c.name, c.Major, c.Minor)
 	var message string
 	switch {
@@ -112,8 +115,6 @@ func (c *checker) checkVersion() {
 	case c.Major > MaxMajor:
 		message = fmt.Sprintf("%s has been compiled by a more recent version of the Java Runtime (class file version %d.%d), "+
 			"this version of the Java Runtime only recognizes class file versions up to %d.0", c.name, c.Major, c.Minor, MaxMajor)
-	case c.Major < Java12 || c.Minor == 0:
-		return
 	case c.Minor != PreviewMinor:
 		message = subject + " was compiled with an invalid non-zero minor version"
 	case c.Major != MaxMajor:
@@ -218,7 +219,7 @@ func (c *checker) checkField(r *reader) signature {
 }
 
 func (c *checker) checkMethod(r *reader) signature {
-	access := AccessFlags(r.u2()) & methodFlags
+	access := AccessFlags(r.u2())
 	name := c.utf8(r, "Illegal constant pool index %d for method name")
 	c.checkMethodName(name)
 	descriptor := c.utf8(r, "Illegal constant pool index %d for method signature")
@@ -246,13 +247,12 @@ func (c *checker) checkMethod(r *reader) signature {
 	return signature{name, descriptor}
 }
 
-// The flags that mean something in each place. The rest are ignored (JVMS 4.1, 4.5, 4.6).
+// The flags that mean something in each place. The rest are ignored (JVMS 4.1, 4.5).
 const (
 	visibilityFlags = AccPublic | AccPrivate | AccProtected
 	memberFlags     = visibilityFlags | AccStatic | AccFinal | AccSynthetic
 	classFlags      = memberFlags | AccSuper | AccInterface | AccAbstract | AccAnnotation | AccEnum
 	fieldFlags      = memberFlags | AccVolatile | AccTransient | AccEnum
-	methodFlags     = memberFlags | AccSynchronized | AccBridge | AccVarargs | AccNative | AccAbstract | AccStrict
 )
 
 // since returns flags if the class is recent enough for a rule about them to apply.

@@ -18,8 +18,12 @@ type attributeTable struct {
 
 // attributes calls check for each attribute, with the reader at its body, and then moves past it.
 func (c *checker) attributes(r *reader, owner, badName string, check func(*attributeTable)) (seen []string) {
+	count := c.u2(r)
+	if count == 0 {
+		return nil
+	}
 	t := attributeTable{checker: c, r: r, owner: owner}
-	for range c.u2(r) {
+	for range count {
 		c.need(r, attributeHeaderSize)
 		t.attribute = c.utf8(r, badName)
 		t.length = int(r.u4())

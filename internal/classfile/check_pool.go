@@ -1,19 +1,22 @@
 package classfile
 
-// checkPool applies JVMS 4.4: first each entry alone, then the links between entries, then the text that they lead to.
+import "strings"
+
+// checkPool applies JVMS 4.4: first the links between entries, then the text that they lead to.
 func (c *checker) checkPool() {
-	for _, check := range [...]func(*checker, uint16, Tag){(*checker).checkEntry, (*checker).checkLinks, (*checker).checkText} {
+	for _, check := range [...]func(*checker, uint16, Tag){(*checker).checkLinks, (*checker).checkText} {
 		for i := 1; i < c.Pool.Len(); i++ {
 			check(c, uint16(i), c.Pool.Tag(uint16(i)))
 		}
 	}
 }
 
-func (c *checker) checkEntry(i uint16, tag Tag) {
+// checkEntry checks what can be told of an entry by itself.
+func (c *checker) checkEntry(tag Tag, text string) {
 	switch {
 	case tag == TagUtf8:
 		// Compilers before Java 1.4 did not always choose the shortest encoding.
-		if !validModifiedUTF8(c.Pool.Utf8(i), c.Major <= Java1+2) {
+		if !validModifiedUTF8(text, c.Major <= Java1+2) {
 			c.fail("Illegal UTF8 string in constant pool")
 		}
 	case c.Major >= tagInfo[tag].since:
@@ -130,19 +133,17 @@ func (c *checker) checkNameAndType(i uint16) {
 func (c *checker) checkReference(i uint16, tag Tag) {
 	_, nameAndType := c.Pool.pair(i)
 	name, descriptor := c.Pool.NameAndType(nameAndType)
-	isMethod := descriptor != "" && descriptor[0] == '('
+	isMethod := strings.HasPrefix(descriptor, "(")
 	if tag == TagFieldref || tag == TagDynamic {
-		c.checkFieldName(name)
 		if isMethod || descriptor == "" {
 			c.failDescriptor("Field", name, descriptor)
 		}
 		return
 	}
-	c.checkMethodName(name)
 	if !isMethod {
 		c.failDescriptor("Method", name, descriptor)
 	}
-	if tag == TagMethodref && name[0] == '<' {
+	if tag == TagMethodref && strings.HasPrefix(name, "<") {
 		if name != ConstructorName {
 			nameIndex, _ := c.Pool.pair(nameAndType)
 			c.fail("Bad method name at constant pool index %d", nameIndex)

@@ -13,7 +13,7 @@ func Parse(data []byte) (*File, error) {
 	r := reader{data: data}
 	err := f.parseHeader(&r, unknownName)
 	if err == nil {
-		err = f.Pool.parse(&r, unknownName)
+		err = f.Pool.parse(&r, unknownName, nil)
 	}
 	if err == nil {
 		err = f.parseBody(&r)

@@ -98,7 +98,8 @@ type Ref struct {
 }
 
 // parse records where each entry starts. It guarantees that every recorded entry lies wholly within the data.
-func (p *Pool) parse(r *reader, name string) *Error {
+// If inspect is not nil, it sees each entry's tag, and a Utf8 entry's text, before the next entry is read.
+func (p *Pool) parse(r *reader, name string, inspect func(Tag, string)) *Error {
 	count := int(r.u2())
 	if r.truncated {
 		return errTruncated()
@@ -115,11 +116,17 @@ func (p *Pool) parse(r *reader, name string) *Error {
 		tag := Tag(data[pos])
 		offsets[i] = uint32(pos)
 		if tag == TagUtf8 {
-			pos += 3 + int(binary.BigEndian.Uint16(data[pos+1:]))
+			length := int(binary.BigEndian.Uint16(data[pos+1:]))
+			if pos += 3 + length; inspect != nil && length > 0 && pos <= len(data) {
+				inspect(tag, unsafe.String(&data[pos-length], length))
+			}
 			continue
 		}
 		if !tag.known() {
 			return formatError("Unknown constant tag %d in class file %s", tag, name)
+		}
+		if inspect != nil {
+			inspect(tag, "")
 		}
 		pos += 1 + int(tagInfo[tag].size)
 		if tag == TagLong || tag == TagDouble {

@@ -75,7 +75,9 @@ func (v *verifier) popSlot() vtype {
 // pop pops a value that is assignable to want, and returns its own type.
 func (v *verifier) pop(want vtype) vtype {
 	if want.isWide() {
-		v.checkDepth(2)
+		if !v.inferring {
+			v.checkDepth(2)
+		}
 		if t := v.popSlot(); t != want.high() {
 			v.rejectOperand(badOperand, t, want.high())
 		}
@@ -107,8 +109,8 @@ func (v *verifier) shuffle() {
 	case moved < 0:
 		moved = touched
 	}
-	v.checkDepth(touched)
 	for depth := 1; depth <= touched; depth++ {
+		v.checkDepth(depth)
 		slot := len(v.stack) - depth
 		if t := v.stack[slot]; t == top || t.isHigh() && (depth == moved || depth == touched) {
 			v.rejectBecause(v.mismatch(t, "stack", slot, "category1 type"), badOperand, "Attempt to split long or double on the stack")
@@ -120,6 +122,7 @@ func (v *verifier) shuffle() {
 
 // readLocal returns the type of the current instruction's local variable, which must be of this kind.
 func (v *verifier) readLocal(kind classfile.Kind) vtype {
+	v.checkLocalIndex()
 	slot, want := v.in.Local, typeOfKind(kind)
 	t := v.local(slot)
 	switch {
@@ -161,6 +164,7 @@ func (v *verifier) storeLocal(kind classfile.Kind) {
 	default:
 		t = v.popReference()
 	}
+	v.checkLocalIndex()
 	v.setLocal(v.in.Local, t)
 	if t.isWide() {
 		v.setLocal(v.in.Local+1, t.high())

@@ -60,14 +60,10 @@ func (v *verifier) caught(h classfile.Handler) vtype {
 // checkOperands checks the current instruction. Branch targets are left to the caller.
 func (v *verifier) checkOperands() {
 	in := &v.in
-	switch info := in.Op.Info(); info.Format {
+	switch in.Op.Info().Format {
 	case classfile.FormatLocal, classfile.FormatIinc:
-		if in.Local+info.Kind.Slots() > v.code.MaxLocals {
-			checking := "Illegal local variable number"
-			if !in.Op.Has(classfile.ReadsLocal) {
-				checking = "Local variable table overflow"
-			}
-			v.rejectBecause(fmt.Sprintf("Local index %d is invalid", in.Local), checking, "Illegal local variable number")
+		if v.inferring { // the type checker reaches every instruction, and checks this as it does
+			v.checkLocalIndex()
 		}
 	case classfile.FormatNewarray:
 		if classfile.NewarrayKind(int(in.Value)) == classfile.Void {
@@ -79,6 +75,18 @@ func (v *verifier) checkOperands() {
 		classfile.FormatInvokeinterface, classfile.FormatInvokedynamic:
 		v.checkPoolOperand()
 	}
+}
+
+func (v *verifier) checkLocalIndex() {
+	slots := v.in.Op.Info().Kind.Slots()
+	if v.in.Local+slots <= v.code.MaxLocals {
+		return
+	}
+	checking := "Local variable table overflow"
+	if slots == 2 && v.in.Op.Has(classfile.ReadsLocal) {
+		checking = "get long/double overflows locals"
+	}
+	v.rejectBecause(fmt.Sprintf("Local index %d is invalid", v.in.Local), checking, "Illegal local variable number")
 }
 
 func (v *verifier) checkSwitch() {

@@ -18,13 +18,6 @@ type stackMaps struct {
 	handlerVersions []int
 }
 
-func (m *stackMaps) at(bci int) *frame {
-	if i, found := slices.BinarySearch(m.offsets, bci); found {
-		return &m.frames[i]
-	}
-	return nil
-}
-
 type stackMapReader struct {
 	*verifier
 	data []byte

@@ -2,6 +2,7 @@ package verify
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/bromo-vm/bromo/internal/classfile"
 )
@@ -23,7 +24,7 @@ func (v *verifier) typeCheck() {
 			v.enterStackMap(&m.frames[nextMap], reachable)
 			nextMap++
 		} else if !reachable {
-			v.rejectBecause("Expected stackmap frame at this location.", "Expecting a stack map frame", "")
+			v.rejectBecause(missingFrame, "Expecting a stack map frame", "")
 		}
 		if in.Op == classfile.Jsr || in.Op == classfile.Ret {
 			v.rejectAlike("Bad instruction: %02x", uint8(in.Op))
@@ -83,12 +84,22 @@ func (v *verifier) checkInstruction() {
 	}
 }
 
-func (v *verifier) checkBranch(target int) {
-	declared := v.maps.at(target)
-	if declared == nil {
-		v.rejectBecause("Expected stackmap frame at this location.", fmt.Sprint("Expecting a stackmap frame at branch target ", target), "")
+const missingFrame = "Expected stackmap frame at this location."
+
+// declaredAt returns the stack map frame that a branch target or a handler must have.
+func (v *verifier) declaredAt(bci int) *frame {
+	i, found := slices.BinarySearch(v.maps.offsets, bci)
+	if !found {
+		v.rejectBecause(missingFrame, fmt.Sprint("Expecting a stackmap frame at branch target ", bci), "")
 	}
-	if reason := v.conflict(&v.frame, declared); reason != "" {
+	return &v.maps.frames[i]
+}
+
+func (v *verifier) checkBranch(target int) {
+	if offset := target - v.in.BCI; max(offset, -offset) > classfile.MaxCodeLength {
+		v.rejectAlike("Illegal target of jump or branch (bci %d + offset %d)", v.in.BCI, offset)
+	}
+	if reason := v.conflict(&v.frame, v.declaredAt(target)); reason != "" {
 		v.rejectBecause(reason, fmt.Sprint("Inconsistent stackmap frames at branch target ", target), "")
 	}
 }
@@ -101,12 +112,8 @@ func (v *verifier) checkHandlers(thisUninitialized bool) {
 			continue
 		}
 		m.handlerVersions[i] = m.localsVersion
-		declared := m.at(int(h.Handler))
-		if declared == nil {
-			v.rejectBecause("Expected stackmap frame at this location.", fmt.Sprint("Expecting a stackmap frame at branch target ", h.Handler), "")
-		}
 		thrown := frame{locals: v.locals, stack: []vtype{v.caught(h)}, thisUninitialized: thisUninitialized}
-		if reason := v.conflict(&thrown, declared); reason != "" {
+		if reason := v.conflict(&thrown, v.declaredAt(int(h.Handler))); reason != "" {
 			v.rejectBecause(reason, fmt.Sprint("Stack map does not match the one at exception handler ", h.Handler), "")
 		}
 	}

@@ -6,8 +6,9 @@
 //   - infer.go finds the types by dataflow, for classes that predate stack maps, and follows subroutines (JVMS 4.10.2);
 //   - operands.go, effects.go and members.go hold the rules for single instructions, which both use.
 //
-// Types are compared by name. A class is loaded only when names cannot settle a question, and then in the order in
-// which HotSpot loads it, because programs can observe that: a missing class fails verification only if it is needed.
+// Types are compared by name. A class is loaded only when names cannot settle a question, just as in HotSpot, because
+// programs can observe that: a missing class fails verification only if it is needed. Methods are taken in file order;
+// HotSpot's order depends on where their names happen to lie in its memory.
 //
 // The class must have passed format checking. The first failure ends verification with a panic that [Class] recovers.
 package verify

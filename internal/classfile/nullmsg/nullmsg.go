@@ -135,7 +135,7 @@ func (e *explainer) expression(bci, depth, detail int) string {
 	case classfile.IconstM1 <= op && op <= classfile.Iconst5, op == classfile.Bipush, op == classfile.Sipush:
 		return strconv.Itoa(int(in.Value))
 	case op == classfile.Aaload || op == classfile.Iaload:
-		return cmp.Or(e.expression(in.BCI, 1, detail-1), "...") + "[" + cmp.Or(e.expression(in.BCI, 0, detail), "...") + "]"
+		return cmp.Or(e.expression(in.BCI, 1, detail-1), "<array>") + "[" + cmp.Or(e.expression(in.BCI, 0, detail), "...") + "]"
 	case op == classfile.Getstatic:
 		return className(pool.Ref(in.Index).Class) + "." + pool.Ref(in.Index).Name
 	case op == classfile.Getfield:
