@@ -1,0 +1,89 @@
+package vm
+
+import (
+	"github.com/bromo-vm/bromo/internal/event"
+	"github.com/bromo-vm/bromo/internal/heap"
+)
+
+// allocate returns an object with its header, collecting if need be. length is for arrays.
+func (t *Thread) allocate(class ClassID, size uintptr, length int) (heap.Ref, error) {
+	obj := t.tryAllocate(class, size, length)
+	for obj == 0 {
+		seen, exhausted := t.VM.Heap.Collections(), false
+		t.StopTheWorld(func(threads []*Thread) {
+			// Other threads stay stopped until this one has had the room that it made.
+			if t.VM.Heap.Collections() == seen {
+				t.VM.collect(threads, heap.Request{Need: size}, "Allocation Failure")
+				if obj = t.tryAllocate(class, size, length); obj == 0 {
+					t.VM.collect(threads, heap.Request{Need: size, Full: true, ClearSoft: true}, "Allocation Failure")
+					exhausted = true
+				}
+			}
+			if obj == 0 {
+				obj = t.tryAllocate(class, size, length)
+			}
+		})
+		if obj == 0 && exhausted {
+			return 0, t.outOfMemory()
+		}
+	}
+	return obj, nil
+}
+
+// tryAllocate is allocate without collecting. It returns null if there is no room.
+func (t *Thread) tryAllocate(class ClassID, size uintptr, length int) heap.Ref {
+	obj := t.Buffer.Take(size)
+	if obj == 0 {
+		if obj = t.VM.Heap.Allocate(&t.Buffer, size); obj == 0 {
+			return 0
+		}
+	}
+	*heap.Field[ClassID](t.Space, obj, heap.ClassOffset) = class
+	if length != 0 {
+		*heap.Field[int32](t.Space, obj, heap.LengthOffset) = int32(length)
+	}
+	return obj
+}
+
+// Collect is System.gc.
+func (t *Thread) Collect() {
+	t.StopTheWorld(func(threads []*Thread) { t.VM.collect(threads, heap.Request{Full: true}, "System.gc()") })
+}
+
+// collect runs one collection while the world is stopped.
+func (vm *VM) collect(threads []*Thread, request heap.Request, cause string) {
+	number := vm.Heap.Collections()
+	for _, t := range threads {
+		t.Buffer = heap.Buffer{}
+	}
+	report := vm.Heap.Collect(request, func(_ bool, visit func(*heap.Ref)) {
+		for _, t := range threads {
+			t.visitRefs(visit)
+		}
+	})
+	vm.deflateIdleMonitors(report.Full)
+	if vm.Heap.HasPendingReferences() {
+		signal(vm.pendings)
+	}
+	if vm.Events.Wants(event.Collections) {
+		vm.Events.Report(event.Collected{
+			Number: number, Full: report.Full, Cause: cause, Pause: report.Pause,
+			Before: report.Before, After: report.After, Capacity: report.Capacity,
+		})
+	}
+}
+
+// AwaitPendingReferences blocks until the collector has references for the library to enqueue.
+func (t *Thread) AwaitPendingReferences() {
+	for !t.VM.Heap.HasPendingReferences() {
+		t.Blocking(func() { <-t.VM.pendings })
+	}
+}
+
+// signal sets a one-place channel, if it is not set already.
+func signal(flag chan struct{}) {
+	select {
+	case flag <- struct{}{}:
+	default:
+	}
+}

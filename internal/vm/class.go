@@ -1,0 +1,251 @@
+package vm
+
+import (
+	"strings"
+	"sync"
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/bromo-vm/bromo/internal/classfile"
+	"github.com/bromo-vm/bromo/internal/heap"
+)
+
+// Class is Go's view of a class, an interface, an array class or a primitive type.
+// It is built from the record alone, on first use.
+type Class struct {
+	*ClassRecord
+	ID ClassID
+	VM *VM
+	// Name is in internal form and modified UTF-8: "java/lang/String", "[I" or "int".
+	// That of a hidden class ends in "+0x" and a number.
+	Name   string
+	Access classfile.AccessFlags
+	// File is nil for array classes and primitive types.
+	File       *classfile.File
+	Loader     *Loader
+	Super      *Class
+	Interfaces []*Class
+	Element    *Class
+	// Methods and Fields are in class file order. Fields ends with those that the VM injects.
+	Methods []Method
+	Fields  []Field
+
+	nativesOnce sync.Once
+	natives     Natives
+	bootstraps  atomic.Pointer[[]classfile.BootstrapMethod]
+}
+
+// Class returns the view of a class, or nil for id zero.
+func (vm *VM) Class(id ClassID) *Class {
+	if id == 0 {
+		return nil
+	}
+	if c := vm.classes.get(heap.At[ClassRecord](vm.Space, heap.Addr(id)).serial); c != nil {
+		return c
+	}
+	return vm.rebuildView(id)
+}
+
+func (vm *VM) rebuildView(id ClassID) *Class {
+	record := heap.At[ClassRecord](vm.Space, heap.Addr(id))
+	var file *classfile.File
+	if record.bytes.length != 0 {
+		file, _ = classfile.Parse(vm.classBytes(record)) // these bytes parsed when they were defined
+	}
+	return vm.classes.setOnce(record.serial, vm.newView(id, file))
+}
+
+func (vm *VM) classBytes(record *ClassRecord) []byte {
+	if record.Flags&InImage != 0 {
+		return vm.Library.Image()[record.bytes.addr:][:record.bytes.length]
+	}
+	return heap.SliceAt[byte](vm.Space, record.bytes.addr, int(record.bytes.length))
+}
+
+func (vm *VM) newView(id ClassID, file *classfile.File) *Class {
+	record := heap.At[ClassRecord](vm.Space, heap.Addr(id))
+	c := &Class{
+		ClassRecord: record, ID: id, VM: vm, Name: vm.text(record.name), File: file,
+		Loader: heap.At[Loader](vm.Space, record.loader), Super: vm.Class(record.SuperID), Element: vm.Class(record.ElementID),
+		Access: classfile.AccPublic | classfile.AccFinal | classfile.AccAbstract,
+	}
+	if c.Element != nil {
+		c.Access = c.Element.Access&classfile.AccPublic | classfile.AccFinal | classfile.AccAbstract
+		c.Interfaces = []*Class{vm.Known.Cloneable, vm.Known.Serializable}
+	}
+	if file == nil {
+		return c
+	}
+	c.Access = file.Access
+	c.Interfaces = make([]*Class, len(file.Interfaces))
+	for i, id := range heap.SliceAt[ClassID](vm.Space, record.interfaces, len(c.Interfaces)) {
+		c.Interfaces[i] = vm.Class(id)
+	}
+	c.Methods = make([]Method, len(file.Methods))
+	for i := range c.Methods {
+		m := &c.Methods[i]
+		m.ID = MethodID(record.methods) + MethodID(uintptr(i)*unsafe.Sizeof(MethodRecord{}))
+		m.MethodRecord, m.Member, m.Class = heap.At[MethodRecord](vm.Space, heap.Addr(m.ID)), &file.Methods[i], c
+	}
+	members := fieldsOf(file, c.Loader.IsBoot())
+	c.Fields = make([]Field, len(members))
+	for i, offset := range heap.SliceAt[uint32](vm.Space, record.fieldOffsets, len(members)) {
+		c.Fields[i] = Field{Member: &members[i], Class: c, Index: i, Offset: uintptr(offset), Kind: classfile.KindOf(members[i].Descriptor)}
+	}
+	return c
+}
+
+// IsInterface reports whether the class is an interface.
+func (c *Class) IsInterface() bool { return c.Access.Has(classfile.AccInterface) }
+
+// IsPrimitive reports whether the class stands for a primitive type or void.
+func (c *Class) IsPrimitive() bool { return c.Primitive != classfile.Reference }
+
+// IsHidden reports whether the class was defined by Lookup.defineHiddenClass.
+func (c *Class) IsHidden() bool { return c.Flags&HiddenClass != 0 }
+
+// IsInitialized reports whether the class's initialiser has completed.
+func (c *Class) IsInitialized() bool { return c.State() == Initialized }
+
+// IsRecord reports whether the class is a record class.
+func (c *Class) IsRecord() bool {
+	if c.Super == nil || c.Super.Name != "java/lang/Record" {
+		return false
+	}
+	_, ok := c.File.Attribute(c.File.Attributes, classfile.AttrRecord)
+	return ok
+}
+
+// Innermost returns the element type of an array class after all dimensions, or the class itself.
+func (c *Class) Innermost() *Class {
+	for c.Element != nil {
+		c = c.Element
+	}
+	return c
+}
+
+// Descriptor returns the class as a field descriptor.
+func (c *Class) Descriptor() string {
+	if c.IsPrimitive() {
+		return c.Primitive.Descriptor()
+	}
+	return classfile.DescriptorOf(c.Name)
+}
+
+// BinaryName returns what Class.getName does, in modified UTF-8.
+func (c *Class) BinaryName() string {
+	name := classfile.BinaryName(c.Name)
+	if c.Innermost().IsHidden() {
+		at := strings.LastIndexByte(name, '+')
+		name = name[:at] + "/" + name[at+1:]
+	}
+	return name
+}
+
+// String returns what Class.getName does.
+func (c *Class) String() string { return classfile.ToGoString(c.BinaryName()) }
+
+// Modifiers returns what Class.getModifiers does: a nested class's are in its InnerClasses entry.
+func (c *Class) Modifiers() classfile.AccessFlags {
+	const visibility = classfile.AccPublic | classfile.AccProtected | classfile.AccPrivate
+	if c.Element != nil {
+		return c.Element.Modifiers()&visibility | classfile.AccFinal | classfile.AccAbstract
+	}
+	access := c.Access
+	if entry, ok := c.InnerClassEntry(); ok {
+		access = entry.Access
+	}
+	return access &^ (classfile.AccSuper | classfile.AccModule)
+}
+
+// InnerClassEntry returns the entry of its InnerClasses attribute that describes the class itself.
+func (c *Class) InnerClassEntry() (classfile.InnerClass, bool) {
+	if c.File != nil {
+		for _, entry := range c.File.InnerClasses() {
+			if c.File.Pool.ClassName(entry.Inner) == c.File.Name() {
+				return entry, true
+			}
+		}
+	}
+	return classfile.InnerClass{}, false
+}
+
+// DeclaredMethod returns the method that the class itself declares, or nil.
+func (c *Class) DeclaredMethod(name, descriptor string) *Method {
+	for i := range c.Methods {
+		if m := &c.Methods[i]; m.Name == name && m.Descriptor == descriptor {
+			return m
+		}
+	}
+	return nil
+}
+
+// DeclaredField returns the first field of that name that the class itself declares, or nil.
+func (c *Class) DeclaredField(name string) *Field {
+	for i := range c.Fields {
+		if c.Fields[i].Name == name {
+			return &c.Fields[i]
+		}
+	}
+	return nil
+}
+
+// IsSubclassOf reports whether c is other or has it as a superclass.
+func (c *Class) IsSubclassOf(other *Class) bool {
+	for ; c != nil; c = c.Super {
+		if c == other {
+			return true
+		}
+	}
+	return false
+}
+
+// IsSubtypeOf reports whether an instance of c may be assigned to other (JVMS 6.5, checkcast).
+func (c *Class) IsSubtypeOf(other *Class) bool {
+	if other.DisplayIndex < DisplaySize {
+		return c.Display[other.DisplayIndex] == other.ID
+	}
+	answer := c.Answers.Find(c.VM.Space, uint32(other.ID))
+	if answer == 0 {
+		answer = AnswerNo
+		if c.searchSupertypes(other) {
+			answer = AnswerYes
+		}
+		c.remember(uint32(other.ID), answer)
+	}
+	return answer == AnswerYes
+}
+
+// searchSupertypes is IsSubtypeOf without the cache, for questions that are asked once.
+func (c *Class) searchSupertypes(other *Class) bool {
+	switch {
+	case c == other:
+		return true
+	case c.Element != nil && other.Element != nil:
+		return c.Element.searchSupertypes(other.Element)
+	case !other.IsInterface():
+		return c.IsSubclassOf(other)
+	}
+	for _, direct := range c.Interfaces {
+		if direct.searchSupertypes(other) {
+			return true
+		}
+	}
+	return c.Super != nil && c.Super.searchSupertypes(other)
+}
+
+// IsInstance reports whether obj is an instance of c. Null is not.
+func (c *Class) IsInstance(obj heap.Ref) bool {
+	return obj != 0 && c.VM.Class(c.VM.ClassOf(obj)).IsSubtypeOf(c)
+}
+
+// ClassOfMirror returns the class that a java.lang.Class stands for, or nil for null.
+func (vm *VM) ClassOfMirror(mirror heap.Ref) *Class {
+	if mirror == 0 {
+		return nil
+	}
+	return vm.Class(*heap.Field[ClassID](vm.Space, mirror, vm.Offsets.MirrorClass))
+}
+
+// Classes returns every class that has been defined, in order.
+func (vm *VM) Classes() []*Class { return vm.classes.all() }

@@ -1,0 +1,226 @@
+package vm
+
+import (
+	"fmt"
+	"sync"
+
+	"github.com/bromo-vm/bromo/internal/classfile"
+	"github.com/bromo-vm/bromo/internal/verify"
+)
+
+// Link verifies a class and its supertypes (JVMS 5.4). They were prepared when they were defined.
+func (t *Thread) Link(c *Class) error {
+	if c == nil || c.State() != Loaded {
+		return nil
+	}
+	if err := t.Link(c.Super); err != nil {
+		return err
+	}
+	for _, super := range c.Interfaces {
+		if err := t.Link(super); err != nil {
+			return err
+		}
+	}
+	if c.needsVerifying() {
+		if err := verify.Class(c.File, verifierView{t, c}); err != nil {
+			return err
+		}
+	}
+	if !c.Loader.IsBoot() {
+		for slot, id := range c.Super.VTable() {
+			if own := c.VTable()[slot]; own != id {
+				if err := checkOverrideLoaders(t.VM.Method(own), t.VM.Method(id)); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	c.Status.CompareAndSwap(uint32(Loaded), uint32(Linked))
+	return nil
+}
+
+func (c *Class) needsVerifying() bool {
+	if c.Loader.IsBoot() {
+		// The method handle machinery generates code that is type safe only by construction.
+		return c.VM.Config.VerifyBoot && !c.IsHidden() && PackageName(c.Name) != "java/lang/invoke"
+	}
+	return c.VM.Config.VerifyApplication
+}
+
+// verifierView shows the verifier a class, and the others as that class's loader sees them.
+type verifierView struct {
+	t *Thread
+	c *Class
+}
+
+func (v verifierView) Self() verify.Loaded   { return v }
+func (v verifierView) File() *classfile.File { return v.c.File }
+
+func (v verifierView) Load(name string) (verify.Loaded, error) {
+	c, err := v.t.VM.LoadClass(v.t, v.c.Loader, name)
+	return verifierView{v.t, c}, err
+}
+
+func (v verifierView) Super() verify.Loaded {
+	if v.c.Super == nil {
+		return nil
+	}
+	return verifierView{v.t, v.c.Super}
+}
+
+func (v verifierView) SamePackage(other verify.Loaded) bool {
+	return v.c.SamePackage(other.(verifierView).c)
+}
+
+// initializations tracks the classes that are Initializing. Its lock stands for the LC of JVMS 5.5.
+type initializations struct {
+	lock    sync.Mutex
+	running map[*Class]initialization
+}
+
+type initialization struct {
+	by   *Thread
+	done chan struct{}
+}
+
+// Initialize links and initialises a class by the procedure of JVMS 5.5. If this thread is
+// already initialising it, it returns at once.
+func (t *Thread) Initialize(c *Class) error {
+	if c.IsInitialized() {
+		return nil
+	}
+	if err := t.Link(c); err != nil {
+		return err
+	}
+	mine, err := t.claimInitialization(c)
+	if !mine {
+		return err
+	}
+	state := Initialized
+	if err = t.runInitializers(c); err != nil {
+		state = Erroneous
+	}
+	inits := &t.VM.inits
+	inits.lock.Lock()
+	defer inits.lock.Unlock()
+	c.Status.Store(uint32(state))
+	close(inits.running[c].done)
+	delete(inits.running, c)
+	return err
+}
+
+// claimInitialization is steps 1 to 6. It reports whether t is to run the initialisers.
+func (t *Thread) claimInitialization(c *Class) (bool, error) {
+	inits := &t.VM.inits
+	for {
+		inits.lock.Lock()
+		state, current := c.State(), inits.running[c]
+		if state == Linked {
+			if inits.running == nil {
+				inits.running = map[*Class]initialization{}
+			}
+			inits.running[c] = initialization{t, make(chan struct{})}
+			c.Status.Store(uint32(Initializing))
+		}
+		inits.lock.Unlock()
+		switch {
+		case state == Erroneous:
+			return false, t.earlierInitFailure(c)
+		case state != Initializing || current.by == t:
+			return state == Linked, nil
+		}
+		t.Blocking(func() { <-current.done })
+	}
+}
+
+// runInitializers is the rest of step 6, and steps 7 to 11.
+func (t *Thread) runInitializers(c *Class) error {
+	err := t.storeConstants(c)
+	if err == nil && !c.IsInterface() {
+		if c.Super != nil {
+			err = t.Initialize(c.Super)
+		}
+		if err == nil {
+			err = t.initializeInterfaces(c)
+		}
+	}
+	m := c.DeclaredMethod("<clinit>", "()V")
+	if err == nil && m != nil {
+		_, err = t.Call(m)
+	}
+	if err == nil {
+		return nil
+	}
+	thrown := t.Hold(t.Catch(err))
+	defer thrown.Release()
+	t.recordInitFailure(c, thrown)
+	if err = t.Throw(thrown.Ref()); t.Is(err, "java/lang/Error") {
+		return err
+	}
+	return t.throwNew(t.Construct(exceptionInInitializerError, "(Ljava/lang/Throwable;)V", Object(t.Catch(err))))
+}
+
+// initializeInterfaces initialises the superinterfaces that have instance methods with bodies.
+func (t *Thread) initializeInterfaces(c *Class) error {
+	for _, super := range c.Interfaces {
+		if err := t.initializeInterfaces(super); err != nil {
+			return err
+		}
+		if super.IsInitialized() {
+			continue
+		}
+		for i := range super.Methods {
+			if m := &super.Methods[i]; !m.Access.Has(classfile.AccAbstract|classfile.AccStatic) && m.Name != "<clinit>" {
+				if err := t.Initialize(super); err != nil {
+					return err
+				}
+				break
+			}
+		}
+	}
+	return nil
+}
+
+// storeConstants applies the ConstantValue attributes (JVMS 4.7.2).
+func (t *Thread) storeConstants(c *Class) error {
+	for i := range c.Fields {
+		f := &c.Fields[i]
+		if !f.IsStatic() {
+			continue
+		}
+		if index := c.File.ConstantValue(f.Member); index != 0 {
+			value, err := c.ResolveConstant(t, index)
+			if err != nil {
+				return err
+			}
+			t.VM.StoreValue(c.Mirror, f.Offset, f.Kind, value)
+		}
+	}
+	return nil
+}
+
+// recordInitFailure keeps a description of what was thrown, as the cause of later failures.
+// Keeping the throwable itself would keep all that it refers to.
+func (t *Thread) recordInitFailure(c *Class, thrown Handle) {
+	vm := t.VM
+	if t.Object == 0 {
+		return
+	}
+	text := "Exception " + t.ClassOf(thrown.Ref()).String()
+	if message := vm.GetRef(thrown.Ref(), "detailMessage"); message != 0 {
+		text += ": " + vm.GoString(message)
+	}
+	text += fmt.Sprintf(" [in thread \"%s\"]", vm.GoString(vm.GetRef(t.Object, "name")))
+	summary := t.Catch(&Exception{Class: exceptionInInitializerError, Message: text})
+	vm.SetRef(summary, "backtrace", vm.GetRef(thrown.Ref(), "backtrace"))
+	*FieldOf[int32](vm, summary, "depth") = *FieldOf[int32](vm, thrown.Ref(), "depth")
+	c.initError, _ = vm.NewCell(c.Arena, summary) // with no room, later failures go without a cause
+}
+
+func (t *Thread) earlierInitFailure(c *Class) error {
+	failure := Errorf(NoClassDefFoundError, "Could not initialize class %s", c)
+	if c.initError == 0 {
+		return failure
+	}
+	return t.WithCause(failure, t.Throw(t.Get(c.initError)))
+}

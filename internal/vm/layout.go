@@ -1,0 +1,214 @@
+package vm
+
+import (
+	"math/bits"
+	"slices"
+	"unsafe"
+
+	"github.com/bromo-vm/bromo/internal/classfile"
+	"github.com/bromo-vm/bromo/internal/heap"
+)
+
+// fieldsOf returns a class's fields, then those that the VM injects. Java cannot see the latter.
+func fieldsOf(file *classfile.File, boot bool) []classfile.Member {
+	var injected []string
+	if boot {
+		switch file.Name() {
+		case "java/lang/Class":
+			injected = []string{"vmclass"}
+		case "java/lang/ClassLoader":
+			injected = []string{"vmloader"}
+		case "java/lang/Module":
+			injected = []string{"vmmodule"}
+		case "java/lang/invoke/MemberName":
+			injected = []string{"vmtarget", "vmindex"}
+		}
+	}
+	fields := slices.Clip(file.Fields)
+	for _, name := range injected {
+		fields = append(fields, classfile.Member{Access: classfile.AccPrivate, Name: name, Descriptor: "I"})
+	}
+	return fields
+}
+
+func sizeShift(kind classfile.Kind) uint8 { return uint8(bits.TrailingZeros(uint(kind.Size()))) }
+
+func alignUp(n, to uintptr) uintptr { return (n + to - 1) &^ (to - 1) }
+
+// packFields gives offsets from start to the static or the instance fields, and returns their
+// end. References come first and together. The rest go largest first, except that any field
+// which fits fills the gap before a larger one.
+func packFields(fields []classfile.Member, offsets []uint32, static bool, start uintptr) uintptr {
+	var gap, gapEnd uintptr
+	end := start
+	for _, group := range [...]struct {
+		refs bool
+		size uintptr
+	}{{true, 4}, {false, 8}, {false, 4}, {false, 2}, {false, 1}} {
+		for i := range fields {
+			kind := classfile.KindOf(fields[i].Descriptor)
+			if fields[i].Access.Has(classfile.AccStatic) != static || (kind == classfile.Reference) != group.refs || uintptr(kind.Size()) != group.size {
+				continue
+			}
+			if at := alignUp(gap, group.size); !group.refs && at+group.size <= gapEnd {
+				offsets[i], gap = uint32(at), at+group.size
+				continue
+			}
+			at := alignUp(end, group.size)
+			if at-end > gapEnd-gap {
+				gap, gapEnd = end, at
+			}
+			offsets[i], end = uint32(at), at+group.size
+		}
+	}
+	return end
+}
+
+// layOutFields places the instance fields, and tells the collector of them.
+func (vm *VM) layOutFields(record *ClassRecord, file *classfile.File, super *Class, boot bool) error {
+	fields := fieldsOf(file, boot)
+	offsets, addr, err := newRecords[uint32](vm, record.Arena, len(fields))
+	if err != nil {
+		return err
+	}
+	record.fieldOffsets, record.fieldsEnd = addr, heap.HeaderSize
+	if super != nil {
+		record.Shape, record.fieldsEnd = super.Shape, super.fieldsEnd
+	}
+	record.fieldsEnd = uint32(packFields(fields, offsets, false, uintptr(record.fieldsEnd)))
+	record.Size = uint32(alignUp(uintptr(record.fieldsEnd), heap.ObjectAlign))
+
+	name := ""
+	if boot {
+		name = file.Name()
+	}
+	if kind, ok := referenceKind(name); ok {
+		record.Kind = kind
+	}
+	var far []uint32
+	for i, field := range fields {
+		switch slot := offsets[i] / heap.RefSize; {
+		case field.Access.Has(classfile.AccStatic) || classfile.KindOf(field.Descriptor) != classfile.Reference:
+		case name == "java/lang/ref/Reference" && (field.Name == "referent" || field.Name == "discovered"):
+		case slot < 64:
+			record.RefBits |= 1 << slot
+		default:
+			far = append(far, offsets[i])
+		}
+	}
+	if far == nil {
+		return nil
+	}
+	far = append(far, heap.SliceAt[uint32](vm.Space, record.FarRefs, int(record.FarRefCount))...)
+	stored, addr, err := newRecords[uint32](vm, record.Arena, len(far))
+	copy(stored, far)
+	record.FarRefs, record.FarRefCount = addr, uint32(len(far))
+	return err
+}
+
+func referenceKind(name string) (heap.ShapeKind, bool) {
+	switch name {
+	case "java/lang/ref/SoftReference":
+		return heap.SoftReference, true
+	case "java/lang/ref/WeakReference":
+		return heap.WeakReference, true
+	case "java/lang/ref/FinalReference":
+		return heap.FinalReference, true
+	case "java/lang/ref/PhantomReference":
+		return heap.PhantomReference, true
+	}
+	return 0, false
+}
+
+// layOutStatics places the static fields in the mirror, from start. It returns the
+// mirror's size, and how many references lie at start.
+func (c *Class) layOutStatics(start uintptr) (size uintptr, refs int) {
+	if c.File == nil {
+		return start, 0
+	}
+	offsets := heap.SliceAt[uint32](c.VM.Space, c.fieldOffsets, len(c.Fields))
+	end := packFields(c.File.Fields, offsets, true, start)
+	for i := range c.Fields {
+		f := &c.Fields[i]
+		f.Offset = uintptr(offsets[i])
+		if f.IsStatic() && f.Kind == classfile.Reference {
+			refs++
+		}
+	}
+	return alignUp(end, heap.ObjectAlign), refs
+}
+
+// methodLayout is the methods of a class that is being derived.
+type methodLayout struct {
+	records    []MethodRecord
+	addr       heap.Addr
+	vtable     []MethodID
+	overridden []*Method
+}
+
+func hashMember(name, descriptor string) uint32 { return hashText(hashText(0, name), descriptor) }
+
+// layOutMethods makes the method records and the vtable. Methods that a class only inherits
+// from interfaces get no entry: calls find them through its AnswerTable.
+func (vm *VM) layOutMethods(arena heap.Arena, file *classfile.File, super *Class, pkg heap.Addr) (l methodLayout, err error) {
+	if l.records, l.addr, err = newRecords[MethodRecord](vm, arena, len(file.Methods)); err != nil {
+		return l, err
+	}
+	var inherited []uint32 // the name hash of each inherited entry
+	if super != nil {
+		l.vtable = append(make([]MethodID, 0, len(super.VTable())+len(file.Methods)), super.VTable()...)
+		inherited = make([]uint32, len(l.vtable))
+		for i, id := range l.vtable {
+			inherited[i] = heap.At[MethodRecord](vm.Space, heap.Addr(id)).nameHash
+		}
+	}
+	for i := range file.Methods {
+		member, record := &file.Methods[i], &l.records[i]
+		id := MethodID(l.addr) + MethodID(uintptr(i)*unsafe.Sizeof(*record))
+		record.describe(member)
+		record.index = uint16(i)
+		if file.Access.Has(classfile.AccInterface) || member.Access.Has(classfile.AccStatic|classfile.AccPrivate) || member.Name[0] == '<' {
+			continue
+		}
+		record.nameHash = hashMember(member.Name, member.Descriptor)
+		for slot, hash := range inherited {
+			if hash != record.nameHash {
+				continue
+			}
+			if old := vm.Method(super.VTable()[slot]); old.Name == member.Name && old.Descriptor == member.Descriptor && super.entryIsOpenTo(slot, pkg) {
+				l.vtable[slot], record.VTableIndex = id, uint32(slot)
+				l.overridden = append(l.overridden, old)
+			}
+		}
+		// A package-private method has fewer overriders than what it overrides may have, so
+		// it needs an entry of its own. Final methods have one so that overriding is noticed.
+		needsEntry := record.VTableIndex == NoVTableIndex || !member.Access.Has(classfile.AccPublic|classfile.AccProtected)
+		if needsEntry && !file.Access.Has(classfile.AccFinal) {
+			record.VTableIndex = uint32(len(l.vtable))
+			l.vtable = append(l.vtable, id)
+		}
+	}
+	return l, nil
+}
+
+func (r *MethodRecord) describe(member *classfile.Member) {
+	r.Entry.Store(heap.CodeStart)
+	r.VTableIndex = NoVTableIndex
+	if !member.Access.Has(classfile.AccStatic) {
+		r.ArgCount++
+	}
+	for range classfile.Parameters(member.Descriptor) {
+		r.ArgCount++
+	}
+}
+
+// entryIsOpenTo reports whether a method in pkg can override any of the methods that have
+// held a vtable entry, down to c (JVMS 5.4.5).
+func (c *Class) entryIsOpenTo(slot int, pkg heap.Addr) bool {
+	for ; c != nil && slot < len(c.VTable()); c = c.Super {
+		if m := c.VM.Method(c.VTable()[slot]); m.Access.Has(classfile.AccPublic|classfile.AccProtected) || m.Class.pkg == pkg {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,217 @@
+package vm
+
+import (
+	"iter"
+	"sync"
+	"sync/atomic"
+
+	"github.com/bromo-vm/bromo/internal/classfile"
+	"github.com/bromo-vm/bromo/internal/classfile/flow"
+	"github.com/bromo-vm/bromo/internal/heap"
+)
+
+// Field is Go's view of a field.
+type Field struct {
+	*classfile.Member
+	Class *Class
+	// Offset is from the start of an instance, or, for a static field, of the class's mirror.
+	Offset uintptr
+	Index  int
+	Kind   classfile.Kind
+}
+
+// IsStatic reports whether the field belongs to its class rather than to instances.
+func (f *Field) IsStatic() bool { return f.Access.Has(classfile.AccStatic) }
+
+// StaticAddr returns where a static field is.
+func (f *Field) StaticAddr() heap.Addr {
+	return heap.Addr(f.Class.Mirror)<<heap.RefShift + heap.Addr(f.Offset)
+}
+
+// IsTrustedFinal reports whether not even reflection may write the field.
+func (f *Field) IsTrustedFinal() bool {
+	return f.Access.Has(classfile.AccFinal) && (f.IsStatic() || f.Class.IsHidden() || f.Class.IsRecord())
+}
+
+// Hints returns the field's annotations that steer the VM.
+func (f *Field) Hints() Hints { return f.Class.hintsIn(f.Attributes) }
+
+// Method is Go's view of a method.
+type Method struct {
+	*MethodRecord
+	*classfile.Member
+	ID    MethodID
+	Class *Class
+	// InterpreterState and CompilerState belong to those engines.
+	InterpreterState, CompilerState atomic.Value
+
+	signature atomic.Pointer[Signature]
+	body      atomic.Pointer[Body]
+	hints     atomic.Uint32
+}
+
+// Method returns the view of a method.
+func (vm *VM) Method(id MethodID) *Method {
+	record := heap.At[MethodRecord](vm.Space, heap.Addr(id))
+	if record.Linker != NoLinker {
+		return vm.linkerView(id)
+	}
+	return &vm.Class(record.HolderID).Methods[record.index]
+}
+
+// Index returns the method's position in its class file.
+func (m *Method) Index() int { return int(m.index) }
+
+// IsStatic reports whether the method has no receiver.
+func (m *Method) IsStatic() bool { return m.Access.Has(classfile.AccStatic) }
+
+// IsConstructor reports whether the method is an instance initialiser.
+func (m *Method) IsConstructor() bool { return m.Name == "<init>" }
+
+// HasBytecode reports whether the method is neither native nor abstract.
+func (m *Method) HasBytecode() bool {
+	return !m.Access.Has(classfile.AccNative | classfile.AccAbstract)
+}
+
+// IsFinal reports whether no class can override the method, so that calls need no dispatch.
+func (m *Method) IsFinal() bool {
+	return m.Access.Has(classfile.AccFinal|classfile.AccPrivate|classfile.AccStatic) ||
+		m.Class.Access.Has(classfile.AccFinal) || m.IsConstructor()
+}
+
+// IsHidden reports whether stack traces leave the method out.
+func (m *Method) IsHidden() bool { return m.Class.IsHidden() || m.Hints()&Hidden != 0 }
+
+// String spells the method as linkage errors do: "int java.lang.String.indexOf(int, int)".
+func (m *Method) String() string { return spellMethod(m.Class, m.Name, m.Descriptor) }
+
+func spellMethod(c *Class, name, descriptor string) string {
+	return spellSignature(c.BinaryName()+"."+name, descriptor)
+}
+
+func spellSignature(name, descriptor string) string {
+	return classfile.ToGoString(classfile.SourceName(classfile.ReturnType(descriptor)) + " " + name + "(" + classfile.SourceParameters(descriptor) + ")")
+}
+
+// Signature gives the kinds that a method takes and returns.
+type Signature struct {
+	// Params starts with the receiver, if there is one.
+	Params []classfile.Kind
+	Result classfile.Kind
+}
+
+// References yields the index of each parameter that is a reference.
+func (s *Signature) References() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for i, kind := range s.Params {
+			if kind == classfile.Reference && !yield(i) {
+				return
+			}
+		}
+	}
+}
+
+// Signature returns the kinds that the method takes and returns.
+func (m *Method) Signature() *Signature {
+	if s := m.signature.Load(); s != nil {
+		return s
+	}
+	s := &Signature{Params: make([]classfile.Kind, 0, m.ArgCount), Result: classfile.KindOf(classfile.ReturnType(m.Descriptor))}
+	if !m.IsStatic() {
+		s.Params = append(s.Params, classfile.Reference)
+	}
+	for param := range classfile.Parameters(m.Descriptor) {
+		s.Params = append(s.Params, classfile.KindOf(param))
+	}
+	m.signature.Store(s)
+	return s
+}
+
+// Body is a method's bytecode as the engines run it: without subroutines.
+type Body struct {
+	*classfile.Code
+	// Origins maps positions in this code to those in the class file.
+	Origins flow.Origins
+	// Err says why the code cannot be run, if its subroutines could not be inlined.
+	Err error
+
+	file     *classfile.File
+	flowOnce sync.Once
+	flow     *flow.Analysis
+}
+
+// Body returns the code of a method that HasBytecode, in a class that is linked.
+func (m *Method) Body() *Body {
+	if b := m.body.Load(); b != nil {
+		return b
+	}
+	b := &Body{file: m.Class.File}
+	b.Code, b.Origins, b.Err = flow.InlineSubroutines(b.file, b.file.Code(m.Member))
+	m.body.CompareAndSwap(nil, b)
+	return m.body.Load()
+}
+
+// Flow returns the blocks of the code, and what its frame holds where.
+func (b *Body) Flow() *flow.Analysis {
+	b.flowOnce.Do(func() { b.flow = flow.Analyze(b.file, b.Code) })
+	return b.flow
+}
+
+// LineNumber returns the source line of the frame's position: -1 if unknown, -2 in a native method.
+func (f Frame) LineNumber() int {
+	if !f.Method.HasBytecode() {
+		return -2
+	}
+	body := f.Method.Body()
+	return body.file.LineNumber(body.Code, body.Origins.Of(f.BCI))
+}
+
+// Hints are the annotations by which the JDK steers the VM.
+type Hints uint32
+
+// The annotations, by their simple names.
+const (
+	Hidden Hints = 1 << iota
+	CallerSensitive
+	CompiledLambdaForm
+	ForceInline
+	DontInline
+	IntrinsicCandidate
+	Stable
+	hintsKnown
+)
+
+// Hints returns the method's annotations that steer the VM.
+func (m *Method) Hints() Hints {
+	hints := Hints(m.hints.Load())
+	if hints == 0 {
+		hints = m.Class.hintsIn(m.Attributes) | hintsKnown
+		m.hints.Store(uint32(hints))
+	}
+	return hints
+}
+
+func (c *Class) hintsIn(attributes classfile.Attributes) (hints Hints) {
+	if c.Flags&Privileged == 0 {
+		return 0
+	}
+	for annotation := range c.File.AnnotationTypes(attributes) {
+		switch annotation {
+		case "Ljdk/internal/vm/annotation/Hidden;":
+			hints |= Hidden
+		case "Ljdk/internal/reflect/CallerSensitive;":
+			hints |= CallerSensitive
+		case "Ljava/lang/invoke/LambdaForm$Compiled;":
+			hints |= CompiledLambdaForm
+		case "Ljdk/internal/vm/annotation/ForceInline;":
+			hints |= ForceInline
+		case "Ljdk/internal/vm/annotation/DontInline;":
+			hints |= DontInline
+		case "Ljdk/internal/vm/annotation/IntrinsicCandidate;":
+			hints |= IntrinsicCandidate
+		case "Ljdk/internal/vm/annotation/Stable;":
+			hints |= Stable
+		}
+	}
+	return hints
+}

@@ -1,0 +1,112 @@
+package vm
+
+import (
+	"sync/atomic"
+	"time"
+
+	"github.com/bromo-vm/bromo/internal/heap"
+)
+
+// javaStatus is what Thread.getState reads: a set of JVMTI's thread state bits.
+type javaStatus int32
+
+const (
+	statusTerminated javaStatus = 0x002
+	statusRunnable   javaStatus = 0x005
+	statusBlocked    javaStatus = 0x401
+	// These three lack the bit that says whether there is a timeout.
+	statusSleeping javaStatus = 0x0C1
+	statusWaiting  javaStatus = 0x181
+	statusParked   javaStatus = 0x281
+
+	statusUntimed javaStatus = 0x010
+	statusTimed   javaStatus = 0x020
+)
+
+// setStatus may be called by any running thread.
+func (t *Thread) setStatus(status javaStatus) {
+	if t.Object == 0 {
+		return
+	}
+	if holder := t.Load(t.Object, t.VM.Offsets.threadHolder); holder != 0 {
+		heap.Field[atomic.Int32](t.Space, holder, t.VM.Offsets.threadStatus).Store(int32(status))
+	}
+}
+
+func (t *Thread) blockingAs(status javaStatus, f func()) {
+	t.setStatus(status)
+	t.Blocking(f)
+	t.setStatus(statusRunnable)
+}
+
+// block waits for a signal, or until a timeout that is not zero has passed.
+func (t *Thread) block(status javaStatus, flag chan struct{}, timeout time.Duration) {
+	if timeout == 0 {
+		t.blockingAs(status|statusUntimed, func() { <-flag })
+		return
+	}
+	t.blockingAs(status|statusTimed, func() {
+		timer := time.NewTimer(timeout)
+		defer timer.Stop()
+		select {
+		case <-flag:
+		case <-timer.C:
+		}
+	})
+}
+
+// await blocks until done, an interrupt, or the end of a timeout that is not zero.
+func (t *Thread) await(status javaStatus, timeout time.Duration, done func() bool) {
+	start := time.Now()
+	for left := timeout; !done() && !*t.interrupted(); {
+		t.block(status, t.wakeup, left)
+		if timeout != 0 {
+			if left = timeout - time.Since(start); left <= 0 {
+				return
+			}
+		}
+	}
+}
+
+func (t *Thread) interrupted() *bool {
+	return heap.Field[bool](t.Space, t.Object, t.VM.Offsets.interrupted)
+}
+
+func (t *Thread) takeInterrupt() bool {
+	was := *t.interrupted()
+	if was {
+		*t.interrupted() = false
+	}
+	return was
+}
+
+// Sleep is Thread.sleep, for a duration that is not negative.
+func (t *Thread) Sleep(duration time.Duration) error {
+	if duration > 0 {
+		t.await(statusSleeping, duration, func() bool { return false })
+	}
+	if t.takeInterrupt() {
+		return Errorf(InterruptedException, "sleep interrupted")
+	}
+	return nil
+}
+
+// Park is LockSupport.park. A timeout of zero is none, and a negative one has passed already.
+func (t *Thread) Park(timeout time.Duration) {
+	select {
+	case <-t.permit:
+	default:
+		if timeout >= 0 && !*t.interrupted() {
+			t.block(statusParked, t.permit, timeout)
+		}
+	}
+}
+
+// Unpark is LockSupport.unpark. Any goroutine may call it.
+func (t *Thread) Unpark() { signal(t.permit) }
+
+// Interrupt wakes the thread once the library has set its interrupted field. Any goroutine may call it.
+func (t *Thread) Interrupt() {
+	signal(t.permit)
+	signal(t.wakeup)
+}

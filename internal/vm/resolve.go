@@ -1,0 +1,242 @@
+package vm
+
+import (
+	"errors"
+	"sync/atomic"
+
+	"github.com/bromo-vm/bromo/internal/classfile"
+	"github.com/bromo-vm/bromo/internal/heap"
+)
+
+// Every Resolve function takes a thread that may be nil. The compiler passes nil: resolution
+// then does only what a program cannot observe, moves no object, and fails for the rest. The
+// caller must still be running, for the names of loaders in error messages.
+
+// ErrUnresolved is the failure of a resolution that would have to load a class or run Java.
+var ErrUnresolved = errors.New("not resolved yet")
+
+// Resolution is the outcome of resolving one constant pool entry or call site. It is
+// written once. Its two halves hold:
+//
+//	a class                  the ClassID
+//	a field                  the ClassID of its holder, and its index there
+//	a method                 the MethodID, and the Cell of an appendix if it has one
+//	an object constant       its Cell
+//	a failure                resolutionFailed, and the Cell of the LinkageError
+type Resolution struct{ word atomic.Uint64 }
+
+const resolutionFailed = 1
+
+// Load returns both halves, which are zero until it is resolved.
+func (r *Resolution) Load() (target, extra uint32) {
+	word := r.word.Load()
+	return uint32(word), uint32(word >> 32)
+}
+
+// resolveOnce returns the recorded outcome, getting it from attempt if there is none. Of racing
+// attempts the first to finish wins, and a LinkageError is thrown again each time (JVMS 5.4.3).
+func (c *Class) resolveOnce(t *Thread, r *Resolution, attempt func() (target, extra uint32, err error)) (target, extra uint32, err error) {
+	if target, extra = r.Load(); target == 0 {
+		if target, extra, err = attempt(); err != nil {
+			if t == nil || !t.Is(err, LinkageError) {
+				return 0, 0, err
+			}
+			cell, err := c.VM.NewCell(c.Arena, t.Catch(err))
+			if err != nil {
+				return 0, 0, err
+			}
+			if r.word.CompareAndSwap(0, resolutionFailed|uint64(cell)<<32) {
+				return 0, 0, t.Throw(t.Get(cell))
+			}
+		} else {
+			r.word.CompareAndSwap(0, uint64(target)|uint64(extra)<<32)
+		}
+		target, extra = r.Load()
+	}
+	switch {
+	case target != resolutionFailed:
+		return target, extra, nil
+	case t == nil:
+		return 0, 0, ErrUnresolved
+	}
+	return 0, 0, t.throwCopy(t.Get(heap.Cell(extra)))
+}
+
+func (c *Class) resolution(index uint16) *Resolution {
+	return heap.At[Resolution](c.VM.Space, c.pool+8*heap.Addr(index))
+}
+
+// ResolveClass resolves a Class entry (JVMS 5.4.3.1).
+func (c *Class) ResolveClass(t *Thread, index uint16) (*Class, error) {
+	id, _, err := c.resolveOnce(t, c.resolution(index), func() (uint32, uint32, error) {
+		name := c.File.Pool.ClassName(index)
+		if name == c.File.Name() { // the only way to name a hidden class
+			return uint32(c.ID), 0, nil
+		}
+		target, err := c.VM.LoadClass(t, c.Loader, name)
+		if err != nil {
+			return 0, 0, err
+		}
+		return uint32(target.ID), 0, c.CheckClassAccess(t, target)
+	})
+	return c.VM.Class(ClassID(id)), err
+}
+
+// ResolveFieldRef resolves a Fieldref entry.
+func (c *Class) ResolveFieldRef(t *Thread, index uint16) (*Field, error) {
+	holder, position, err := c.resolveOnce(t, c.resolution(index), func() (uint32, uint32, error) {
+		ref := c.File.Pool.Ref(index)
+		named, err := c.ResolveClass(t, ref.ClassIndex)
+		if err != nil {
+			return 0, 0, err
+		}
+		f, err := named.FindField(t, c, ref.Name, ref.Descriptor)
+		if err != nil {
+			return 0, 0, err
+		}
+		return uint32(f.Class.ID), uint32(f.Index), nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &c.VM.Class(ClassID(holder)).Fields[position], nil
+}
+
+// ResolveField resolves the field that an instruction of m gets or puts, and applies that
+// instruction's linking rules. It does not initialise the field's class.
+func (m *Method) ResolveField(t *Thread, op classfile.Opcode, index uint16) (*Field, error) {
+	f, err := m.Class.ResolveFieldRef(t, index)
+	if err != nil {
+		return nil, err
+	}
+	kind, initializer := "non-static", "<init>"
+	static := op == classfile.Getstatic || op == classfile.Putstatic
+	if static {
+		kind, initializer = "static", "<clinit>"
+	}
+	switch {
+	case f.IsStatic() != static:
+		return nil, Errorf(IncompatibleClassChangeError, "Expected %s field %s.%s", kind, f.Class, f.Name)
+	case op == classfile.Getstatic || op == classfile.Getfield || !f.Access.Has(classfile.AccFinal):
+	case f.Class != m.Class:
+		return nil, Errorf(IllegalAccessError, "Update to %s final field %s.%s attempted from a different class (%s) than the field's declaring class",
+			kind, f.Class, f.Name, m.Class)
+	case m.Class.File.Major >= classfile.Java9 && m.Name != initializer:
+		return nil, Errorf(IllegalAccessError, "Update to %s final field %s.%s attempted from a different method (%s) than the initializer method %s ",
+			kind, f.Class, f.Name, m.Name, initializer)
+	}
+	return f, nil
+}
+
+// Dispatch is how a call finds the method to run.
+type Dispatch uint8
+
+// The kinds of dispatch. All but Static check that the receiver is not null.
+const (
+	// Static calls run the method itself, once its class is initialised.
+	Static Dispatch = iota
+	// Direct calls run the method itself.
+	Direct
+	// Virtual calls run the entry at the method's VTableIndex in the receiver's class.
+	Virtual
+	// Interface calls run what the receiver's class gives for SelectInterface.
+	Interface
+)
+
+// Call is a resolved invoke instruction.
+type Call struct {
+	Method   *Method
+	Dispatch Dispatch
+	// Implements, if not nil, is an interface that the receiver must have, which neither
+	// the verifier nor the dispatch guarantees.
+	Implements *Class
+	// Site is the Addr of a Resolution if the instruction was linked to a static adapter, as
+	// invokedynamic and the invokers of method and variable handles are. The adapter takes the
+	// instruction's operands and then, unless it is zero, what is in Appendix.
+	Site     heap.Addr
+	Appendix heap.Cell
+}
+
+// ResolveCall resolves the invoke instruction at bci in m, and applies its linking rules.
+// It does not initialise the class of a static method.
+func (m *Method) ResolveCall(t *Thread, op classfile.Opcode, index uint16, bci int) (Call, error) {
+	if op == classfile.Invokedynamic {
+		return m.resolveDynamicCall(t, index, bci)
+	}
+	c := m.Class
+	target, appendix, err := c.resolveMethodRef(t, index)
+	if err != nil {
+		return Call{}, err
+	}
+	ref := c.File.Pool.Ref(index)
+	if target.Name != ref.Name && op == classfile.Invokevirtual || appendix != 0 {
+		return Call{Method: target, Site: addrOf(c.VM, c.resolution(index)), Appendix: appendix}, nil
+	}
+	named, err := c.ResolveClass(t, ref.ClassIndex)
+	if err != nil {
+		return Call{}, err
+	}
+	call := Call{Method: target, Dispatch: Direct}
+	switch {
+	case op == classfile.Invokestatic && !target.IsStatic():
+		err = Errorf(IncompatibleClassChangeError, "Expected static method '%s'", target)
+	case op == classfile.Invokestatic:
+		call.Dispatch = Static
+	case target.IsStatic() && op == classfile.Invokevirtual:
+		err = Errorf(IncompatibleClassChangeError, "Expecting non-static method '%s'", target)
+	case target.IsStatic():
+		err = Errorf(IncompatibleClassChangeError, "Expected instance not static method '%s'", target)
+	case op == classfile.Invokespecial:
+		call.Method, err = c.SelectSpecial(named, target)
+	case target.IsFinal():
+		if target.Class.IsInterface() {
+			call.Implements = named
+		}
+	case target.Class.IsInterface():
+		call.Dispatch = Interface
+	default:
+		call.Dispatch = Virtual
+	}
+	return call, err
+}
+
+// ResolveMethodRef resolves a Methodref or InterfaceMethodref entry.
+func (c *Class) ResolveMethodRef(t *Thread, index uint16) (*Method, error) {
+	m, _, err := c.resolveMethodRef(t, index)
+	return m, err
+}
+
+func (c *Class) resolveMethodRef(t *Thread, index uint16) (*Method, heap.Cell, error) {
+	id, appendix, err := c.resolveOnce(t, c.resolution(index), func() (uint32, uint32, error) {
+		ref := c.File.Pool.Ref(index)
+		named, err := c.resolveMethodHolder(t, index)
+		if err != nil {
+			return 0, 0, err
+		}
+		m, err := named.FindMethod(t, c, ref.Name, ref.Descriptor)
+		if err != nil {
+			return 0, 0, err
+		}
+		if m.Linker == NoLinker && m == named.polymorphicMethod(ref.Name) {
+			return c.linkInvoker(t, m, ref.Descriptor)
+		}
+		return uint32(m.ID), 0, nil
+	})
+	if err != nil {
+		return nil, 0, err
+	}
+	return c.VM.Method(MethodID(id)), heap.Cell(appendix), nil
+}
+
+// resolveMethodHolder resolves the class that a method reference names, which must be of the kind that it says.
+func (c *Class) resolveMethodHolder(t *Thread, index uint16) (*Class, error) {
+	named, err := c.ResolveClass(t, c.File.Pool.Ref(index).ClassIndex)
+	switch wantsInterface := c.File.Pool.Tag(index) == classfile.TagInterfaceMethodref; {
+	case err != nil:
+	case wantsInterface && !named.IsInterface():
+		err = Errorf(IncompatibleClassChangeError, "Found class %s, but interface was expected", named)
+	case !wantsInterface && named.IsInterface():
+		err = Errorf(IncompatibleClassChangeError, "Found interface %s, but class was expected", named)
+	}
+	return named, err
+}

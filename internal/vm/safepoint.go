@@ -1,0 +1,106 @@
+package vm
+
+import (
+	"runtime"
+	"time"
+)
+
+// The values of Thread.status. Only the thread itself moves between running and safe;
+// only the holder of VM.gate moves it between safe and held.
+const (
+	safe uint32 = iota
+	running
+	held
+)
+
+// Poll lets a thread that is waiting to stop this one do so. Objects may move.
+func (t *Thread) Poll() {
+	if t.StopRequested.Load() != 0 {
+		t.status.Store(safe)
+		t.awaitGate()
+	}
+}
+
+// BecomeSafe promises not to touch objects or the Java stack until BecomeRunning.
+func (t *Thread) BecomeSafe() { t.status.Store(safe) }
+
+// BecomeRunning waits until the thread may touch objects again. They may have moved.
+func (t *Thread) BecomeRunning() {
+	if t.status.CompareAndSwap(safe, running) {
+		t.Poll()
+	} else {
+		t.awaitGate()
+	}
+}
+
+// Blocking runs f while the thread is safe: f may block, and must not touch objects.
+func (t *Thread) Blocking(f func()) {
+	t.BecomeSafe()
+	f()
+	t.BecomeRunning()
+}
+
+func (t *Thread) awaitGate() {
+	t.VM.gate.RLock()
+	t.status.Store(running)
+	t.VM.gate.RUnlock()
+}
+
+// StopTheWorld runs f while every other thread is held safe. Objects may move before
+// f starts. f must not allocate objects, run Java or block.
+func (t *Thread) StopTheWorld(f func(threads []*Thread)) {
+	t.closeGate()
+	threads := t.VM.threads.all()
+	t.hold(threads...)
+	f(threads)
+	t.openGate(threads...)
+}
+
+// Suspend is StopTheWorld for one thread, which may be t itself or have ended.
+func (t *Thread) Suspend(target *Thread, f func()) {
+	t.closeGate()
+	t.hold(target)
+	f()
+	t.openGate(target)
+}
+
+func (t *Thread) closeGate() {
+	t.BecomeSafe()
+	t.VM.gate.Lock()
+	t.status.Store(running)
+}
+
+func (t *Thread) hold(targets ...*Thread) {
+	for _, target := range targets {
+		if target != t {
+			target.StopRequested.Store(1)
+			t.VM.armPoll(target)
+		}
+	}
+	for _, target := range targets {
+		for spins := 0; target != t && !target.status.CompareAndSwap(safe, held); spins++ {
+			t.VM.armPoll(target)
+			if spins < 2000 {
+				runtime.Gosched()
+			} else {
+				time.Sleep(50 * time.Microsecond)
+			}
+		}
+	}
+}
+
+func (vm *VM) armPoll(target *Thread) {
+	if vm.Compiler != nil && target.status.Load() == running {
+		vm.Compiler.ArmPoll(target)
+	}
+}
+
+func (t *Thread) openGate(targets ...*Thread) {
+	for _, target := range targets {
+		if target != t {
+			target.StopRequested.Store(0)
+			target.status.Store(safe)
+		}
+	}
+	t.VM.gate.Unlock()
+}

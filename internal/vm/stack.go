@@ -1,0 +1,87 @@
+package vm
+
+import "unsafe"
+
+// StackOffset is a position on a Java stack: the distance in bytes below StackEnd.
+// Unlike an address it stays valid when the stack moves.
+type StackOffset uintptr
+
+const (
+	// StackReserve is the room that always lies below StackLimit, for what generated
+	// code pushes before it checks the limit and when it calls Go.
+	StackReserve = 2048
+	// DefaultStackSize is the limit of a thread's stack when -Xss does not set one.
+	DefaultStackSize = 1 << 20
+
+	initialStackSize = 4096
+	minStackSize     = 64 << 10
+	maxStackSize     = 1 << 30
+
+	// maxCrossings bounds how often calls may nest through Go, whose own stack overflow is fatal.
+	maxCrossings = 150_000
+)
+
+// StackPointer returns the address of a position. It is valid until the stack next moves.
+func (t *Thread) StackPointer(at StackOffset) unsafe.Pointer {
+	return unsafe.Add(t.stackBase, t.stackBytes-uintptr(at))
+}
+
+// FrameAt returns the record at a position.
+func (t *Thread) FrameAt(at StackOffset) *FrameHeader { return (*FrameHeader)(t.StackPointer(at)) }
+
+// OffsetOf returns the position of an address within the stack.
+func (t *Thread) OffsetOf(p unsafe.Pointer) StackOffset { return StackOffset(t.StackEnd - uintptr(p)) }
+
+// EnsureStack makes room for size bytes below Top, or throws StackOverflowError. The
+// stack may move. Objects move only if it fails.
+func (t *Thread) EnsureStack(size uintptr) error {
+	if uintptr(t.Top)+size > t.maxStack {
+		return t.StackOverflow()
+	}
+	t.ForceStack(size)
+	return nil
+}
+
+// ForceStack makes room for size bytes below Top, whatever the thread's limit. The stack may move.
+func (t *Thread) ForceStack(size uintptr) {
+	need := uintptr(t.Top) + size
+	if t.VM.Config.StressStack {
+		t.stressStack(need)
+	} else if need > t.stackBytes-StackReserve {
+		t.moveStack(max(min(4*t.stackBytes, t.maxStack), need))
+	}
+}
+
+// stressStack moves a stack that has room. Deep stacks move less often, which keeps recursion linear.
+func (t *Thread) stressStack(need uintptr) {
+	t.stackMoveCredit += 512
+	if need > t.stackBytes-StackReserve || t.stackMoveCredit >= need {
+		t.stackMoveCredit = 0
+		t.moveStack(need + need/8)
+	}
+}
+
+// moveStack gives the thread a fresh stack with room for usable bytes. Go's heap is the slab
+// that stacks come from: it does not move or scan them, and slices of the old one stay readable.
+func (t *Thread) moveStack(usable uintptr) {
+	const spare = 16 // keeps StackEnd a pointer into the allocation
+	size := (usable + StackReserve + 15) &^ 15
+	memory := make([]byte, size+spare)
+	if t.Top != 0 {
+		copy(memory[size-uintptr(t.Top):], unsafe.Slice((*byte)(t.StackPointer(t.Top)), t.Top))
+	}
+	t.stackBase, t.stackBytes = unsafe.Pointer(unsafe.SliceData(memory)), size
+	t.StackEnd = uintptr(t.stackBase) + size
+	t.StackLimit = t.StackEnd - min(size-StackReserve, t.maxStack)
+}
+
+// PushFrame pushes a record of size bytes, for which there must be room.
+func (t *Thread) PushFrame(m MethodID, size uintptr, flags FrameFlags) *FrameHeader {
+	t.Top += StackOffset(size)
+	frame := t.FrameAt(t.Top)
+	*frame = FrameHeader{Method: m, Link: uint32(size), Flags: flags}
+	return frame
+}
+
+// PopFrame pops the innermost record.
+func (t *Thread) PopFrame() { t.Top -= StackOffset(t.FrameAt(t.Top).Link) }

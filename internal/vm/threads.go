@@ -1,0 +1,185 @@
+package vm
+
+import (
+	"sync"
+	"sync/atomic"
+
+	"github.com/bromo-vm/bromo/internal/heap"
+)
+
+// firstThreadID is where the library's thread identifiers start; the main thread has the first.
+const firstThreadID = 3
+
+// threadCensus hands out the ids that thin locks name, and counts the threads that keep the VM alive.
+type threadCensus struct {
+	lock      sync.Mutex
+	lastID    uint32
+	freeIDs   []uint32
+	started   uint32
+	userCount sync.WaitGroup
+}
+
+// NextThreadID returns the counter from which the library draws thread identifiers.
+func (vm *VM) NextThreadID() *int64 { return &vm.root.nextThreadID }
+
+// NewThread makes a thread that is safe and has no java.lang.Thread. The caller must not be a
+// running thread. A stackSize of zero means the VM's default. The new thread's goroutine
+// calls BecomeRunning before it touches objects, and Detach at the end.
+func (vm *VM) NewThread(stackSize uintptr) (*Thread, error) {
+	if stackSize == 0 {
+		stackSize = vm.Config.StackSize
+	}
+	if stackSize == 0 {
+		stackSize = DefaultStackSize
+	}
+	t := &Thread{
+		Space: vm.Space, VM: vm, maxStack: min(max(stackSize, minStackSize), maxStackSize),
+		permit: make(chan struct{}, 1), wakeup: make(chan struct{}, 1),
+	}
+	t.moveStack(initialStackSize - StackReserve - 32)
+	vm.gate.RLock() // whoever stops the world must see all threads
+	defer vm.gate.RUnlock()
+	census := &vm.census
+	census.lock.Lock()
+	defer census.lock.Unlock()
+	if last := len(census.freeIDs) - 1; last >= 0 {
+		t.id, census.freeIDs = census.freeIDs[last], census.freeIDs[:last]
+	} else if census.lastID+1 < registryLimit {
+		census.lastID++
+		t.id = census.lastID
+	} else {
+		return nil, Errorf(OutOfMemoryError, "unable to create native thread: there are %d already", census.lastID)
+	}
+	census.started++
+	t.hashSeed = census.started*0x9E3779B1 | 1
+	t.LockID = heap.LockWord(t.id)<<heap.OwnerShift | heap.Thin
+	return vm.threads.setOnce(t.id, t), nil
+}
+
+// Detach ends a thread that NewThread made. It may be running or safe.
+func (t *Thread) Detach() {
+	vm := t.VM
+	t.status.CompareAndSwap(running, safe)
+	vm.gate.RLock()
+	defer vm.gate.RUnlock()
+	t.Object, t.Top = 0, 0
+	vm.threads.slot(t.id).Store(nil)
+	vm.census.lock.Lock()
+	defer vm.census.lock.Unlock()
+	vm.census.freeIDs = append(vm.census.freeIDs, t.id)
+}
+
+// Threads returns the threads that have a java.lang.Thread. The caller must be running.
+func (vm *VM) Threads() (threads []*Thread) {
+	for _, t := range vm.threads.all() {
+		if t.Object != 0 {
+			threads = append(threads, t)
+		}
+	}
+	return threads
+}
+
+// ThreadOf returns the thread of a java.lang.Thread, or nil if that is not alive.
+func (vm *VM) ThreadOf(obj heap.Ref) *Thread {
+	if t := vm.threads.get(uint32(vm.threadLink(obj).Load())); t != nil && t.Object == obj {
+		return t
+	}
+	return nil
+}
+
+// threadLink returns the field that holds the thread's id while it is alive.
+func (vm *VM) threadLink(obj heap.Ref) *atomic.Int64 {
+	return heap.Field[atomic.Int64](vm.Space, obj, vm.Offsets.threadLink)
+}
+
+// Attach gives a thread that has none a java.lang.Thread, with a group and a name.
+func (t *Thread) Attach(group, name Handle) error {
+	vm := t.VM
+	constructor, err := t.BootMethod("java/lang/Thread", "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V")
+	if err != nil {
+		return err
+	}
+	if t.Object, err = t.New(vm.Known.Thread); err != nil {
+		return err
+	}
+	vm.threadLink(t.Object).Store(int64(t.id))
+	if _, err := t.Call(constructor, Object(t.Object), group.Value(), name.Value()); err != nil {
+		return err
+	}
+	t.setStatus(statusRunnable)
+	return nil
+}
+
+// Start is Thread.start: it runs a java.lang.Thread on a goroutine of its own.
+func (t *Thread) Start(obj heap.Ref) error {
+	vm := t.VM
+	h := t.Hold(obj)
+	defer h.Release()
+	holder := vm.Load(obj, vm.Offsets.threadHolder)
+	stackSize, daemon := max(0, *FieldOf[int64](vm, holder, "stackSize")), *FieldOf[bool](vm, holder, "daemon")
+	var child *Thread
+	var err error
+	if t.Blocking(func() { child, err = vm.NewThread(uintptr(stackSize)) }); err != nil {
+		return err
+	}
+	child.Object, child.daemon = h.Ref(), daemon
+	vm.threadLink(child.Object).Store(int64(child.id))
+	child.setStatus(statusRunnable)
+	if !daemon {
+		vm.census.userCount.Add(1)
+	}
+	go func() {
+		child.BecomeRunning()
+		_, err := child.CallVirtual("run", "()V", Object(child.Object))
+		child.Finish(err)
+		child.Detach()
+		if !daemon {
+			vm.census.userCount.Done()
+		}
+	}()
+	return nil
+}
+
+// Finish ends the life of t's java.lang.Thread, whose run method ended with err, and wakes those who join it.
+func (t *Thread) Finish(err error) {
+	if err != nil {
+		t.ReportUncaught(err)
+	}
+	if _, err := t.callThread("exit", "()V"); err != nil {
+		t.Catch(err) // there is nobody left to tell
+	}
+	locked := t.Lock(t.Object) == nil
+	t.setStatus(statusTerminated)
+	t.VM.threadLink(t.Object).Store(0)
+	if locked { // then neither of these can fail
+		_ = t.Notify(t.Object, true)
+		_ = t.Unlock(t.Object)
+	}
+}
+
+// ReportUncaught hands an exception to the thread's uncaught exception handler.
+func (t *Thread) ReportUncaught(err error) {
+	if _, err = t.callThread("dispatchUncaughtException", "(Ljava/lang/Throwable;)V", Object(t.Catch(err))); err != nil {
+		thrown := t.ClassOf(t.Catch(err))
+		t.VM.warn("\nException: %s thrown from the UncaughtExceptionHandler in thread \"%s\"\n", thrown, t.VM.GoString(t.VM.GetRef(t.Object, "name")))
+	}
+}
+
+func (t *Thread) callThread(name, descriptor string, args ...Value) (Value, error) {
+	return t.Invoke(t.VM.Known.Thread.DeclaredMethod(name, descriptor), append([]Value{Object(t.Object)}, args...))
+}
+
+// Shutdown ends the main thread, waits for the other threads that are not daemons, runs the
+// shutdown hooks and halts the VM with status. It does not return.
+func (t *Thread) Shutdown(status int) {
+	vm := t.VM
+	group := t.Hold(vm.GetRef(vm.Load(t.Object, vm.Offsets.threadHolder), "group"))
+	t.Finish(nil)
+	t.Object = 0
+	t.Blocking(vm.census.userCount.Wait)
+	// The hooks are started and joined by a thread that is alive, under the name that HotSpot gives it.
+	if name, err := t.Holding(t.NewString("DestroyJavaVM")); err == nil && t.Attach(group, name) == nil {
+		_, _ = t.CallStatic("java/lang/Shutdown", "shutdown", "()V") // it catches what hooks throw
+	}
+	t.Halt(status)
+}
