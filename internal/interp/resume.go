@@ -1,0 +1,81 @@
+package interp
+
+import (
+	"github.com/bromo-vm/bromo/internal/classfile"
+	"github.com/bromo-vm/bromo/internal/heap"
+	"github.com/bromo-vm/bromo/internal/vm"
+)
+
+// Resume rebuilds frames that generated code has given up, and runs them.
+func (in *Interpreter) Resume(t *vm.Thread, frames []vm.FrameState, thrown error) (vm.Value, error) {
+	x := activation{Interpreter: in, t: t}
+	var size uintptr
+	for _, state := range frames {
+		if _, err := in.plainProgram(state.Method); err != nil {
+			return 0, err
+		}
+		size += uintptr(state.Method.FrameSize)
+	}
+	t.ForceStack(size)
+	flags := vm.EntryFrame
+	for i := range frames {
+		state := &frames[i]
+		frame := t.PushFrame(state.Method.ID, uintptr(state.Method.FrameSize), flags)
+		flags = 0
+		if state.Lock != 0 && state.Method.Access.Has(classfile.AccSynchronized) {
+			frame.Flags |= vm.Locked
+			*frame.RefSlot(lockSlot(frame)) = state.Lock
+		}
+		x.restore(state)
+	}
+	return x.run(thrown)
+}
+
+// restore fills the innermost frame from a state, for a method that has its plain program.
+func (x *activation) restore(state *vm.FrameState) {
+	m, frame := state.Method, x.frame()
+	l := layoutOf(m)
+	var buffer [16]uint16
+	localSlots := l.localSlots(buffer[:0])
+	for local, value := range state.Locals {
+		*x.slot(slotOf(localSlots, local)) = value
+	}
+	copy(frame.Slots(l.slots)[l.operands:], state.Stack)
+	frame.PC = program{x.t.Space, heap.Addr(stateOf(m).plain.Load())}.entryAt(m, state.BCI)
+	if x.current().op() == opLoop { // a waiting frame must be at its call, and a resumed loop must make progress
+		frame.PC += instructionSize
+	}
+}
+
+// loop runs an opLoop whose budget is spent, and moves to generated code if there is some.
+func (x *activation) loop(in instruction) error {
+	t, m := x.t, x.method()
+	bci := x.BCI(m, x.frame())
+	x.frame().PC = program{t.Space, m.Code}.entryAt(m, bci) // the plain program is the same here, but slower
+	t.ReportLoops(m)
+	if t.VM.Compiler == nil || in.a() != 0 || !t.VM.Compiler.HotLoop(t, m, bci) {
+		return x.next(nil)
+	}
+	if _, err := x.plainProgram(m); err != nil {
+		return err
+	}
+	l := layoutOf(m)
+	localSlots := l.localSlots(nil)
+	state := vm.FrameState{Method: m, BCI: bci, Locals: make([]vm.Value, l.operands)}
+	for local := range state.Locals {
+		state.Locals[local] = *x.slot(slotOf(localSlots, local))
+	}
+	if frame := x.frame(); frame.Flags&vm.Locked != 0 {
+		state.Lock = *frame.RefSlot(lockSlot(frame))
+	}
+	x.frame().Flags |= vm.Invisible
+	outcome, result, err := t.VM.Compiler.RunLoop(t, &state)
+	switch {
+	case outcome == vm.LoopResumes:
+		x.frame().Flags &^= vm.Invisible
+		x.restore(&state)
+	case err == nil:
+		err = x.leave(result)
+	}
+	return err
+}
