@@ -27,16 +27,20 @@ type signals struct {
 	applying sync.Mutex // guards received
 }
 
+// Signal returns what a signal does now.
+func (h *Host) Signal(number syscall.Signal) Disposition {
+	if d := h.signals.disposition(number); d != SignalDefault || !signal.Ignored(number) {
+		return d
+	}
+	return SignalIgnored // by whoever started the process
+}
+
 // SetSignal changes what a signal does, and returns what it did. While it is SignalCaught,
 // each arrival calls deliver, on a goroutine that may block.
 func (h *Host) SetSignal(number syscall.Signal, d Disposition, deliver func()) Disposition {
-	s := &h.signals
+	s, previous := &h.signals, h.Signal(number)
 	s.lock.Lock()
 	defer s.lock.Unlock()
-	previous, changed := s.dispositions[number]
-	if !changed && signal.Ignored(number) {
-		previous = SignalIgnored
-	}
 	if s.dispositions == nil {
 		s.dispositions = map[syscall.Signal]Disposition{}
 	}

@@ -1,0 +1,233 @@
+package javaio
+
+import (
+	"errors"
+	"sync"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/bromo-vm/bromo/internal/native/posix"
+	"github.com/bromo-vm/bromo/internal/vm"
+)
+
+// A chunk is the most that one system call transfers. It stays in the processor's cache.
+type chunk [128 << 10]byte
+
+func (n natives) withBuffers() natives {
+	n.buffers = &sync.Pool{New: func() any { return new(chunk) }}
+	return n
+}
+
+func (n natives) inputStream() vm.Natives {
+	return vm.Natives{
+		"initIDs":    posix.Nothing,
+		"open0":      func(t *vm.Thread, a vm.Args) (vm.Value, error) { return 0, n.open(t, a, unix.O_RDONLY) },
+		"read0":      whileOpen(readByte),
+		"readBytes":  n.readBytes,
+		"length0":    whileOpen(length),
+		"position0":  whileOpen(position),
+		"skip0":      whileOpen(skip),
+		"available0": whileOpen(available),
+		"isRegularFile0": func(t *vm.Thread, a vm.Args) (vm.Value, error) {
+			return vm.Bool(isRegular(t, posix.Descriptor(t, a.Ref(1)))), nil
+		},
+	}
+}
+
+func (n natives) outputStream() vm.Natives {
+	return vm.Natives{
+		"initIDs": posix.Nothing,
+		"open0": func(t *vm.Thread, a vm.Args) (vm.Value, error) {
+			if a.Bool(2) {
+				return 0, n.open(t, a, unix.O_WRONLY|unix.O_CREAT|unix.O_APPEND)
+			}
+			return 0, n.open(t, a, unix.O_WRONLY|unix.O_CREAT|unix.O_TRUNC)
+		},
+		"write":      whileOpen(writeByte),
+		"writeBytes": n.writeBytes,
+	}
+}
+
+func (n natives) randomAccessFile() vm.Natives {
+	return vm.Natives{
+		"initIDs":        posix.Nothing,
+		"open0":          func(t *vm.Thread, a vm.Args) (vm.Value, error) { return 0, n.open(t, a, openFlags(a.Int(2))) },
+		"read0":          whileOpen(readByte),
+		"readBytes0":     n.readBytes,
+		"write0":         whileOpen(writeByte),
+		"writeBytes0":    n.writeBytes,
+		"getFilePointer": whileOpen(position),
+		"seek0":          whileOpen(seek),
+		"length0":        whileOpen(length),
+		"setLength0":     whileOpen(setLength),
+	}
+}
+
+// openFlags translates the mode of a RandomAccessFile.
+func openFlags(mode int32) int {
+	const readOnly, syncAll, syncData = 1, 4, 8
+	switch {
+	case mode&readOnly != 0:
+		return unix.O_RDONLY
+	case mode&syncAll != 0:
+		return unix.O_RDWR | unix.O_CREAT | unix.O_SYNC
+	case mode&syncData != 0:
+		return unix.O_RDWR | unix.O_CREAT | unix.O_DSYNC
+	}
+	return unix.O_RDWR | unix.O_CREAT
+}
+
+func (n natives) open(t *vm.Thread, a vm.Args, flags int) error {
+	path, err := posix.Encode(t, a.Ref(1))
+	if err != nil {
+		return err
+	}
+	fd, err := posix.Open(n.host, t, unix.AT_FDCWD, path, flags, 0o666)
+	if err == nil && fileType(t, fd) == unix.S_IFDIR {
+		err = errors.Join(unix.EISDIR, posix.Close(n.host, t, fd))
+	}
+	if err != nil {
+		return fileNotFound(t, path, err)
+	}
+	descriptor := t.VM.GetRef(a.Ref(0), "fd")
+	posix.SetDescriptor(t, descriptor, fd)
+	*vm.FieldOf[bool](t.VM, descriptor, "append") = flags&unix.O_APPEND != 0
+	return nil
+}
+
+// fileNotFound shows the path as the system saw it, which tells of a character that it could not encode.
+func fileNotFound(t *vm.Thread, path string, cause error) error {
+	shown, err := posix.Decode(t, path)
+	if err != nil {
+		return err
+	}
+	return vm.Errorf("java/io/FileNotFoundException", "%s (%s)", t.VM.GoString(shown), posix.Strerror(cause))
+}
+
+// fileType returns the S_IFMT bits of an open file, or zero if they cannot be had.
+func fileType(t *vm.Thread, fd int) uint32 {
+	status, _ := posix.Fstat(t, fd)
+	return status.Mode & unix.S_IFMT
+}
+
+func isRegular(t *vm.Thread, fd int) bool { return fileType(t, fd) == unix.S_IFREG }
+
+// descriptorOf returns the descriptor of the receiver, which must be open.
+func descriptorOf(t *vm.Thread, a vm.Args) (int, error) {
+	if fd := posix.Descriptor(t, t.VM.GetRef(a.Ref(0), "fd")); fd != -1 {
+		return fd, nil
+	}
+	return -1, vm.Errorf(posix.IOException, "Stream Closed")
+}
+
+// whileOpen makes a native method of an operation on the receiver's descriptor, whose errors are the system's.
+func whileOpen(operation func(t *vm.Thread, fd int, a vm.Args) (int64, error)) vm.NativeFunc {
+	return func(t *vm.Thread, a vm.Args) (vm.Value, error) {
+		fd, err := descriptorOf(t, a)
+		if err != nil {
+			return 0, err
+		}
+		result, err := operation(t, fd, a)
+		return vm.Long(result), posix.IOFailure(err)
+	}
+}
+
+func read(t *vm.Thread, fd int, into []byte) (int, error) {
+	return posix.Call(t, func() (int, error) { return unix.Read(fd, into) })
+}
+
+func write(t *vm.Thread, fd int, from []byte) (int, error) {
+	return posix.Call(t, func() (int, error) { return unix.Write(fd, from) })
+}
+
+func readByte(t *vm.Thread, fd int, _ vm.Args) (int64, error) {
+	var b [1]byte
+	if n, err := read(t, fd, b[:]); n <= 0 {
+		return posix.EOF, err
+	}
+	return int64(b[0]), nil
+}
+
+func writeByte(t *vm.Thread, fd int, a vm.Args) (int64, error) {
+	_, err := write(t, fd, []byte{byte(a.Int(1))})
+	return 0, err
+}
+
+// readBytes fills the whole range from a regular file that is long enough, as one read
+// would: programs rely on it. From anything else, a second read could block.
+func (n natives) readBytes(t *vm.Thread, a vm.Args) (vm.Value, error) {
+	into, err := posix.Range(t, a, 1)
+	if len(into) == 0 {
+		return 0, err
+	}
+	fd, err := descriptorOf(t, a)
+	if err != nil {
+		return 0, err
+	}
+	buffer := n.buffers.Get().(*chunk)
+	defer n.buffers.Put(buffer)
+	total := 0
+	for {
+		count, err := read(t, fd, buffer[:min(len(into)-total, len(buffer))])
+		if count <= 0 && total == 0 {
+			return vm.Int(posix.EOF), posix.IOFailure(err)
+		}
+		into, _ = posix.Range(t, a, 1) // checked above
+		total += copy(into[total:], buffer[:max(count, 0)])
+		if count < len(buffer) || total == len(into) || total == count && !isRegular(t, fd) {
+			return vm.Int(total), nil
+		}
+	}
+}
+
+func (n natives) writeBytes(t *vm.Thread, a vm.Args) (vm.Value, error) {
+	buffer := n.buffers.Get().(*chunk)
+	defer n.buffers.Put(buffer)
+	for total := 0; ; {
+		from, err := posix.Range(t, a, 1)
+		if total == len(from) {
+			return 0, err
+		}
+		fd, err := descriptorOf(t, a)
+		if err != nil {
+			return 0, err
+		}
+		count, err := write(t, fd, buffer[:copy(buffer[:], from[total:])])
+		if err != nil {
+			return 0, posix.IOFailure(err)
+		}
+		total += count
+	}
+}
+
+func length(t *vm.Thread, fd int, _ vm.Args) (int64, error) { return posix.Size(t, fd) }
+
+func position(t *vm.Thread, fd int, _ vm.Args) (int64, error) {
+	return posix.Seek(t, fd, 0, unix.SEEK_CUR)
+}
+
+func seek(t *vm.Thread, fd int, a vm.Args) (int64, error) {
+	return posix.Seek(t, fd, a.Long(1), unix.SEEK_SET)
+}
+
+func skip(t *vm.Thread, fd int, a vm.Args) (int64, error) {
+	_, err := posix.Seek(t, fd, a.Long(1), unix.SEEK_CUR)
+	return a.Long(1), err
+}
+
+func available(t *vm.Thread, fd int, _ vm.Args) (int64, error) {
+	n, err := posix.Available(t, fd)
+	return int64(n), err
+}
+
+func setLength(t *vm.Thread, fd int, a vm.Args) (int64, error) {
+	size := a.Long(1)
+	at, err := position(t, fd, a)
+	if err == nil {
+		err = posix.Do(t, func() error { return unix.Ftruncate(fd, size) })
+	}
+	if err == nil && at > size {
+		return seek(t, fd, a)
+	}
+	return 0, err
+}

@@ -1,0 +1,39 @@
+// Package process implements the native methods that concern this process and others:
+// the environment, signals, child processes and process handles.
+//
+// Invariant: every descriptor of the VM is closed on exec, so a child gets only its three streams.
+package process
+
+import (
+	"strings"
+
+	"github.com/bromo-vm/bromo/internal/classfile"
+	"github.com/bromo-vm/bromo/internal/heap"
+	"github.com/bromo-vm/bromo/internal/native/host"
+	"github.com/bromo-vm/bromo/internal/native/posix"
+	"github.com/bromo-vm/bromo/internal/vm"
+)
+
+// Natives returns the native methods of a class, or nil if it is not this package's.
+func Natives(h *host.Host, class string) vm.Natives {
+	switch class {
+	case "jdk/internal/misc/Signal":
+		return signalNatives(h)
+	case "java/lang/ProcessEnvironment":
+		return vm.Natives{"environ": func(t *vm.Thread, _ vm.Args) (vm.Value, error) { return environment(h, t) }}
+	}
+	return nil
+}
+
+// environment returns names and values, by turns.
+func environment(h *host.Host, t *vm.Thread) (vm.Value, error) {
+	var parts []string
+	for _, entry := range h.Environ() {
+		if name, value, ok := strings.Cut(entry, "="); ok {
+			parts = append(parts, name, value)
+		}
+	}
+	return vm.Returning(t.NewRefArray(t.VM.Known.Arrays[classfile.Byte], len(parts), func(i int) (heap.Ref, error) {
+		return posix.NewBytes(t, parts[i])
+	}))
+}
