@@ -22,6 +22,8 @@ func fieldsOf(file *classfile.File, boot bool) []classfile.Member {
 			injected = []string{"vmmodule"}
 		case "java/lang/invoke/MemberName":
 			injected = []string{"vmtarget", "vmindex"}
+		case "java/lang/invoke/ResolvedMethodName":
+			injected = []string{"vmtarget"}
 		}
 	}
 	fields := slices.Clip(file.Fields)

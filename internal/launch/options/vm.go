@@ -83,7 +83,7 @@ func (p *parser) vmOption(option string) error {
 		return p.hotSpotFlag(option[4:])
 	case strings.HasPrefix(option, "--"):
 		return p.longOption(option)
-	case p.Assertions.apply(option):
+	case applyAssertion(&p.Assertions, option):
 		return nil
 	}
 	if size, what := p.sizeOption(option); size != nil {

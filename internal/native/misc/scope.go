@@ -1,0 +1,36 @@
+package misc
+
+import (
+	"runtime"
+
+	"github.com/bromo-vm/bromo/internal/vm"
+)
+
+// closeScope returns once no thread can still be using the memory of a shared arena. The library
+// has marked it closed, and each access checks that mark first. So it is enough to see every
+// other thread outside an access once.
+func closeScope(t *vm.Thread, a vm.Args) (vm.Value, error) {
+	accessors := a.Method().Class
+	for _, other := range t.VM.Threads() {
+		for busy := other != t; busy; {
+			if t.Suspend(other, func() { busy = inScopedAccess(other, accessors) }); busy {
+				t.Blocking(runtime.Gosched)
+			}
+		}
+	}
+	return 0, nil
+}
+
+func inScopedAccess(t *vm.Thread, accessors *vm.Class) bool {
+	for frame := range t.Frames() {
+		if frame.Method.Class != accessors {
+			continue
+		}
+		for annotation := range accessors.File.AnnotationTypes(frame.Method.Attributes) {
+			if annotation == "Ljdk/internal/misc/ScopedMemoryAccess$Scoped;" {
+				return true
+			}
+		}
+	}
+	return false
+}
