@@ -1,0 +1,78 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/bromo-vm/bromo/internal/classpath"
+)
+
+// asBromo makes the test binary behave as the command, so that tests can run whole processes.
+const asBromo = "BROMO_TEST_AS_COMMAND"
+
+func TestMain(m *testing.M) {
+	if os.Getenv(asBromo) != "" {
+		main()
+	}
+	os.Exit(m.Run())
+}
+
+type outcome struct {
+	stdout, stderr string
+	status         int
+}
+
+// bromo runs the command in dir.
+func bromo(t *testing.T, dir string, args ...string) outcome {
+	t.Helper()
+	if _, err := classpath.FindJDK(os.Getenv); err != nil {
+		t.Fatalf("%v; `go run ./cmd/bromo jdk install` fetches one", err)
+	}
+	self, err := os.Executable()
+	if err != nil {
+		t.Fatal(err)
+	}
+	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
+	defer cancel()
+	var stdout, stderr bytes.Buffer
+	cmd := exec.CommandContext(ctx, self, append([]string{"--offline"}, args...)...)
+	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &stdout, &stderr
+	cmd.Env = append(os.Environ(), asBromo+"=1", "LC_ALL=C.UTF-8", "TZ=UTC", "CLASSPATH=", "JAVA_TOOL_OPTIONS=", "JDK_JAVA_OPTIONS=")
+	if err := cmd.Run(); err != nil && !errors.As(err, new(*exec.ExitError)) {
+		t.Fatal(err)
+	}
+	return outcome{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
+}
+
+// tool runs one of the JDK's tools on bromo, and requires that it succeeds.
+func tool(t *testing.T, dir, main string, args ...string) {
+	t.Helper()
+	if got := bromo(t, dir, append([]string{"-m", main}, args...)...); got.status != 0 {
+		t.Fatalf("%s exits %d:\n%s%s", main, got.status, got.stdout, got.stderr)
+	}
+}
+
+const (
+	javac = "jdk.compiler/com.sun.tools.javac.Main"
+	jar   = "jdk.jartool/sun.tools.jar.Main"
+)
+
+// inRepo returns the absolute paths that match a pattern under the repository's root.
+func inRepo(t *testing.T, pattern string) []string {
+	t.Helper()
+	root, err := filepath.Abs("../..")
+	if err != nil {
+		t.Fatal(err)
+	}
+	paths, err := filepath.Glob(filepath.Join(root, pattern))
+	if err != nil || len(paths) == 0 {
+		t.Fatalf("nothing matches %s (%v)", pattern, err)
+	}
+	return paths
+}

@@ -1,0 +1,128 @@
+// Package launch assembles a VM from its parts, and runs a program on it as the java launcher does.
+package launch
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"sync/atomic"
+
+	"github.com/bromo-vm/bromo/internal/classpath"
+	"github.com/bromo-vm/bromo/internal/heap"
+	"github.com/bromo-vm/bromo/internal/interp"
+	"github.com/bromo-vm/bromo/internal/launch/hint"
+	"github.com/bromo-vm/bromo/internal/launch/options"
+	"github.com/bromo-vm/bromo/internal/native"
+	"github.com/bromo-vm/bromo/internal/native/host"
+	"github.com/bromo-vm/bromo/internal/platform"
+	"github.com/bromo-vm/bromo/internal/vm"
+)
+
+// launcher runs one command line.
+type launcher struct {
+	opts *options.Options
+	// findingMain is set while the JDK looks for the main class: it reports a failure, and exits.
+	findingMain atomic.Bool
+}
+
+// Run does what opts ask for, and returns the exit status. It is meant for a process of
+// its own, which then exits: the VM's threads are left stopped.
+func Run(opts *options.Options, jdk classpath.JDK) (exitStatus int, err error) {
+	// Most of what a VM puts on Go's heap stays for good, so frequent collections would find little.
+	debug.SetGCPercent(400)
+	machine, err := assemble(opts, jdk)
+	if err != nil {
+		return 1, err
+	}
+	t, err := machine.NewThread(0)
+	if err != nil {
+		return 1, err
+	}
+	l := &launcher{opts: opts}
+	go l.mainThread(t)
+	exitStatus, err = machine.Wait()
+	if l.findingMain.Load() && exitStatus != 0 {
+		fmt.Fprint(os.Stderr, hint.For(opts))
+	}
+	return exitStatus, err
+}
+
+func assemble(opts *options.Options, jdk classpath.JDK) (*vm.VM, error) {
+	library, err := openLibrary(opts, jdk)
+	if err != nil {
+		return nil, err
+	}
+	machine, err := vm.New(vm.Config{
+		Heap: heap.Config{
+			MaxSize: maxHeap(opts), InitialSize: uint64(opts.InitialHeap), YoungSize: uint64(opts.Nursery),
+			Stress: opts.Stress.GC, Verify: opts.Stress.Verify,
+		},
+		StackSize:         uintptr(opts.ThreadStack),
+		VerifyApplication: opts.Verify != options.VerifyNone,
+		VerifyBoot:        opts.Verify == options.VerifyAll,
+		EnablePreview:     opts.EnablePreview,
+		StressStack:       opts.Stress.Stack,
+		Warnings:          os.Stderr,
+	}, library, interp.New())
+	if err != nil {
+		return nil, err
+	}
+	logEvents(machine, opts.Log, os.Stdout)
+	return machine, attachCompiler(machine, opts)
+}
+
+func maxHeap(opts *options.Options) uint64 {
+	if opts.MaxHeap == 0 && opts.MaxRAMPercentage > 0 {
+		return min(uint64(float64(platform.UsableMemory())*opts.MaxRAMPercentage/100), heap.LargestHeap)
+	}
+	return uint64(opts.MaxHeap)
+}
+
+func openLibrary(opts *options.Options, jdk classpath.JDK) (library *native.Library, err error) {
+	config := native.Config{
+		JDK: jdk, Host: host.New(), Patches: map[string]classpath.Path{},
+		VMInfo: "mixed mode", VMArgs: opts.VMArgs, Assertions: opts.Assertions,
+		Processors: opts.ActiveProcessors, HelpfulNullPointers: opts.HelpfulNullPointers,
+	}
+	if config.Image, err = classpath.OpenImage(jdk.ImagePath()); err != nil {
+		return nil, err
+	}
+	if config.BootPath, err = classpath.OpenPath(opts.BootClassPath); err != nil {
+		return nil, err
+	}
+	for module, paths := range opts.Patches {
+		if config.Patches[module], err = classpath.OpenPath(paths); err != nil {
+			return nil, err
+		}
+	}
+	for _, p := range opts.Properties {
+		config.Properties = append(config.Properties, native.Property(p))
+	}
+	if config.Processors <= 0 {
+		config.Processors = runtime.GOMAXPROCS(0) // which heeds a container's limit
+	}
+	switch opts.Execution {
+	case options.Interpreted:
+		config.VMInfo = "interpreted mode"
+	case options.Compiled:
+		config.VMInfo = "compiled mode"
+	}
+	return native.New(config), nil
+}
+
+func (l *launcher) mainThread(t *vm.Thread) {
+	t.BecomeRunning()
+	if err := t.Boot(); errors.Is(err, vm.ErrBootLayer) {
+		t.Halt(1)
+	} else if err != nil {
+		t.Fail(fmt.Errorf("the class library failed to start: %w", err))
+	}
+	status := 0
+	if err := l.perform(t); err != nil {
+		t.ReportUncaught(err)
+		status = 1
+	}
+	t.Shutdown(status)
+}

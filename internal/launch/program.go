@@ -1,0 +1,117 @@
+package launch
+
+import (
+	"github.com/bromo-vm/bromo/internal/classfile"
+	"github.com/bromo-vm/bromo/internal/heap"
+	"github.com/bromo-vm/bromo/internal/launch/options"
+	"github.com/bromo-vm/bromo/internal/vm"
+)
+
+// helper is the Java half of the JDK's launcher.
+const helper = "sun/launcher/LauncherHelper"
+
+// perform does what the command line asks for, on a VM that has booted.
+func (l *launcher) perform(t *vm.Thread) error {
+	if err := l.showSettings(t); err != nil {
+		return err
+	}
+	switch l.opts.Action {
+	case options.ValidateModules:
+		return nil
+	case options.ListModules:
+		_, err := t.CallStatic(helper, "listModules", "()V")
+		return err
+	case options.DescribeModule:
+		name, err := platformString(t, l.opts.Main)
+		if err == nil {
+			_, err = t.CallStatic(helper, "describeModule", "(Ljava/lang/String;)V", vm.Object(name))
+		}
+		return err
+	}
+	what, args := l.opts.Entry()
+	class, err := l.findMain(t, what)
+	if err != nil || l.opts.Action == options.DryRun {
+		return err
+	}
+	return runMain(t, class, args)
+}
+
+func (l *launcher) showSettings(t *vm.Thread) error {
+	opts := l.opts
+	if opts.ShowSettings == "" {
+		return nil
+	}
+	option, err := t.NewString(opts.ShowSettings)
+	if err == nil {
+		_, err = t.CallStatic(helper, "showSettings", "(ZLjava/lang/String;JJJ)V",
+			vm.Bool(true), vm.Object(option), vm.Long(opts.InitialHeap), vm.Long(opts.MaxHeap), vm.Long(opts.ThreadStack))
+	}
+	return err
+}
+
+// platformString decodes a word of the command line as the locale says.
+func platformString(t *vm.Thread, word string) (heap.Ref, error) {
+	if classfile.IsASCII(word) {
+		return t.NewString(word)
+	}
+	bytes, err := vm.NewArrayOf(t, classfile.Byte, []byte(word))
+	if err != nil {
+		return 0, err
+	}
+	s, err := t.CallStatic(helper, "makePlatformString", "(Z[B)Ljava/lang/String;", vm.Bool(true), vm.Object(bytes))
+	return s.Ref(), err
+}
+
+func (l *launcher) findMain(t *vm.Thread, what string) (*vm.Class, error) {
+	name, err := platformString(t, what)
+	if err != nil {
+		return nil, err
+	}
+	l.findingMain.Store(true)
+	mirror, err := t.CallStatic(helper, "checkAndLoadMain", "(ZILjava/lang/String;)Ljava/lang/Class;",
+		vm.Bool(true), vm.Int(l.opts.Mode), vm.Object(name))
+	if err != nil {
+		return nil, err
+	}
+	l.findingMain.Store(false)
+	return t.VM.ClassOfMirror(mirror.Ref()), nil
+}
+
+// runMain calls the main method of the form that the helper has found (JLS 12.1.4).
+func runMain(t *vm.Thread, class *vm.Class, words []string) error {
+	found, err := t.BootClass(helper)
+	if err != nil {
+		return err
+	}
+	if err := t.Initialize(class); err != nil {
+		return err
+	}
+	descriptor, array := "()V", t.Hold(0)
+	defer array.Release()
+	if !*vm.StaticField[bool](found, "noArgMain") {
+		descriptor = "([Ljava/lang/String;)V"
+		strings, err := t.NewRefArray(t.VM.Known.String, len(words), func(i int) (heap.Ref, error) { return platformString(t, words[i]) })
+		if err != nil {
+			return err
+		}
+		array.Set(strings)
+	}
+	main, err := class.FindMethod(t, nil, "main", descriptor)
+	if err != nil {
+		return err
+	}
+	var args []vm.Value
+	if !main.IsStatic() {
+		constructor, err := class.FindMethod(t, nil, "<init>", "()V")
+		if err != nil {
+			return err
+		}
+		instance, err := t.ConstructWith(constructor)
+		if err != nil {
+			return err
+		}
+		args = append(args, vm.Object(instance))
+	}
+	_, err = t.Invoke(main, append(args, array.Value())[:main.ArgCount])
+	return err
+}
