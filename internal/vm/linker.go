@@ -1,8 +1,6 @@
 package vm
 
 import (
-	"strings"
-
 	"github.com/bromo-vm/bromo/internal/classfile"
 	"github.com/bromo-vm/bromo/internal/heap"
 )
@@ -46,17 +44,12 @@ type linkerRecord struct {
 
 // polymorphicMethod returns the signature polymorphic method of that name (JVMS 2.9.3), or nil.
 func (c *Class) polymorphicMethod(name string) *Method {
-	if !c.Loader.IsBoot() || !strings.HasPrefix(c.Name, "java/lang/invoke/") {
+	if c.Name != "java/lang/invoke/MethodHandle" && c.Name != "java/lang/invoke/VarHandle" {
 		return nil
 	}
-	for ; c != nil; c = c.Super {
-		if c.Name != "java/lang/invoke/MethodHandle" && c.Name != "java/lang/invoke/VarHandle" {
-			continue
-		}
-		for i := range c.Methods {
-			if m := &c.Methods[i]; m.Name == name && m.Access.Has(classfile.AccNative) && m.Access.Has(classfile.AccVarargs) {
-				return m
-			}
+	for i := range c.Methods {
+		if m := &c.Methods[i]; m.Name == name && m.Access.Has(classfile.AccNative) && m.Access.Has(classfile.AccVarargs) {
+			return m
 		}
 	}
 	return nil
