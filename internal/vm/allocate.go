@@ -61,6 +61,7 @@ func (vm *VM) collect(threads []*Thread, request heap.Request, cause string) {
 			t.visitRefs(visit)
 		}
 	})
+	vm.statistics.countCollection(report)
 	vm.deflateIdleMonitors(report.Full)
 	if vm.Heap.HasPendingReferences() {
 		signal(vm.pendings)

@@ -85,6 +85,7 @@ func (t *Thread) enter(m *monitor) {
 		}
 	}
 	m.users.Add(1)
+	t.awaited = m
 	t.blockingAs(statusBlocked, func() {
 		m.Contenders.Add(1)
 		for !acquire() {
@@ -92,6 +93,7 @@ func (t *Thread) enter(m *monitor) {
 		}
 		m.Contenders.Add(-1)
 	})
+	t.awaited = nil
 	m.users.Add(-1)
 }
 
@@ -241,7 +243,9 @@ func (t *Thread) Wait(obj heap.Ref, timeout time.Duration) error {
 	m.users.Add(1)
 	m.waiters, m.Depth = append(m.waiters, self), 0
 	m.leave()
+	t.awaited = m
 	t.await(statusWaiting, timeout, self.notified.Load)
+	t.awaited = nil
 	t.enter(m)
 	m.Depth = depth
 	m.users.Add(-1)

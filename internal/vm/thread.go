@@ -56,6 +56,8 @@ type Thread struct {
 	traceBuffer []uint32
 	defining    []classKey // the classes whose supertypes this thread is loading
 
+	awaited *monitor // the one that this thread is blocked on
+
 	permit chan struct{} // for park
 	wakeup chan struct{} // for sleep and wait
 }

@@ -51,6 +51,7 @@ func (vm *VM) NewThread(stackSize uintptr) (*Thread, error) {
 		return nil, Errorf(OutOfMemoryError, "unable to create native thread: there are %d already", census.lastID)
 	}
 	census.started++
+	vm.statistics.PeakThreads = max(vm.statistics.PeakThreads, census.live())
 	t.hashSeed = census.started*0x9E3779B1 | 1
 	t.LockID = heap.LockWord(t.id)<<heap.OwnerShift | heap.Thin
 	return vm.threads.setOnce(t.id, t), nil

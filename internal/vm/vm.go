@@ -67,6 +67,8 @@ type VM struct {
 	census   threadCensus
 	pendings chan struct{} // signalled when a collection has left references pending
 
+	statistics Statistics
+
 	failure error
 	halted  chan struct{}
 	status  int
