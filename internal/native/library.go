@@ -18,6 +18,7 @@ import (
 	"github.com/bromo-vm/bromo/internal/native/invoke"
 	"github.com/bromo-vm/bromo/internal/native/lang"
 	"github.com/bromo-vm/bromo/internal/native/loader"
+	"github.com/bromo-vm/bromo/internal/native/management"
 	"github.com/bromo-vm/bromo/internal/native/misc"
 	"github.com/bromo-vm/bromo/internal/native/ref"
 	"github.com/bromo-vm/bromo/internal/native/reflect"
@@ -82,11 +83,10 @@ func (l *Library) BootClass(module, name string) (data []byte, source string, er
 
 // Natives builds the native methods of a class of the JDK, or returns nil if it has none here.
 func (l *Library) Natives(class string) vm.Natives {
-	c := &l.config
 	if natives := l.languageNatives(class); natives != nil {
 		return natives
 	}
-	return system.Natives(c.Host, class)
+	return system.Natives(l.config.Host, class)
 }
 
 func (l *Library) languageNatives(class string) vm.Natives {
@@ -104,6 +104,8 @@ func (l *Library) languageNatives(class string) vm.Natives {
 		return loader.Natives(c.Image, c.BootPath, class)
 	case "jdk/internal/misc", "jdk/internal/perf", "jdk/internal/vm", "jdk/internal/vm/vector":
 		return misc.Natives(c.Host, c.VMArgs, class)
+	case "sun/management", "com/sun/management/internal", "jdk/internal/platform":
+		return management.Natives(c.Processors, class)
 	case "java/util", "jdk/internal/util":
 		return util.Natives(util.Config{Host: c.Host, JDK: c.JDK, VMInfo: c.VMInfo, Properties: c.Properties}, class)
 	}
