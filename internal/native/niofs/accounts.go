@@ -6,22 +6,22 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/bromo-vm/bromo/internal/native/posix"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
 
 // accounts returns the look-ups of users and groups. With no C library to ask, they know
 // only /etc/passwd and /etc/group.
 func accounts() vm.Natives {
-	id := func(a arguments) string { return strconv.FormatUint(uint64(a.mode(0)), 10) }
 	return vm.Natives{
 		"getpwuid": returningBytes(func(a arguments) (string, error) {
-			if found, err := user.LookupId(id(a)); err == nil {
-				return found.Username, nil
+			if name := posix.UserName(a.mode(0)); name != "" {
+				return name, nil
 			}
 			return "", unix.ENOENT
 		}),
 		"getgrgid": returningBytes(func(a arguments) (string, error) {
-			if found, err := user.LookupGroupId(id(a)); err == nil {
+			if found, err := user.LookupGroupId(strconv.FormatUint(uint64(a.mode(0)), 10)); err == nil {
 				return found.Name, nil
 			}
 			return "", unix.ENOENT

@@ -5,11 +5,13 @@ package system
 
 import (
 	"github.com/bromo-vm/bromo/internal/native/host"
+	"github.com/bromo-vm/bromo/internal/native/inet"
 	"github.com/bromo-vm/bromo/internal/native/javaio"
 	"github.com/bromo-vm/bromo/internal/native/nioch"
 	"github.com/bromo-vm/bromo/internal/native/niofs"
 	"github.com/bromo-vm/bromo/internal/native/prefs"
 	"github.com/bromo-vm/bromo/internal/native/process"
+	"github.com/bromo-vm/bromo/internal/native/sockets"
 	"github.com/bromo-vm/bromo/internal/native/zip"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
@@ -17,7 +19,8 @@ import (
 // Natives returns the native methods of a class, or nil if it has none here.
 func Natives(h *host.Host, class string) vm.Natives {
 	for _, find := range []func(*host.Host, string) vm.Natives{
-		javaio.Natives, process.Natives, niofs.Natives, nioch.Natives, zip.Natives, prefs.Natives,
+		javaio.Natives, process.Natives, niofs.Natives, nioch.Natives, zip.Natives,
+		sockets.Natives, inet.Natives, prefs.Natives,
 	} {
 		if natives := find(h, class); natives != nil {
 			return natives
