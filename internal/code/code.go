@@ -44,7 +44,7 @@ type SiteKind uint8
 
 // The kinds of site. At all but Call, every register is saved and restored.
 const (
-	// Call is a call of a method or service. Its state has the arguments popped.
+	// Call is a call of a method or service. Its Sequel says what its state is.
 	Call SiteKind = iota
 	// Trap gives up and deoptimises. Its state, like that of those below, is the one before the instruction.
 	Trap
@@ -58,8 +58,21 @@ const (
 	Lock
 	// Unlock unlocks its operand without reaching a safepoint, or else traps if it has a state.
 	Unlock
-	// Ask has the class in its first operand learn its answer for the second, without reaching a safepoint.
-	Ask
+	// AskSubtype tests the class in its first operand against the second, without reaching a safepoint.
+	AskSubtype
+	// AskMethod has a class select an interface method, without reaching a safepoint. It traps if none is selected.
+	AskMethod
+)
+
+// Sequel says how the interpreter goes on from a site's state.
+type Sequel uint8
+
+// The sequels. Only a Call has any but the first.
+const (
+	Execute      Sequel = iota // runs the instruction
+	Skip                       // goes to the next one
+	PushGeneral                // pushes the call's result, and goes to the next one
+	PushFloating               // the same, for a float or double
 )
 
 // Reason says why code traps.
@@ -71,9 +84,11 @@ const (
 	Throws Reason = iota
 	// Unresolved means that the instruction had never been run when it was compiled.
 	Unresolved
+	// UnresolvedCatch means that a handler's class had not been loaded. The exception is on top of the operand stack.
+	UnresolvedCatch
 )
 
-func (r Reason) String() string { return [...]string{"throws", "unresolved"}[r] }
+func (r Reason) String() string { return [...]string{"throws", "unresolved", "unresolved catch"}[r] }
 
 // Site describes the frame during one call.
 type Site struct {
@@ -86,26 +101,10 @@ type Site struct {
 	At           Position
 	Kind         SiteKind
 	Reason       Reason
+	Sequel       Sequel
 	HasState     bool
 
 	details uint32 // where in Method.details its operands, references and state are
-}
-
-// AssumptionKind says what compiled code relies on.
-type AssumptionKind uint8
-
-// The kinds of assumption.
-const (
-	// NotOverridden says that no loaded class overrides the method.
-	NotOverridden AssumptionKind = iota
-	// TargetUnchanged says that the call site in the cell keeps its target.
-	TargetUnchanged
-)
-
-// Assumption is something that held when the code was compiled. The code must not run once it has stopped holding.
-type Assumption struct {
-	Kind    AssumptionKind
-	Subject heap.Addr
 }
 
 // Relocation is a call or jump from the code to a fixed place, to be completed once the code has an address.
@@ -116,10 +115,11 @@ type Relocation struct {
 
 // Method is the result of one compilation.
 type Method struct {
-	FrameSize   uint32
-	Scopes      []Scope
-	Sites       []Site // in ascending order of Return
-	Assumptions []Assumption
+	FrameSize uint32
+	Scopes    []Scope
+	Sites     []Site // in ascending order of Return
+	// NotOverridden lists the methods that the code calls without dispatch. It must not run once one is overridden.
+	NotOverridden []heap.Addr
 
 	details []byte
 }

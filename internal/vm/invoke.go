@@ -155,15 +155,21 @@ func (t *Thread) Call(m *Method, args ...Value) (Value, error) { return t.Invoke
 // Select returns the method that a virtual or interface call of m runs on a receiver.
 // Objects do not move.
 func (t *Thread) Select(m *Method, receiver heap.Ref) (*Method, error) {
-	switch {
-	case receiver == 0:
+	if receiver == 0 {
 		return nil, NullPointer()
+	}
+	return t.ClassOf(receiver).Select(m)
+}
+
+// Select returns the method that a virtual or interface call of m runs on an instance of c.
+func (c *Class) Select(m *Method) (*Method, error) {
+	switch {
 	case m.IsFinal():
 		return m, nil
 	case m.Class.IsInterface():
-		return t.ClassOf(receiver).SelectInterface(m)
+		return c.SelectInterface(m)
 	}
-	return t.VM.Method(t.ClassOf(receiver).VTable()[m.VTableIndex]), nil
+	return c.VM.Method(c.VTable()[m.VTableIndex]), nil
 }
 
 // CallVirtual calls a method of the JDK on args[0], which may override it.

@@ -90,7 +90,7 @@ func (a *Allocator) measureLives() {
 func (a *Allocator) Record(r *code.Recorder, site code.Site, id ssa.ID, operands ...Loc) {
 	f, step := a.f, &a.steps[id]
 	v := f.Value(id)
-	site.At, site.HasState, site.RefRegisters = v.At, v.State != 0 && site.Kind != code.Ask, uint32(step.refRegs)
+	site.At, site.HasState, site.RefRegisters = v.At, v.State != 0 && site.Kind != code.AskSubtype, uint32(step.refRegs)
 	if site.HasState {
 		site.At = f.States[v.State].At
 	}

@@ -13,6 +13,7 @@
 package regalloc
 
 import (
+	"iter"
 	"math/bits"
 
 	"github.com/bromo-vm/bromo/internal/jit/ssa"
@@ -35,6 +36,14 @@ func SetOf(regs ...Reg) (s RegSet) {
 		s |= r.bit()
 	}
 	return s
+}
+
+// All yields the registers in ascending order.
+func (s RegSet) All() iter.Seq[Reg] {
+	return func(yield func(Reg) bool) {
+		for rest := s; rest != 0 && yield(rest.lowest()); rest = rest.others() {
+		}
+	}
 }
 
 func (r Reg) bit() RegSet       { return 1 << (uint(r) % maxRegs) }

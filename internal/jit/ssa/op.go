@@ -1,6 +1,9 @@
 package ssa
 
-import "github.com/bromo-vm/bromo/internal/classfile"
+import (
+	"github.com/bromo-vm/bromo/internal/classfile"
+	"github.com/bromo-vm/bromo/internal/code"
+)
 
 // Type is the machine type of a value. Class ids, method ids and other offsets in the address space are ints.
 type Type uint8
@@ -51,7 +54,7 @@ type Op uint8
 const (
 	Invalid Op = iota
 	Const      // Aux holds the bits; a Ref is null or pinned
-	Object     // the object in the cell at Aux
+	Object     // an object that can move: Aux numbers it at first, and is its cell by the time of allocation
 
 	Param  // argument number Aux
 	Phi    // the argument for the predecessor that control came from
@@ -87,7 +90,7 @@ const (
 	Reinterpret // the same bits as another type
 	Compare     // -1, 0 or 1; Aux if either is NaN
 	Select      // if args 0 and 1 satisfy Cond then arg 2, else arg 3
-	Answer      // what the class in arg 0 answers for the id in arg 1
+	Dispatch    // the method that the class in arg 0 selects for the interface method in arg 1; deoptimises if none
 
 	Load
 	Store
@@ -132,16 +135,19 @@ const (
 )
 
 // Flags qualify a value.
-type Flags uint8
+type Flags uint16
 
 // The flags.
 const (
-	Volatile  Flags = 1 << iota // an access that is ordered, as Java's volatile ones are
-	Immutable                   // a load of something that never changes
-	Untyped                     // an access that may overlap any other
-	RawIfNull                   // an access whose index is an absolute address if its base is null
-	NonNull                     // a type test of something that is not null
-	Open                        // a phi that may yet get more arguments
+	Volatile   Flags = 1 << iota // an access that is ordered, as Java's volatile ones are
+	Immutable                    // a load of something that never changes
+	Element                      // an access to an element of an array
+	Untyped                      // an access that may overlap any other
+	RawIfNull                    // an access whose index is an absolute address if its base is null
+	NonNull                      // a type test of something that is not null
+	Repeatable                   // a Call whose State is the one before the instruction, which may then be run again
+	Fresh                        // a store into an object that was allocated since the last safepoint, which needs no barrier
+	Open                         // a phi that may yet get more arguments
 )
 
 type opTraits uint8
@@ -174,7 +180,7 @@ var opTable = [numOps]struct {
 	TrailingZeros: {"TrailingZeros", arithmetic}, ReverseBytes: {"ReverseBytes", arithmetic},
 	Convert: {"Convert", arithmetic}, ZeroExtend: {"ZeroExtend", arithmetic}, Narrow: {"Narrow", arithmetic},
 	Reinterpret: {"Reinterpret", arithmetic}, Compare: {"Compare", arithmetic},
-	Select: {"Select", arithmetic | conditional}, Answer: {"Answer", arithmetic},
+	Select: {"Select", arithmetic | conditional}, Dispatch: {"Dispatch", pure},
 
 	Load: {"Load", removable}, Store: {"Store", 0}, CompareAndSwap: {"CompareAndSwap", 0}, FetchAdd: {"FetchAdd", 0},
 	Swap: {"Swap", 0}, Fence: {"Fence", 0}, ThreadField: {"ThreadField", removable},
@@ -211,6 +217,20 @@ func (op Op) IsSafepoint() bool {
 // IsRemovable reports whether the value need not be computed if nothing uses it.
 func (v *Value) IsRemovable() bool {
 	return opTable[v.Op].traits&removable != 0 && v.Flags&Volatile == 0
+}
+
+// Sequel returns how the interpreter would go on once a Call has returned.
+func (v *Value) Sequel() code.Sequel {
+	switch {
+	case v.Flags&Repeatable != 0:
+		return code.Execute
+	case v.Type == Void:
+		return code.Skip
+	case v.Type.IsFloating():
+		return code.PushFloating
+	default:
+		return code.PushGeneral
+	}
 }
 
 // Cond is a relation between two values.

@@ -229,8 +229,8 @@ func (f *Func) Constant(t Type, bits int64) ID {
 	return f.intern(constant{bits, Const, t})
 }
 
-// ObjectIn returns the constant for the object in the cell at the given address.
-func (f *Func) ObjectIn(cell uint32) ID { return f.intern(constant{int64(cell), Object, Ref}) }
+// ObjectConstant returns the constant for the object that the graph's builder numbers n.
+func (f *Func) ObjectConstant(n int) ID { return f.intern(constant{int64(n), Object, Ref}) }
 
 func (f *Func) intern(c constant) ID {
 	id, ok := f.constants[c]
@@ -257,6 +257,18 @@ func (f *Func) Original(id ID) ID {
 		id = f.Arg(id, 0)
 	}
 	return id
+}
+
+// Uses calls use for each argument of a value, and each value in its state.
+func (f *Func) Uses(id ID, use func(ID)) {
+	for _, arg := range f.Args(id) {
+		use(arg)
+	}
+	for s := f.Values[id].State; s != 0; s = f.States[s].Caller {
+		for _, held := range f.In(f.States[s].Values) {
+			use(held)
+		}
+	}
 }
 
 // AddEdge makes to the next successor of from. The caller extends any phis.

@@ -1,0 +1,251 @@
+package build
+
+import (
+	"strings"
+	"unsafe"
+
+	"github.com/bromo-vm/bromo/internal/classfile"
+	"github.com/bromo-vm/bromo/internal/heap"
+	"github.com/bromo-vm/bromo/internal/jit/ssa"
+	"github.com/bromo-vm/bromo/internal/vm"
+)
+
+// fact is what the builder knows of a reference.
+type fact struct {
+	// class is that of the object or a superclass. It is looked up when wanted from a descriptor, as declarer sees it.
+	class      *vm.Class
+	descriptor string
+	declarer   *vm.Class
+
+	exact, nonNull bool
+	// stable counts the levels of a constant array whose elements never change once they are set.
+	stable uint8
+	// checkedIn is a block in the rest of which the reference is not null.
+	checkedIn ssa.BlockID
+}
+
+// fact returns the facts of a value. The pointer is good until the next call.
+func (b *Builder) fact(x ssa.ID) *fact {
+	for int(x) >= len(b.facts) {
+		b.facts = append(b.facts, fact{})
+	}
+	return &b.facts[x]
+}
+
+// declare notes the type that a field or method declares for x.
+func (b *Builder) declare(x ssa.ID, descriptor string, declarer *vm.Class) ssa.ID {
+	if b.TypeOf(x) == ssa.Ref && descriptor != "Ljava/lang/Object;" {
+		*b.fact(x) = fact{descriptor: descriptor, declarer: declarer}
+	}
+	return x
+}
+
+func (b *Builder) declareParameters(args []ssa.ID) {
+	i := 0
+	if !b.method.IsStatic() {
+		i++
+	}
+	for descriptor := range classfile.Parameters(b.method.Descriptor) {
+		b.declare(args[i], descriptor, b.method.Class)
+		i++
+	}
+}
+
+// knownClass returns a class that x is an instance of unless it is null, or nil, and whether it can be a subclass.
+func (b *Builder) knownClass(x ssa.ID) (class *vm.Class, exact bool) {
+	f := b.fact(x)
+	if f.descriptor != "" {
+		// The verifier lets anything pass for an interface.
+		if c, err := b.vm.LoadType(nil, f.declarer.Loader, f.descriptor); err == nil && !c.Innermost().IsInterface() {
+			f.class = c
+		}
+		f.descriptor = ""
+	}
+	return f.class, f.exact || f.class != nil && isLeaf(f.class)
+}
+
+// isLeaf reports whether a class can have no subtype but itself.
+func isLeaf(c *vm.Class) bool { return c.Innermost().Access.Has(classfile.AccFinal) }
+
+// decide is Func.Decide with the builder's facts.
+func (b *Builder) decide(t ssa.Test) (outcome, known bool) {
+	if t.Cond <= ssa.Ne && t.Y == b.Null() && b.isNonNull(t.X) {
+		return t.Cond == ssa.Ne, true
+	}
+	return b.Decide(t)
+}
+
+func (b *Builder) isNonNull(x ssa.ID) bool {
+	f := b.fact(x)
+	return f.nonNull || f.checkedIn == b.Current
+}
+
+// typeTest returns a test of x against a class; cond is Is or Fits. What the facts settle becomes a simpler test.
+func (b *Builder) typeTest(x ssa.ID, cond ssa.Cond, wanted *vm.Class) ssa.Test {
+	class, exact := b.knownClass(x)
+	switch fits := wanted == b.vm.Known.Object || class != nil && class.IsSubtypeOf(wanted); {
+	case fits && cond == ssa.Is:
+		return ssa.If(x, ssa.Ne, b.Null())
+	case fits:
+		return ssa.If(x, ssa.Eq, x)
+	case exact && cond == ssa.Is:
+		return ssa.If(x, ssa.Ne, x)
+	}
+	test := b.dynamicTypeTest(x, cond, b.classID(wanted))
+	switch {
+	case isLeaf(wanted):
+		test.Method = ssa.TestExactly
+	case wanted.DisplayIndex < vm.DisplaySize:
+		test.Method = int32(unsafe.Offsetof(vm.ClassRecord{}.Display)) + 4*int32(wanted.DisplayIndex)
+	}
+	return test
+}
+
+// dynamicTypeTest returns a test of x against a class id that need not be constant.
+func (b *Builder) dynamicTypeTest(x ssa.ID, cond ssa.Cond, class ssa.ID) ssa.Test {
+	test := ssa.If(x, cond, class)
+	if b.isNonNull(x) {
+		test.Flags = ssa.NonNull
+	}
+	return test
+}
+
+// narrowed returns x under a name that is known to be of a class.
+func (b *Builder) narrowed(x ssa.ID, class *vm.Class, exact bool) ssa.ID {
+	known, isExact := b.knownClass(x)
+	if b.IsConstant(x) || isExact || known != nil && !exact && known.IsSubtypeOf(class) {
+		return x
+	}
+	nonNull := b.isNonNull(x)
+	name := b.Emit(ssa.Value{Op: ssa.Copy, Type: ssa.Ref}, x)
+	*b.fact(name) = fact{class: class, exact: exact, nonNull: nonNull}
+	return name
+}
+
+// fresh notes that x is a new object of a class.
+func (b *Builder) fresh(x ssa.ID, class *vm.Class) ssa.ID {
+	*b.fact(x) = fact{class: class, exact: class != nil, nonNull: true}
+	return x
+}
+
+// object is a constant that the collector may move.
+type object struct {
+	handle vm.Handle
+	cell   heap.Cell // one that always holds it, if there is any yet
+}
+
+func (b *Builder) classID(c *vm.Class) ssa.ID { return b.Int(int32(c.ID)) }
+
+func (b *Builder) mirror(c *vm.Class) ssa.ID { return b.objectConstant(c.Mirror, 0) }
+
+// objectConstant returns the one constant for an object or null, which cell always holds unless it is zero.
+func (b *Builder) objectConstant(ref heap.Ref, cell heap.Cell) ssa.ID {
+	if ref == 0 {
+		return b.Null()
+	}
+	var x ssa.ID
+	if ref < heap.CodeStart>>heap.RefShift {
+		x = b.Constant(ssa.Ref, int64(ref))
+	} else {
+		n := 0
+		for n < len(b.objects) && b.objects[n].handle.Ref() != ref {
+			n++
+		}
+		if n == len(b.objects) {
+			b.objects = append(b.objects, object{b.t.Hold(ref), cell})
+		}
+		x = b.ObjectConstant(n)
+	}
+	f := b.fact(x)
+	f.class, f.exact, f.nonNull = b.t.ClassOf(ref), true, true
+	return x
+}
+
+// objectOf returns the object that x always is, or null. It is good until the builder next polls.
+func (b *Builder) objectOf(x ssa.ID) heap.Ref {
+	switch v := b.Value(x); v.Op {
+	case ssa.Const:
+		return heap.Ref(v.Aux)
+	case ssa.Object:
+		return b.objects[v.Aux].handle.Ref()
+	}
+	return 0
+}
+
+// BindObjects gives each object that the optimised graph still uses a cell, in place of its number.
+func (b *Builder) BindObjects(arena heap.Arena) (err error) {
+	bound := make([]bool, len(b.Values))
+	bind := func(x ssa.ID) {
+		if v := b.Value(x); v.Op == ssa.Object && !bound[x] && err == nil {
+			o := b.objects[v.Aux]
+			if o.cell == 0 {
+				o.cell, err = b.vm.NewCell(arena, o.handle.Ref())
+			}
+			v.Aux, bound[x] = int64(o.cell), true
+		}
+	}
+	for _, block := range b.Order {
+		for _, id := range b.Block(block).Values {
+			b.Uses(id, bind)
+		}
+	}
+	return err
+}
+
+// constantOf returns the constant for a value that has been read from the heap.
+func (b *Builder) constantOf(kind classfile.Kind, value vm.Value, cell heap.Cell) ssa.ID {
+	if kind == classfile.Reference {
+		return b.objectConstant(value.Ref(), cell)
+	}
+	return b.Constant(ssa.TypeFor(kind), value.Long())
+}
+
+func isZero(kind classfile.Kind, value vm.Value) bool {
+	return value == 0 || !ssa.TypeFor(kind).IsWide() && value.Int() == 0
+}
+
+// foldField returns the constant in a field of a known object or of an initialised class's mirror, or None.
+func (b *Builder) foldField(f *vm.Field, holder heap.Ref) ssa.ID {
+	value, stable := b.vm.LoadValue(holder, f.Offset, f.Kind), f.Hints()&vm.Stable != 0
+	if !neverChanges(f) && (!stable || isZero(f.Kind, value)) {
+		return ssa.None
+	}
+	var cell heap.Cell
+	if f.IsStatic() && !stable {
+		cell = heap.Cell(f.StaticAddr())
+	}
+	x := b.constantOf(f.Kind, value, cell)
+	if stable {
+		b.fact(x).stable = uint8(len(f.Descriptor) - len(strings.TrimLeft(f.Descriptor, "[")))
+	}
+	return x
+}
+
+// neverChanges reports whether a field is final, and either beyond reflection or in a part of the JDK that relies on it.
+func neverChanges(f *vm.Field) bool {
+	name := f.Class.Name
+	if !f.Access.Has(classfile.AccFinal) || name == "java/lang/System" || name == "java/lang/invoke/CallSite" {
+		return false // native methods write these
+	}
+	switch name[:max(0, strings.LastIndexByte(name, '/'))] {
+	case "java/lang", "java/lang/invoke", "jdk/internal/reflect", "jdk/internal/foreign":
+		return f.Class.Loader.IsBoot()
+	}
+	return f.IsTrustedFinal() || strings.HasPrefix(name, "java/util/concurrent/atomic/") && strings.Contains(name, "FieldUpdater")
+}
+
+// foldElement returns the constant at an index of a stable array, or None.
+func (b *Builder) foldElement(kind classfile.Kind, array, index ssa.ID) ssa.ID {
+	levels, ref := b.fact(array).stable, b.objectOf(array)
+	i, ok := b.ConstantBits(index)
+	if levels == 0 || ref == 0 || !ok || i < 0 || i >= int64(b.vm.Length(ref)) {
+		return ssa.None
+	}
+	value := b.vm.LoadValue(ref, heap.ElementsOffset+uintptr(i)*uintptr(kind.Size()), kind)
+	if isZero(kind, value) {
+		return ssa.None
+	}
+	x := b.constantOf(kind, value, 0)
+	b.fact(x).stable = max(b.fact(x).stable, levels-1)
+	return x
+}

@@ -1,0 +1,299 @@
+package build
+
+import (
+	"strings"
+	"unsafe"
+
+	cf "github.com/bromo-vm/bromo/internal/classfile"
+	"github.com/bromo-vm/bromo/internal/heap"
+	"github.com/bromo-vm/bromo/internal/jit/ssa"
+	"github.com/bromo-vm/bromo/internal/vm"
+)
+
+// intrinsic builds a method of the class library that is native, or whose bytecode is far from the best way to do its
+// job. The result of a void method is None. An intrinsic that guards is not used where the guard has failed.
+func (b *Builder) intrinsic(m *vm.Method, args []ssa.ID) (result ssa.ID, ok bool) {
+	if !m.Class.Loader.IsBoot() {
+		return ssa.None, false
+	}
+	switch m.Class.Name {
+	case "java/lang/Math", "java/lang/StrictMath":
+		result = b.mathIntrinsic(m.Name, args)
+	case "java/lang/Integer", "java/lang/Long", "java/lang/Float", "java/lang/Double":
+		if m.IsStatic() {
+			result = b.bitsIntrinsic(m, args)
+		}
+	case "java/lang/Class":
+		result = b.classIntrinsic(m.Name, args)
+	case "jdk/internal/misc/Unsafe":
+		return b.unsafeIntrinsic(m, args)
+	default:
+		return b.objectIntrinsic(m, args)
+	}
+	return result, result != ssa.None
+}
+
+func (b *Builder) mathIntrinsic(name string, args []ssa.ID) ssa.ID {
+	if len(args) == 0 {
+		return ssa.None
+	}
+	x := args[0]
+	t := b.TypeOf(x)
+	emit := func(op ssa.Op, aux int64) ssa.ID { return b.Emit(ssa.Value{Op: op, Type: t, Aux: aux}, args...) }
+	if t.IsFloating() {
+		switch name {
+		case "sqrt":
+			return emit(ssa.Sqrt, 0)
+		case "abs":
+			return emit(ssa.Abs, 0)
+		case "fma":
+			return emit(ssa.Fma, 0)
+		case "rint":
+			return emit(ssa.Round, ssa.ToNearestEven)
+		case "floor":
+			return emit(ssa.Round, ssa.TowardNegative)
+		case "ceil":
+			return emit(ssa.Round, ssa.TowardPositive)
+		}
+		return ssa.None
+	}
+	switch name {
+	case "min":
+		return b.Choose(ssa.If(x, ssa.Le, args[1]), x, args[1])
+	case "max":
+		return b.Choose(ssa.If(x, ssa.Ge, args[1]), x, args[1])
+	case "abs":
+		return b.Choose(ssa.If(x, ssa.Ge, b.Constant(t, 0)), x, b.Unary(ssa.Neg, x))
+	case "multiplyHigh":
+		return emit(ssa.MulHigh, 0)
+	case "unsignedMultiplyHigh":
+		return emit(ssa.MulHighUnsigned, 0)
+	}
+	return ssa.None
+}
+
+func (b *Builder) bitsIntrinsic(m *vm.Method, args []ssa.ID) ssa.ID {
+	emit := func(op ssa.Op) ssa.ID {
+		return b.Emit(ssa.Value{Op: op, Type: ssa.TypeFor(m.Signature().Result)}, args...)
+	}
+	switch m.Name {
+	case "bitCount":
+		return emit(ssa.PopCount)
+	case "numberOfLeadingZeros":
+		return emit(ssa.LeadingZeros)
+	case "numberOfTrailingZeros":
+		return emit(ssa.TrailingZeros)
+	case "reverseBytes":
+		return emit(ssa.ReverseBytes)
+	case "rotateLeft":
+		return b.Binary(ssa.RotateLeft, args[0], args[1])
+	case "rotateRight":
+		return b.Binary(ssa.RotateLeft, args[0], b.Unary(ssa.Neg, args[1]))
+	case "floatToRawIntBits", "intBitsToFloat", "doubleToRawLongBits", "longBitsToDouble":
+		return emit(ssa.Reinterpret)
+	}
+	return ssa.None
+}
+
+// classIn returns the class that a constant mirror stands for, or nil.
+func (b *Builder) classIn(mirror ssa.ID) *vm.Class {
+	if class, _ := b.knownClass(mirror); class != b.vm.Known.Class {
+		return nil
+	}
+	return b.vm.ClassOfMirror(b.objectOf(mirror))
+}
+
+func (b *Builder) classIDIn(mirror ssa.ID) ssa.ID {
+	return b.load(cf.Int, mirror, b.vm.Offsets.MirrorClass, 0)
+}
+
+func (b *Builder) classIntrinsic(name string, args []ssa.ID) ssa.ID {
+	if len(args) != 2 {
+		return ssa.None
+	}
+	switch class := b.classIn(args[0]); {
+	case name == "isInstance" && class == nil:
+		return b.Boolean(b.dynamicTypeTest(args[1], ssa.Is, b.classIDIn(args[0])))
+	case name == "isInstance":
+		return b.boolean(b.typeTest(args[1], ssa.Is, class))
+	case name == "cast" && class != nil && !class.IsPrimitive() && !b.hasThrown():
+		b.guard(b.typeTest(args[1], ssa.Fits, class))
+		return b.narrowed(args[1], class, false)
+	case name == "isAssignableFrom" && class != nil && b.classIn(args[1]) != nil:
+		return b.Int(vm.Bool(b.classIn(args[1]).IsSubtypeOf(class)).Int())
+	}
+	return ssa.None
+}
+
+func (b *Builder) objectIntrinsic(m *vm.Method, args []ssa.ID) (ssa.ID, bool) {
+	is := func(class, name string) bool { return m.Name == name && m.Class.Name == class }
+	switch {
+	case is("java/lang/Object", "<init>"):
+		return ssa.None, true
+	case is("java/lang/Object", "getClass"):
+		return b.getClass(args[0]), true
+	case is("java/lang/Object", "hashCode"), is("java/lang/System", "identityHashCode"):
+		return b.call(m, b.methodID(m), b.Stubs.IdentityHash, args), true
+	case is("java/lang/System", "arraycopy"):
+		return b.call(m, b.methodID(m), b.Stubs.ArrayCopy, args), true
+	case is("java/lang/Object", "clone"):
+		return b.cloneArray(args[0])
+	case is("java/lang/reflect/Array", "newArray"):
+		return b.newReferenceArray(m, args), true
+	case is("java/lang/Thread", "currentThread"), is("java/lang/Thread", "currentCarrierThread"):
+		thread := b.Emit(ssa.Value{Op: ssa.ThreadField, Type: ssa.Ref, Kind: cf.Reference, Aux: int64(unsafe.Offsetof(vm.Context{}.Object))})
+		*b.fact(thread) = fact{class: m.Class, nonNull: true}
+		return thread, true
+	case is("java/lang/ref/Reference", "reachabilityFence"):
+		b.Emit(ssa.Value{Op: ssa.KeepAlive}, args[0])
+		return ssa.None, true
+	case is("java/lang/ref/Reference", "refersTo0"), is("java/lang/ref/PhantomReference", "refersTo0"):
+		referent := b.load(cf.Reference, args[0], m.Class.LookupField("referent", "Ljava/lang/Object;").Offset, ssa.Untyped)
+		return b.Boolean(ssa.If(referent, ssa.Eq, args[1])), true
+	case is("java/lang/invoke/MethodHandleImpl", "isCompileConstant"):
+		return b.Int(vm.Bool(b.IsConstant(args[0])).Int()), true
+	case is("jdk/internal/util/Preconditions", "checkIndex") && !b.hasThrown():
+		b.guard(ssa.If(args[1], ssa.Ge, b.Constant(b.TypeOf(args[1]), 0)))
+		b.guard(ssa.If(args[0], ssa.Below, args[1]))
+		return args[0], true
+	case is("java/lang/StringUTF16", "getChar"): // its callers check the index
+		v, index := b.element(ssa.Load, cf.Char, args[1])
+		v.Flags = ssa.Untyped
+		return b.Emit(v, args[0], index), true
+	case is("java/lang/StringUTF16", "putChar"):
+		v, index := b.element(ssa.Store, cf.Char, args[1])
+		v.Flags = ssa.Untyped
+		b.Emit(v, args[0], index, args[2])
+		return ssa.None, true
+	}
+	return ssa.None, false
+}
+
+func (b *Builder) getClass(x ssa.ID) ssa.ID {
+	if class, exact := b.knownClass(x); exact {
+		return b.mirror(class)
+	}
+	return b.fresh(b.load(cf.Reference, b.classOf(x), unsafe.Offsetof(vm.ClassRecord{}.Mirror), ssa.Immutable), b.vm.Known.Class)
+}
+
+func (b *Builder) cloneArray(array ssa.ID) (ssa.ID, bool) {
+	class, exact := b.knownClass(array)
+	if class == nil || !class.IsArray() {
+		return ssa.None, false
+	}
+	arraycopy, err := b.t.BootMethod("java/lang/System", "arraycopy", "(Ljava/lang/Object;ILjava/lang/Object;II)V")
+	if err != nil {
+		return ssa.None, false
+	}
+	length, zero := b.length(array), b.Int(0)
+	clone := b.allocateArray(b.classOf(array), class.ElementShift, length)
+	*b.fact(clone) = fact{class: class, exact: exact, nonNull: true}
+	copying := ssa.Value{Aux: int64(b.Stubs.ArrayCopy), State: b.stateBefore(), Flags: ssa.Repeatable}
+	b.emitCall(copying, b.methodID(arraycopy), array, zero, clone, zero, length)
+	return clone, true
+}
+
+// newReferenceArray is Array.newArray, which is called only for a primitive type, a first use or an error.
+func (b *Builder) newReferenceArray(m *vm.Method, args []ssa.ID) ssa.ID {
+	var failures []edge
+	unless := func(test ssa.Test) {
+		passed, failed := b.Fork(test.Value(ssa.Branch, ssa.Void), test.X, test.Y)
+		b.Current, b.Block(failed).Cold = failed, true
+		failures, b.Current = b.arrive(failures, ssa.None), passed
+	}
+	unless(ssa.If(args[0], ssa.Ne, b.Null()))
+	unless(ssa.If(args[1], ssa.Ge, b.Int(0)))
+	class := b.load(cf.Int, b.classIDIn(args[0]), unsafe.Offsetof(vm.ClassRecord{}.ArrayID), 0)
+	unless(ssa.If(class, ssa.Ne, b.Int(0)))
+	unless(ssa.If(b.load(cf.Byte, class, unsafe.Offsetof(heap.Shape{}.Kind), ssa.Immutable), ssa.Eq, b.Int(int32(heap.RefArray))))
+	results := b.arrive(nil, b.allocateArray(class, b.vm.Known.Arrays[cf.Reference].ElementShift, args[1]))
+	b.join(failures)
+	return b.fresh(b.join(b.arrive(results, b.call(m, b.methodID(m), 0, args))), nil)
+}
+
+func (b *Builder) unsafeIntrinsic(m *vm.Method, args []ssa.ID) (ssa.ID, bool) {
+	switch m.Name {
+	case "fullFence":
+		b.Emit(ssa.Value{Op: ssa.Fence, Flags: ssa.Volatile})
+		return ssa.None, true
+	case "loadFence", "storeFence", "storeStoreFence":
+		b.Emit(ssa.Value{Op: ssa.Fence})
+		return ssa.None, true
+	case "allocateInstance":
+		if class := b.classIn(args[1]); class != nil && isInstantiable(class) && class.IsInitialized() && class != b.vm.Known.Class {
+			return b.newInstance(class), true
+		}
+		return ssa.None, false
+	}
+	params := m.Signature().Params
+	if len(params) < 3 || params[1] != cf.Reference || params[2] != cf.Long {
+		return ssa.None, false
+	}
+	verb, kind, ordering := parseAccess(m.Name)
+	data := args[3:]
+	switch atomic := kind == cf.Int || kind == cf.Long || kind == cf.Reference; {
+	case verb == "get" && len(data) == 0:
+		var flags ssa.Flags
+		if ordering != "" && ordering != "Unaligned" {
+			flags = ssa.Volatile
+		}
+		x := b.unsafeAccess(ssa.Load, kind, flags, args)
+		if kind == cf.Boolean {
+			x = b.Boolean(ssa.If(x, ssa.Ne, b.Int(0)))
+		}
+		return x, true
+	case verb == "put" && len(data) == 1:
+		var flags ssa.Flags
+		if ordering == "Volatile" {
+			flags = ssa.Volatile
+		} else if ordering == "Release" {
+			b.Emit(ssa.Value{Op: ssa.Fence})
+		}
+		b.unsafeAccess(ssa.Store, kind, flags, args)
+		return ssa.None, true
+	case verb == "compareAndExchange" && atomic:
+		return b.unsafeAccess(ssa.CompareAndSwap, kind, ssa.Volatile, args), true
+	case (verb == "compareAndSet" || verb == "weakCompareAndSet") && atomic:
+		return b.Boolean(ssa.If(b.unsafeAccess(ssa.CompareAndSwap, kind, ssa.Volatile, args), ssa.Eq, data[0])), true
+	case verb == "getAndAdd" && atomic:
+		return b.unsafeAccess(ssa.FetchAdd, kind, ssa.Volatile, args), true
+	case verb == "getAndSet" && atomic:
+		return b.unsafeAccess(ssa.Swap, kind, ssa.Volatile, args), true
+	}
+	return ssa.None, false
+}
+
+// parseAccess splits a name such as getAndAddIntAcquire. The verb is empty if the name has no such form.
+func parseAccess(name string) (verb string, kind cf.Kind, ordering string) {
+	types := [...]string{
+		cf.Boolean: "Boolean", cf.Byte: "Byte", cf.Char: "Char", cf.Short: "Short", cf.Int: "Int", cf.Long: "Long",
+		cf.Float: "Float", cf.Double: "Double", cf.Reference: "Reference",
+	}
+	for kind = cf.Boolean; kind <= cf.Reference; kind++ {
+		if verb, ordering, found := strings.Cut(name, types[kind]); found {
+			switch ordering {
+			case "", "Volatile", "Acquire", "Release", "Opaque", "Plain", "Unaligned":
+				return verb, kind, ordering
+			}
+		}
+	}
+	return "", cf.Void, ""
+}
+
+// unsafeAccess takes the arguments of a method of Unsafe: the receiver, an object or null, an offset, and data.
+func (b *Builder) unsafeAccess(op ssa.Op, kind cf.Kind, flags ssa.Flags, args []ssa.ID) ssa.ID {
+	v := ssa.Value{Op: op, Kind: kind, Flags: flags | ssa.Untyped}
+	if op != ssa.Store {
+		v.Type = ssa.TypeFor(kind)
+	}
+	base, offset := args[1], args[2]
+	switch n, isConstant := b.ConstantBits(offset); {
+	case base == b.Null():
+		base, offset = offset, ssa.None
+	case !b.isNonNull(base):
+		v.Flags |= ssa.RawIfNull
+	case isConstant && 0 <= n && n < 1<<20:
+		v.Aux, offset = n, ssa.None
+	}
+	return b.Emit(v, append([]ssa.ID{base, offset}, args[3:]...)...)
+}

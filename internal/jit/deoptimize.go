@@ -1,0 +1,75 @@
+package jit
+
+import (
+	"github.com/bromo-vm/bromo/internal/classfile"
+	"github.com/bromo-vm/bromo/internal/code"
+	"github.com/bromo-vm/bromo/internal/heap"
+	"github.com/bromo-vm/bromo/internal/jit/amd64"
+	"github.com/bromo-vm/bromo/internal/jit/build"
+	"github.com/bromo-vm/bromo/internal/vm"
+)
+
+// frameStates returns the interpreter's frames that a compiled one stands for, outermost first.
+func (c *Compiler) frameStates(f frame) []vm.FrameState {
+	frames := f.method.Frames(f.site)
+	states := make([]vm.FrameState, len(frames))
+	for i, described := range frames {
+		m := c.vm.Method(vm.MethodID(described.Method))
+		locals := m.Body().MaxLocals
+		slots := make([]vm.Value, locals+described.StackDepth, locals+described.StackDepth+1)
+		states[i] = vm.FrameState{Method: m, BCI: described.BCI, Locals: slots[:locals], Stack: slots[locals:]}
+		for _, held := range described.Values {
+			if value := c.read(f, held.In); held.Slot == code.MonitorSlot {
+				states[i].Lock = value.Ref()
+			} else {
+				slots[held.Slot] = value
+			}
+		}
+	}
+	return states
+}
+
+// trap leaves the instruction at the innermost frame's site to the interpreter.
+func (x *thread) trap(top frame, reason code.Reason) heap.Addr {
+	x.c.noteTrap(top.method, top.site, reason)
+	states := x.c.frameStates(top)
+	var thrown error
+	if reason == code.UnresolvedCatch {
+		innermost := &states[len(states)-1]
+		thrown, innermost.Stack = x.Throw(innermost.Stack[0].Ref()), nil
+	}
+	return x.deoptimize(top, states, thrown)
+}
+
+// leaveInvalidCode is reached from the call that was patched in at a site, as control returned there.
+func (x *thread) leaveInvalidCode() heap.Addr {
+	run := x.run()
+	*frame{run: run, extent: run.Extent}.returnAddress() -= amd64.PatchSize
+	top, _ := x.c.topFrame(run)
+	states := x.c.frameStates(top)
+	innermost := &states[len(states)-1]
+	switch top.site.Sequel {
+	case code.PushGeneral:
+		innermost.Stack = append(innermost.Stack, vm.Value(run.Registers[x.c.machine.General.Result]))
+	case code.PushFloating:
+		innermost.Stack = append(innermost.Stack, vm.Value(run.Registers[x.c.machine.Floating.Result]))
+	}
+	if top.site.Sequel != code.Execute {
+		innermost.BCI += classfile.InstructionLength(innermost.Method.Body().Bytecode, innermost.BCI)
+	}
+	return x.deoptimize(top, states, nil)
+}
+
+// deoptimize drops the innermost frame, has the interpreter finish its states, and returns their outcome to its caller.
+// A loop's frame goes back to the activation that entered it, unless it is within an inlined call.
+func (x *thread) deoptimize(top frame, states []vm.FrameState, thrown error) heap.Addr {
+	top.run.Extent = top.callerExtent()
+	if top.method.Entry != build.WholeMethod && len(states) == 1 {
+		x.loop, x.failure = &states[0], thrown
+		return x.c.stubs.ResumeWithResult
+	}
+	x.resumes++
+	result, err := x.VM.Interpreter.Resume(x.Thread, states, thrown)
+	x.resumes--
+	return x.finishCall(top.method.task.Method.Signature().Result, result, err)
+}

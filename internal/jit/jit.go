@@ -1,0 +1,76 @@
+// Package jit compiles hot methods and runs the result. It decides what to compile, drives the pipeline of its
+// subpackages, keeps the code, and serves that code when it calls Go.
+//
+// Invariants:
+//   - Code never moves, and is changed only to invalidate it, while the world is stopped.
+//   - Every return address into a compiled method is a code.Site, so a run of frames can be walked from its top.
+//   - Deoptimisation reads a frame, drops it, and has the interpreter finish it in its place, with no safepoint between.
+//   - Compiler.lock is never held across a safepoint.
+package jit
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+	"sync"
+	"unsafe"
+
+	"github.com/bromo-vm/bromo/internal/heap"
+	"github.com/bromo-vm/bromo/internal/jit/abi"
+	"github.com/bromo-vm/bromo/internal/jit/amd64"
+	"github.com/bromo-vm/bromo/internal/jit/regalloc"
+	"github.com/bromo-vm/bromo/internal/platform"
+	"github.com/bromo-vm/bromo/internal/vm"
+)
+
+// Options configure a Compiler.
+type Options struct {
+	// Eager compiles each method on the calling thread, before its first call.
+	Eager bool
+	// Verify checks the IR between passes, and makes a failure of the compiler fatal.
+	Verify bool
+	Debug  Debug
+}
+
+// Compiler is the vm.Compiler of one VM.
+type Compiler struct {
+	vm      *vm.VM
+	options Options
+	machine *regalloc.Machine
+	stubs   *abi.Stubs
+	cache   codeCache
+
+	lock       sync.Mutex // guards what follows, and each methodState
+	queue      []task
+	workers    int // that are running
+	maxWorkers int
+	pipelines  []*pipeline // that are idle
+	lastID     int
+	hierarchy  hierarchy
+	statistics statistics
+}
+
+// New makes a compiler for a VM that has not booted. It fails with errors.ErrUnsupported on a machine that it cannot
+// generate code for.
+func New(machine *vm.VM, options Options) (*Compiler, error) {
+	if !platform.CanRunGeneratedCode() {
+		return nil, errors.ErrUnsupported
+	}
+	memory, err := platform.MapCode(unsafe.Add(machine.Base(), heap.CodeStart), codeSpace)
+	if err != nil {
+		return nil, fmt.Errorf("cannot map the code cache: %w", err)
+	}
+	const coresPerWorker = 3
+	c := &Compiler{
+		vm: machine, options: options, machine: amd64.Machine(), hierarchy: newHierarchy(),
+		maxWorkers: max(1, runtime.GOMAXPROCS(0)/coresPerWorker),
+	}
+	var text []byte
+	text, c.stubs = amd64.Stubs()
+	c.cache.memory, c.cache.used = memory, alignCode(copy(memory.Writable, text))
+	options.Debug.announce(c.address(heap.CodeStart), len(text), "stubs")
+	return c, nil
+}
+
+// address returns where something in the address space is in this process.
+func (c *Compiler) address(addr heap.Addr) uintptr { return uintptr(c.vm.Base()) + uintptr(addr) }

@@ -1,0 +1,137 @@
+// Package opt holds the passes that improve a function in SSA form, and the table that orders them.
+//
+// Every pass takes an analysed function that holds no copies, and leaves one.
+package opt
+
+import (
+	"slices"
+
+	"github.com/bromo-vm/bromo/internal/jit/ssa"
+)
+
+// Optimizer holds the memory that passes reuse from one function to the next.
+type Optimizer struct {
+	f      *ssa.Func
+	counts []int32 // by value
+	work   []ssa.ID
+	numbering
+}
+
+// Pass is one step of a pipeline.
+type Pass struct {
+	Name string
+	run  func(*Optimizer)
+}
+
+// Baseline returns the passes of the baseline tier.
+func Baseline() []Pass {
+	return []Pass{
+		// The builder leaves copies, and phis for whatever a loop might change. Every other pass needs them gone.
+		{"tidy", (*Optimizer).tidy},
+		// Threading comes before selection, which would hide the constants that it looks for.
+		{"thread jumps", (*Optimizer).threadJumps},
+		{"select", (*Optimizer).formSelects},
+		{"number values", (*Optimizer).numberValues},
+		// Removed guards no longer keep their states alive.
+		{"remove dead code", (*Optimizer).removeDeadCode},
+		// Nothing after this may add a safepoint.
+		{"drop barriers", (*Optimizer).dropBarriers},
+	}
+}
+
+// Run applies a pass to f.
+func (o *Optimizer) Run(pass Pass, f *ssa.Func) {
+	o.f = f
+	pass.run(o)
+}
+
+// tidy analyses a function whose edges have changed, and removes trivial phis and all copies.
+func (o *Optimizer) tidy() {
+	o.f.Analyze()
+	o.removeCopies()
+}
+
+func (o *Optimizer) removeCopies() {
+	f := o.f
+	for changed := true; changed; {
+		changed = false
+		for _, b := range f.Order {
+			for _, id := range f.Block(b).Values {
+				if op := f.Value(id).Op; op == ssa.Phi {
+					changed = o.simplifyPhi(id) || changed
+				} else if op != ssa.Copy {
+					break
+				}
+			}
+		}
+	}
+	for i, id := range f.Operands {
+		f.Operands[i] = f.Original(id)
+	}
+	o.removeValues(func(id ssa.ID) bool { op := f.Value(id).Op; return op == ssa.Copy || op == ssa.Invalid })
+}
+
+// simplifyPhi turns a phi that merges only one other value into a copy of that.
+func (o *Optimizer) simplifyPhi(phi ssa.ID) bool {
+	only := ssa.None
+	for _, arg := range o.f.Args(phi) {
+		if arg = o.f.Original(arg); arg != phi && arg != only {
+			if only != ssa.None {
+				return false
+			}
+			only = arg
+		}
+	}
+	o.f.Alias(phi, only)
+	return true
+}
+
+func (o *Optimizer) removeValues(unwanted func(ssa.ID) bool) {
+	for _, b := range o.f.Order {
+		block := o.f.Block(b)
+		block.Values = slices.DeleteFunc(block.Values, unwanted)
+	}
+}
+
+// removeDeadCode keeps what has an effect, and what that uses.
+func (o *Optimizer) removeDeadCode() {
+	f := o.f
+	o.counts, o.work = ssa.Refill(o.counts, len(f.Values)), o.work[:0]
+	keep := func(id ssa.ID) {
+		if o.counts[id] == 0 {
+			o.counts[id], o.work = 1, append(o.work, id)
+		}
+	}
+	for _, b := range f.Order {
+		for _, id := range f.Block(b).Values {
+			if !f.Value(id).IsRemovable() {
+				keep(id)
+			}
+		}
+	}
+	for i := 0; i < len(o.work); i++ {
+		f.Uses(o.work[i], keep)
+	}
+	o.removeValues(func(id ssa.ID) bool { return o.counts[id] == 0 })
+}
+
+// maxYoungSize is the size up to which a new instance is surely young.
+const maxYoungSize = 1024
+
+// dropBarriers marks the stores into the object that was allocated last, which the next collection will scan anyway.
+func (o *Optimizer) dropBarriers() {
+	f := o.f
+	for _, b := range f.Order {
+		newest := ssa.None
+		for _, id := range f.Block(b).Values {
+			switch v := f.Value(id); {
+			case v.Op == ssa.New && v.Aux <= maxYoungSize:
+				newest = id
+			case v.Op.IsSafepoint():
+				newest = ssa.None
+			case v.Op == ssa.Store && newest != ssa.None && f.Arg(id, 0) == newest:
+				v.Flags |= ssa.Fresh
+			}
+		}
+	}
+}

@@ -1,0 +1,154 @@
+package jit
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/bromo-vm/bromo/internal/classfile"
+	"github.com/bromo-vm/bromo/internal/code"
+	"github.com/bromo-vm/bromo/internal/event"
+	"github.com/bromo-vm/bromo/internal/jit/amd64"
+	"github.com/bromo-vm/bromo/internal/jit/build"
+	"github.com/bromo-vm/bromo/internal/jit/opt"
+	"github.com/bromo-vm/bromo/internal/jit/regalloc"
+	"github.com/bromo-vm/bromo/internal/jit/ssa"
+	"github.com/bromo-vm/bromo/internal/vm"
+)
+
+// baselineLevel is the number that HotSpot gives to simple code without profiling.
+const baselineLevel = 1
+
+var (
+	errOutdated = errors.New("a class that it must consider was loaded meanwhile")
+	errExcluded = errors.New("excluded")
+)
+
+// pipeline holds the memory of one compilation, for the next to reuse.
+type pipeline struct {
+	f         ssa.Func
+	builder   build.Builder
+	passes    []opt.Pass
+	optimizer opt.Optimizer
+	allocator regalloc.Allocator
+	emitter   amd64.Emitter
+
+	text        []byte
+	relocations []code.Relocation
+}
+
+// statistics are the totals of a compiler's work.
+type statistics struct {
+	Methods, Traps int
+	// Bytecode counts inlined methods too.
+	Bytecode, MachineCode int
+	Time                  time.Duration
+}
+
+// Finish shows the totals, if the switches ask for them.
+func (c *Compiler) Finish() {
+	c.lock.Lock()
+	defer c.lock.Unlock()
+	c.options.Debug.showStatistics(c.statistics)
+}
+
+// begin returns an idle pipeline, and the code that it is to fill in.
+func (c *Compiler) begin(task task) (*pipeline, *compiled) {
+	c.lock.Lock()
+	defer c.lock.Unlock()
+	c.lastID++
+	method := &compiled{task: task, id: c.lastID}
+	if n := len(c.pipelines); n > 0 {
+		p := c.pipelines[n-1]
+		c.pipelines = c.pipelines[:n-1]
+		return p, method
+	}
+	p := &pipeline{passes: opt.Baseline()}
+	p.builder.Func, p.builder.Stubs, p.builder.History = &p.f, c.stubs, c
+	p.allocator.Machine, p.emitter.Stubs = c.machine, c.stubs
+	return p, method
+}
+
+// compile carries out a pending task on a running thread, and returns the code if it is installed. Objects may move.
+func (c *Compiler) compile(t *vm.Thread, task task) *compiled {
+	started := time.Now()
+	p, method := c.begin(task)
+	err := errExcluded
+	if c.options.Debug.allows(method) {
+		err = c.generate(t, p, method)
+	}
+
+	c.lock.Lock()
+	defer c.lock.Unlock()
+	if err == nil {
+		err = c.install(method, p.text, p.relocations)
+	}
+	e := entranceOf(task)
+	e.pending, e.failed = false, err != nil && !errors.Is(err, errOutdated)
+	c.pipelines = append(c.pipelines, p)
+	c.statistics.Time += time.Since(started)
+	if err != nil {
+		c.report(method, "COMPILE SKIPPED: "+err.Error())
+		return nil
+	}
+	c.statistics.Methods++
+	c.statistics.MachineCode += method.size
+	for _, scope := range method.Scopes {
+		c.statistics.Bytecode += len(c.vm.Method(vm.MethodID(scope.Method)).Body().Bytecode)
+	}
+	c.report(method, "")
+	c.options.Debug.showCode(c.address(method.address), method, p.text)
+	return method
+}
+
+// generate runs the stages. The interpreter can run any method, so a fault in the compiler only loses it its code.
+func (c *Compiler) generate(t *vm.Thread, p *pipeline, method *compiled) (err error) {
+	defer func() {
+		if fault := recover(); fault != nil && c.options.Verify {
+			panic(fmt.Sprintf("compiling %s: %v", method.name(), fault))
+		} else if fault != nil {
+			err = fmt.Errorf("internal error: %v", fault)
+		}
+	}()
+	handles := t.Hold(0)
+	defer handles.Release()
+	if err := p.builder.Build(t, method.task); err != nil {
+		return err
+	}
+	for _, pass := range p.passes {
+		t.Poll()
+		p.optimizer.Run(pass, &p.f)
+		c.options.Debug.showGraph(method, pass.Name, &p.f)
+		if !c.options.Verify {
+			continue
+		}
+		if err := p.f.Check(); err != nil {
+			panic(fmt.Sprintf("after %q: %v", pass.Name, err))
+		}
+	}
+	if err := p.builder.BindObjects(method.task.Method.Class.Arena); err != nil {
+		return err
+	}
+
+	t.BecomeSafe()
+	defer t.BecomeRunning()
+	p.allocator.Allocate(&p.f)
+	p.text, p.relocations, method.Method = p.emitter.Emit(&p.f, &p.allocator, method.Entry == build.WholeMethod)
+	method.NotOverridden = p.builder.NotOverridden()
+	return nil
+}
+
+func methodName(m *vm.Method) string { return m.Class.String() + "::" + classfile.ToGoString(m.Name) }
+
+func (method *compiled) name() string { return methodName(method.task.Method) }
+
+func (c *Compiler) report(method *compiled, note string) {
+	if !c.vm.Events.Wants(event.Compilations) {
+		return
+	}
+	m := method.task.Method
+	c.vm.Events.Report(event.Compiled{
+		ID: method.id, Level: baselineLevel, Method: method.name(), Bytes: len(m.Body().Bytecode), LoopBCI: method.Entry,
+		Synchronized: m.Access.Has(classfile.AccSynchronized), HasHandlers: len(m.Body().Handlers) > 0, Note: note,
+	})
+}

@@ -1,0 +1,157 @@
+package jit
+
+import (
+	"github.com/bromo-vm/bromo/internal/classfile"
+	"github.com/bromo-vm/bromo/internal/code"
+	"github.com/bromo-vm/bromo/internal/heap"
+	"github.com/bromo-vm/bromo/internal/jit/abi"
+	"github.com/bromo-vm/bromo/internal/vm"
+)
+
+// Each errand returns the stub by which generated code resumes. The stack may move under any of them, so they hold no
+// pointer into it across a call that can run Java or collect.
+
+// bridge runs a method that has no code, or a service.
+func (x *thread) bridge() heap.Addr {
+	run := x.run()
+	callee := x.c.callee(run)
+	if callee < uint32(abi.NumServices) {
+		result, err := x.service(abi.Service(callee))
+		return x.finishCall(classfile.Reference, vm.Object(result), err)
+	}
+	m := x.VM.Method(vm.MethodID(callee))
+	signature := m.Signature()
+	x.args = x.args[:0]
+	for i, kind := range signature.Params {
+		x.args = append(x.args, vm.Value(*x.c.argument(run, i, kind)))
+	}
+	result, err := x.Invoke(m, x.args)
+	return x.finishCall(signature.Result, result, err)
+}
+
+// finishCall delivers the outcome of a call to the innermost frame that is left.
+func (x *thread) finishCall(kind classfile.Kind, result vm.Value, err error) heap.Addr {
+	if err != nil {
+		return x.throw(err)
+	}
+	run, bits := x.run(), uint64(normalized(kind, result))
+	run.Registers[x.c.machine.General.Result], run.Registers[x.c.machine.Floating.Result] = bits, bits
+	return x.c.stubs.ResumeWithResult
+}
+
+func (x *thread) service(service abi.Service) (heap.Ref, error) {
+	arg := func(i int) int32 { return int32(*x.c.argument(x.run(), i, classfile.Int)) }
+	class := func(i int) *vm.Class { return x.VM.Class(vm.ClassID(arg(i))) }
+	switch service {
+	case abi.Throw:
+		return 0, x.Throw(heap.Ref(arg(0)))
+	case abi.ThrowNull:
+		return 0, vm.NullPointer()
+	case abi.ThrowIndex:
+		return 0, vm.IndexOutOfBounds(arg(0), arg(1))
+	case abi.ThrowDivision:
+		return 0, vm.DivideByZero()
+	case abi.ThrowCast:
+		return 0, vm.BadCast(x.ClassOf(heap.Ref(arg(0))), class(1))
+	case abi.ThrowArrayStore:
+		return 0, vm.BadArrayStore(x.ClassOf(heap.Ref(arg(0))))
+	case abi.ThrowNegative:
+		return x.NewArray(x.VM.Known.Arrays[classfile.Int], int(arg(0)))
+	case abi.Initialize:
+		return 0, x.Initialize(class(0))
+	case abi.NewInstance:
+		return x.New(class(0))
+	default:
+		lengths := make([]int32, arg(1))
+		for i := range lengths {
+			lengths[i] = arg(2 + i)
+		}
+		return x.NewMultiArray(class(0), lengths)
+	}
+}
+
+// prologue polls and makes room for a method's frame, and then has the call start again.
+func (x *thread) prologue() heap.Addr {
+	x.Poll()
+	var size uintptr
+	callee := heap.At[vm.MethodRecord](x.Space, heap.Addr(x.c.callee(x.run())))
+	if method := x.c.cache.owner(heap.Addr(callee.Entry.Load())); method != nil {
+		size = uintptr(method.FrameSize)
+	}
+	if err := x.EnsureStack(size); err != nil {
+		x.run().Errand = abi.Bridge // the arguments are dead
+		return x.throw(err)
+	}
+	return x.c.stubs.Retry
+}
+
+// serveSite does what the innermost frame's site describes.
+func (x *thread) serveSite() heap.Addr {
+	top, _ := x.c.topFrame(x.run())
+	operands := top.method.Operands(top.site)
+	operand := func(i int) uint32 { return uint32(x.c.read(top, operands[i])) }
+	class := func(i int) *vm.Class { return x.VM.Class(vm.ClassID(operand(i))) }
+	var result uint32
+	var err error
+	switch top.site.Kind {
+	case code.Poll:
+		x.Poll()
+		x.ForceStack(0) // the frame itself may be what reaches below the limit
+		return x.c.stubs.Resume
+	case code.Lock:
+		if err := x.Lock(heap.Ref(operand(0))); err != nil {
+			return x.throw(err)
+		}
+		return x.c.stubs.Resume
+	case code.Unlock:
+		if x.Unlock(heap.Ref(operand(0))) != nil && top.site.HasState {
+			return x.trap(top, code.Throws)
+		}
+		return x.c.stubs.Resume
+	case code.New:
+		var obj heap.Ref
+		obj, err = x.New(class(1))
+		result = uint32(obj)
+	case code.NewArray:
+		var obj heap.Ref
+		obj, err = x.NewArray(class(1), int(operand(2)))
+		result = uint32(obj)
+	case code.AskSubtype:
+		if result = vm.AnswerNo; class(1).IsSubtypeOf(class(2)) {
+			result = vm.AnswerYes
+		}
+	case code.AskMethod:
+		selected, err := class(1).Select(x.VM.Method(vm.MethodID(operand(2))))
+		if err != nil {
+			return x.trap(top, code.Throws)
+		}
+		result = uint32(selected.ID)
+	default:
+		return x.trap(top, top.site.Reason)
+	}
+	if err != nil {
+		return x.throw(err)
+	}
+	x.run().Registers[operands[0].Index] = uint64(result)
+	return x.c.stubs.Resume
+}
+
+// throw unwinds to the innermost frame that has a use for the exception, or out of the run.
+func (x *thread) throw(err error) heap.Addr {
+	err = x.Throw(x.Catch(err)) // made while the frames are there for its stack trace
+	run := x.run()
+	for {
+		top, ok := x.c.topFrame(run)
+		switch {
+		case !ok:
+			x.failure = err
+			return x.c.stubs.ResumeWithResult
+		case top.site.Kind != code.Call, top.site.Handler != 0 && top.method.invalid:
+			return x.deoptimize(top, x.c.frameStates(top), err)
+		case top.site.Handler != 0:
+			*top.returnAddress() = x.c.address(top.method.address + heap.Addr(top.site.Handler))
+			return x.finishCall(classfile.Reference, vm.Object(x.Catch(err)), nil)
+		}
+		run.Extent = top.callerExtent()
+	}
+}
