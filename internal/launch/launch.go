@@ -43,6 +43,7 @@ func Run(opts *options.Options, jdk classpath.JDK) (exitStatus int, err error) {
 	l := &launcher{opts: opts}
 	go l.mainThread(t)
 	exitStatus, err = machine.Wait()
+	finishCompiler(machine)
 	if l.findingMain.Load() && exitStatus != 0 {
 		fmt.Fprint(os.Stderr, hint.For(opts))
 	}
