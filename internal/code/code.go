@@ -11,9 +11,7 @@
 package code
 
 import (
-	"cmp"
 	"iter"
-	"slices"
 
 	"github.com/bromo-vm/bromo/internal/heap"
 )
@@ -122,15 +120,22 @@ type Method struct {
 	NotOverridden []heap.Addr
 
 	details []byte
+	// firstSites indexes Sites by stretch of code, because walking a stack looks up a site for each frame.
+	firstSites []uint32
 }
+
+const stretchSize = 32
 
 // SiteAt returns the site with the given return offset, or nil.
 func (m *Method) SiteAt(offset uint32) *Site {
-	i, found := slices.BinarySearchFunc(m.Sites, offset, func(s Site, offset uint32) int { return cmp.Compare(s.Return, offset) })
-	if !found {
-		return nil
+	if stretch := offset / stretchSize; int(stretch) < len(m.firstSites) {
+		for i := int(m.firstSites[stretch]); i < len(m.Sites); i++ {
+			if m.Sites[i].Return == offset {
+				return &m.Sites[i]
+			}
+		}
 	}
-	return &m.Sites[i]
+	return nil
 }
 
 // Positions yields each method that is active at a position and its bci, innermost first.

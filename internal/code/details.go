@@ -94,7 +94,16 @@ func (r *Recorder) Held(slot Slot, in Location) {
 
 // Finish returns a description that shares no memory with the recorder or with scopes.
 func (r *Recorder) Finish(frameSize uint32, scopes []Scope) *Method {
-	return &Method{FrameSize: frameSize, Scopes: slices.Clone(scopes), Sites: slices.Clone(r.sites), details: slices.Clone(r.details)}
+	m := &Method{FrameSize: frameSize, Scopes: slices.Clone(scopes), Sites: slices.Clone(r.sites), details: slices.Clone(r.details)}
+	if n := len(r.sites); n > 0 {
+		m.firstSites = make([]uint32, 0, r.sites[n-1].Return/stretchSize+1)
+	}
+	for i, site := range r.sites {
+		for len(m.firstSites) <= int(site.Return/stretchSize) {
+			m.firstSites = append(m.firstSites, uint32(i))
+		}
+	}
+	return m
 }
 
 func (r *Recorder) number(n int) { r.details = binary.AppendUvarint(r.details, uint64(n)) }

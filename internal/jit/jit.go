@@ -56,7 +56,7 @@ func New(machine *vm.VM, options Options) (*Compiler, error) {
 	if !platform.CanRunGeneratedCode() {
 		return nil, errors.ErrUnsupported
 	}
-	memory, err := platform.MapCode(unsafe.Add(machine.Base(), heap.CodeStart), codeSpace)
+	memory, err := platform.MapCode(unsafe.Add(machine.Base(), heap.CodeStart), codeSpace, options.Debug.SymbolMap != nil)
 	if err != nil {
 		return nil, fmt.Errorf("cannot map the code cache: %w", err)
 	}

@@ -14,10 +14,13 @@ type CodeMemory struct {
 }
 
 // MapCode makes size reserved bytes at start executable. They are written through a second mapping, so that no page
-// is both writable and executable, unless the system forbids executing a memory file.
-func MapCode(start unsafe.Pointer, size int) (CodeMemory, error) {
-	if writable, err := mapTwice(start, size); err == nil {
-		return CodeMemory{writable, true}, nil
+// is both writable and executable, unless the system forbids executing a memory file or the memory must be anonymous:
+// perf looks up symbols for no other kind.
+func MapCode(start unsafe.Pointer, size int, anonymous bool) (CodeMemory, error) {
+	if !anonymous {
+		if writable, err := mapTwice(start, size); err == nil {
+			return CodeMemory{writable, true}, nil
+		}
 	}
 	const everything = unix.PROT_READ | unix.PROT_WRITE | unix.PROT_EXEC
 	_, err := unix.MmapPtr(-1, 0, start, uintptr(size), everything, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS|unix.MAP_FIXED|unix.MAP_NORESERVE)

@@ -144,6 +144,11 @@ func (b *Builder) objectIntrinsic(m *vm.Method, args []ssa.ID) (ssa.ID, bool) {
 		thread := b.Emit(ssa.Value{Op: ssa.ThreadField, Type: ssa.Ref, Kind: cf.Reference, Aux: int64(unsafe.Offsetof(vm.Context{}.Object))})
 		*b.fact(thread) = fact{class: m.Class, nonNull: true}
 		return thread, true
+	case is("jdk/internal/reflect/Reflection", "getCallerClass"):
+		// Only the JDK has frames that merely pass on a call, and that the native method would skip.
+		if b.method.Hints()&vm.CallerSensitive != 0 && b.caller != nil && b.caller.method.Class.Flags&vm.Privileged == 0 {
+			return b.mirror(b.caller.method.Class), true
+		}
 	case is("java/lang/ref/Reference", "reachabilityFence"):
 		b.Emit(ssa.Value{Op: ssa.KeepAlive}, args[0])
 		return ssa.None, true
