@@ -8,24 +8,26 @@ import (
 // allocate returns an object with its header, collecting if need be. length is for arrays.
 func (t *Thread) allocate(class ClassID, size uintptr, length int) (heap.Ref, error) {
 	obj := t.tryAllocate(class, size, length)
-	for obj == 0 {
-		seen, exhausted := t.VM.Heap.Collections(), false
-		t.StopTheWorld(func(threads []*Thread) {
-			// Other threads stay stopped until this one has had the room that it made.
-			if t.VM.Heap.Collections() == seen {
-				t.VM.collect(threads, heap.Request{Need: size}, "Allocation Failure")
-				if obj = t.tryAllocate(class, size, length); obj == 0 {
-					t.VM.collect(threads, heap.Request{Need: size, Full: true, ClearSoft: true}, "Allocation Failure")
-					exhausted = true
-				}
+	if obj != 0 {
+		return obj, nil
+	}
+	// Threads that run out together queue here, and all but the first find room.
+	t.Blocking(t.VM.collectLock.Lock)
+	defer t.VM.collectLock.Unlock()
+	if obj = t.tryAllocate(class, size, length); obj != 0 {
+		return obj, nil
+	}
+	t.StopTheWorld(func(threads []*Thread) {
+		// The others stay stopped until this thread has had the room that it made.
+		for _, request := range [...]heap.Request{{Need: size}, {Need: size, Full: true, ClearSoft: true}} {
+			t.VM.collect(threads, request, "Allocation Failure")
+			if obj = t.tryAllocate(class, size, length); obj != 0 {
+				return
 			}
-			if obj == 0 {
-				obj = t.tryAllocate(class, size, length)
-			}
-		})
-		if obj == 0 && exhausted {
-			return 0, t.outOfMemory()
 		}
+	})
+	if obj == 0 {
+		return 0, t.outOfMemory()
 	}
 	return obj, nil
 }
@@ -56,9 +58,20 @@ func (vm *VM) collect(threads []*Thread, request heap.Request, cause string) {
 	for _, t := range threads {
 		t.Buffer = heap.Buffer{}
 	}
-	report := vm.Heap.Collect(request, func(_ bool, visit func(*heap.Ref)) {
+	report := vm.Heap.Collect(request, func(minor bool, visit func(*heap.Ref)) {
+		var anyYoung bool
+		noting := func(slot *heap.Ref) {
+			visit(slot)
+			anyYoung = anyYoung || vm.Heap.IsYoung(*slot)
+		}
 		for _, t := range threads {
-			t.visitRefs(visit)
+			visit(&t.Object) // which the thread's parent sets
+			if !minor {
+				t.visitRefs(visit)
+			} else if anyYoung = false; !t.holdsOnlyOld {
+				t.visitRefs(noting)
+				t.holdsOnlyOld = !anyYoung && t.status.Load() == held
+			}
 		}
 	})
 	vm.statistics.countCollection(report)

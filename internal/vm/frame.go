@@ -106,9 +106,8 @@ func (t *Thread) Frames() iter.Seq[Frame] {
 	}
 }
 
-// visitRefs visits every reference that the thread holds.
+// visitRefs visits every reference that the thread holds, but for its Object.
 func (t *Thread) visitRefs(visit func(*heap.Ref)) {
-	visit(&t.Object)
 	visit(&t.Pending)
 	visit(&t.ScopedValueCache)
 	for i := range t.handles {

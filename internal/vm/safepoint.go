@@ -26,7 +26,7 @@ func (t *Thread) BecomeSafe() { t.status.Store(safe) }
 
 // BecomeRunning waits until the thread may touch objects again. They may have moved.
 func (t *Thread) BecomeRunning() {
-	if t.status.CompareAndSwap(safe, running) {
+	if t.resume() {
 		t.Poll()
 	} else {
 		t.awaitGate()
@@ -40,9 +40,18 @@ func (t *Thread) Blocking(f func()) {
 	t.BecomeRunning()
 }
 
+// resume makes a safe thread a running one. It fails only if the thread is held, so never within the gate.
+func (t *Thread) resume() bool {
+	resumed := t.status.CompareAndSwap(safe, running)
+	if resumed {
+		t.holdsOnlyOld = false
+	}
+	return resumed
+}
+
 func (t *Thread) awaitGate() {
 	t.VM.gate.RLock()
-	t.status.Store(running)
+	t.resume()
 	t.VM.gate.RUnlock()
 }
 
@@ -67,7 +76,7 @@ func (t *Thread) Suspend(target *Thread, f func()) {
 func (t *Thread) closeGate() {
 	t.BecomeSafe()
 	t.VM.gate.Lock()
-	t.status.Store(running)
+	t.resume()
 }
 
 func (t *Thread) hold(targets ...*Thread) {

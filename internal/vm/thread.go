@@ -47,14 +47,16 @@ type Thread struct {
 	stackMoveCredit uintptr
 	crossings       int
 
-	status      atomic.Uint32 // a threadStatus
-	id          uint32        // the index in VM.threads
-	daemon      bool
-	handles     []heap.Ref
-	hashSeed    uint32
-	catching    int // how many exceptions are being made, one within another
-	traceBuffer []uint32
-	defining    []classKey // the classes whose supertypes this thread is loading
+	status atomic.Uint32 // a threadStatus
+	id     uint32        // the index in VM.threads
+	// holdsOnlyOld lets minor collections skip the thread until it next runs.
+	holdsOnlyOld bool
+	daemon       bool
+	handles      []heap.Ref
+	hashSeed     uint32
+	catching     int // how many exceptions are being made, one within another
+	traceBuffer  []uint32
+	defining     []classKey // the classes whose supertypes this thread is loading
 
 	awaited *monitor // the one that this thread is blocked on
 

@@ -62,10 +62,11 @@ type VM struct {
 	inits       initializations
 	monitors    monitorTable
 
-	gate     sync.RWMutex // write-locked by whoever is stopping other threads
-	threads  registry[Thread]
-	census   threadCensus
-	pendings chan struct{} // signalled when a collection has left references pending
+	gate        sync.RWMutex // write-locked by whoever is stopping other threads
+	collectLock sync.Mutex   // held by the thread that collects because it could not allocate
+	threads     registry[Thread]
+	census      threadCensus
+	pendings    chan struct{} // signalled when a collection has left references pending
 
 	statistics Statistics
 
