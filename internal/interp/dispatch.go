@@ -51,6 +51,11 @@ func (m memory) classOf(obj unsafe.Pointer) *vm.ClassRecord {
 
 func (in instruction) class() uint32 { return uint32(in>>40) << vm.ClassAlignShift }
 
+// from returns the pc just before the target of a jump at pc.
+func (in instruction) from(pc unsafe.Pointer) unsafe.Pointer {
+	return unsafe.Add(pc, (int(in)>>40-1)*instructionSize)
+}
+
 func length(array unsafe.Pointer) uint32 { return *(*uint32)(unsafe.Add(array, heap.LengthOffset)) }
 
 func element(array unsafe.Pointer, index uint32, size uintptr) unsafe.Pointer {
@@ -67,8 +72,11 @@ func element(array unsafe.Pointer, index uint32, size uintptr) unsafe.Pointer {
 //go:nocheckptr
 func dispatch(t *vm.Thread) (undone instruction, callee vm.MethodID) {
 	mem, f := memory{t.Base()}, slots{t.StackPointer(t.Top)}
-	pc := mem.at(uint32((*vm.FrameHeader)(f.header).PC))
+	// Advancing pc at the top lets each case jump straight there. Every taken branch that is
+	// saved leaves the predictor more history to tell the next instruction by.
+	pc := mem.at(uint32((*vm.FrameHeader)(f.header).PC) - instructionSize)
 	for {
+		pc = unsafe.Add(pc, instructionSize)
 		in := *(*instruction)(pc)
 		var method uint32
 		switch in.op() {
@@ -209,78 +217,78 @@ func dispatch(t *vm.Thread) (undone instruction, callee vm.MethodID) {
 
 		case opIfEq:
 			if int32(*f.a(in)) == int32(f.b(in)) {
-				goto jump
+				pc = in.from(pc)
 			}
 		case opIfNe:
 			if int32(*f.a(in)) != int32(f.b(in)) {
-				goto jump
+				pc = in.from(pc)
 			}
 		case opIfLt:
 			if int32(*f.a(in)) < int32(f.b(in)) {
-				goto jump
+				pc = in.from(pc)
 			}
 		case opIfGe:
 			if int32(*f.a(in)) >= int32(f.b(in)) {
-				goto jump
+				pc = in.from(pc)
 			}
 		case opIfGt:
 			if int32(*f.a(in)) > int32(f.b(in)) {
-				goto jump
+				pc = in.from(pc)
 			}
 		case opIfLe:
 			if int32(*f.a(in)) <= int32(f.b(in)) {
-				goto jump
+				pc = in.from(pc)
 			}
 		case opIfEqConst:
 			if int32(*f.a(in)) == in.smallB() {
-				goto jump
+				pc = in.from(pc)
 			}
 		case opIfNeConst:
 			if int32(*f.a(in)) != in.smallB() {
-				goto jump
+				pc = in.from(pc)
 			}
 		case opIfLtConst:
 			if int32(*f.a(in)) < in.smallB() {
-				goto jump
+				pc = in.from(pc)
 			}
 		case opIfGeConst:
 			if int32(*f.a(in)) >= in.smallB() {
-				goto jump
+				pc = in.from(pc)
 			}
 		case opIfGtConst:
 			if int32(*f.a(in)) > in.smallB() {
-				goto jump
+				pc = in.from(pc)
 			}
 		case opIfLeConst:
 			if int32(*f.a(in)) <= in.smallB() {
-				goto jump
+				pc = in.from(pc)
 			}
 		case opIfLongEq:
 			if int64(*f.a(in)) == int64(f.b(in)) {
-				goto jump
+				pc = in.from(pc)
 			}
 		case opIfLongNe:
 			if int64(*f.a(in)) != int64(f.b(in)) {
-				goto jump
+				pc = in.from(pc)
 			}
 		case opIfLongLt:
 			if int64(*f.a(in)) < int64(f.b(in)) {
-				goto jump
+				pc = in.from(pc)
 			}
 		case opIfLongGe:
 			if int64(*f.a(in)) >= int64(f.b(in)) {
-				goto jump
+				pc = in.from(pc)
 			}
 		case opIfLongGt:
 			if int64(*f.a(in)) > int64(f.b(in)) {
-				goto jump
+				pc = in.from(pc)
 			}
 		case opIfLongLe:
 			if int64(*f.a(in)) <= int64(f.b(in)) {
-				goto jump
+				pc = in.from(pc)
 			}
 		case opJump:
-			goto jump
+			pc = in.from(pc)
 		case opJumpLoop:
 			pc = unsafe.Add(pc, in.c()*instructionSize)
 			fallthrough
@@ -294,8 +302,7 @@ func dispatch(t *vm.Thread) (undone instruction, callee vm.MethodID) {
 		case opTableSwitch:
 			pc = unsafe.Add(pc, instructionSize)
 			pc = unsafe.Add(pc, uintptr(min(uint32(*f.a(in))-*(*uint32)(pc), in.word()))*instructionSize)
-			in = *(*instruction)(pc)
-			goto jump
+			pc = (*instruction)(pc).from(pc)
 		case opLookupSwitch:
 			key, cases := int32(*f.a(in)), unsafe.Add(pc, instructionSize)
 			pc = unsafe.Add(cases, uintptr(in.word())*instructionSize)
@@ -308,8 +315,7 @@ func dispatch(t *vm.Thread) (undone instruction, callee vm.MethodID) {
 					break
 				}
 			}
-			in = *(*instruction)(pc)
-			goto jump
+			pc = (*instruction)(pc).from(pc)
 
 		case opLoad8:
 			array, index := mem.object(f.b(in)), uint32(f.c(in))
@@ -582,11 +588,6 @@ func dispatch(t *vm.Thread) (undone instruction, callee vm.MethodID) {
 		default:
 			goto leave
 		}
-		pc = unsafe.Add(pc, instructionSize)
-		continue
-
-	jump:
-		pc = unsafe.Add(pc, in.c()*instructionSize)
 		continue
 
 	call:
@@ -601,7 +602,7 @@ func dispatch(t *vm.Thread) (undone instruction, callee vm.MethodID) {
 			for i := 1; i < int(record.ArgCount); i++ {
 				*f.at(i) = *(*vm.Value)(unsafe.Add(args, i*8))
 			}
-			pc = mem.at(uint32(record.Code))
+			pc = mem.at(uint32(record.Code) - instructionSize)
 			continue
 		}
 		callee = vm.MethodID(method)
