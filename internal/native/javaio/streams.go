@@ -87,21 +87,12 @@ func (n natives) open(t *vm.Thread, a vm.Args, flags int) error {
 		err = errors.Join(unix.EISDIR, posix.Close(n.host, t, fd))
 	}
 	if err != nil {
-		return fileNotFound(t, path, err)
+		return vm.Errorf("java/io/FileNotFoundException", "%s (%s)", a.String(1), posix.Strerror(err))
 	}
 	descriptor := t.VM.GetRef(a.Ref(0), "fd")
 	posix.SetDescriptor(t, descriptor, fd)
 	*vm.FieldOf[bool](t.VM, descriptor, "append") = flags&unix.O_APPEND != 0
 	return nil
-}
-
-// fileNotFound shows the path as the system saw it, which tells of a character that it could not encode.
-func fileNotFound(t *vm.Thread, path string, cause error) error {
-	shown, err := posix.Decode(t, path)
-	if err != nil {
-		return err
-	}
-	return vm.Errorf("java/io/FileNotFoundException", "%s (%s)", t.VM.GoString(shown), posix.Strerror(cause))
 }
 
 // fileType returns the S_IFMT bits of an open file, or zero if they cannot be had.

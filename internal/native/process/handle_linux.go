@@ -2,6 +2,7 @@ package process
 
 import (
 	"bytes"
+	"cmp"
 	"os"
 	"strconv"
 	"strings"
@@ -166,7 +167,7 @@ func (p table) describe(t *vm.Thread, a vm.Args) (vm.Value, error) {
 		owner, words = ownerOf(pid), commandLineOf(pid)
 		executable, _ = posix.Readlink(procPath(pid, "exe")) // only its owner may know
 	})
-	for field, text := range map[string]string{"user": owner, "command": executable, "commandLine": strings.Join(words, " ")} {
+	for field, text := range map[string]string{"user": owner, "command": cmp.Or(executable, words[0]), "commandLine": strings.Join(words, " ")} {
 		if text == "" {
 			continue
 		}
@@ -174,7 +175,7 @@ func (p table) describe(t *vm.Thread, a vm.Args) (vm.Value, error) {
 			return 0, err
 		}
 	}
-	if len(words) < 2 {
+	if words[0] == "" {
 		return 0, nil
 	}
 	return 0, posix.SetField(t, info, "arguments")(posix.NewArray(t, "java/lang/String", words[1:], posix.Decode))

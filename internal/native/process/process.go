@@ -1,7 +1,8 @@
 // Package process implements the native methods that concern this process and others:
 // the environment, signals, child processes and process handles.
 //
-// Invariant: every descriptor of the VM is closed on exec, so a child gets only its three streams.
+// Invariant: every descriptor of the VM is closed on exec, so a child gets none but its
+// three streams.
 package process
 
 import (
