@@ -168,8 +168,11 @@ func (c *Class) FindMethod(t *Thread, accessor *Class, name, descriptor string) 
 			return nil, err
 		}
 	}
-	if m == nil || m.IsConstructor() && m.Class != c {
+	if m == nil {
 		return nil, noSuchMethod(c, name, descriptor)
+	}
+	if m.IsConstructor() && m.Class != c {
+		return nil, Errorf(NoSuchMethodError, "%s: method '%s' not found", c, spellSignature(name, descriptor))
 	}
 	if accessor == nil || c.Element != nil && name == "clone" {
 		return m, nil

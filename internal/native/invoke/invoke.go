@@ -43,8 +43,8 @@ func Natives(class string) vm.Natives {
 }
 
 // refuseReflection is reached only by reflection, because calls in bytecode are linked to adapters.
-func refuseReflection(*vm.Thread, vm.Args) (vm.Value, error) {
-	return 0, vm.Errorf(glue.UnsupportedOperation, "cannot reflectively invoke MethodHandle")
+func refuseReflection(_ *vm.Thread, a vm.Args) (vm.Value, error) {
+	return 0, vm.Errorf(glue.UnsupportedOperation, "MethodHandle.%s cannot be invoked reflectively", a.Method().Name)
 }
 
 func setCallSiteTarget(t *vm.Thread, a vm.Args) (vm.Value, error) {

@@ -8,27 +8,13 @@ import (
 	"github.com/bromo-vm/bromo/internal/vm"
 )
 
-// referent returns the offset of the field of that name.
-func referent(a vm.Args) uintptr {
-	c := a.Method().Class
-	if c.Kind == heap.PhantomReference {
-		c = c.Super
-	}
-	return c.DeclaredField("referent").Offset
-}
-
 // Natives builds the native methods of a class, or returns nil.
 func Natives(class string) vm.Natives {
 	switch class {
-	case "java/lang/ref/Reference", "java/lang/ref/PhantomReference":
+	case "java/lang/ref/Reference":
 		return vm.Natives{
-			"refersTo0": func(t *vm.Thread, a vm.Args) (vm.Value, error) {
-				return vm.Bool(t.Load(a.Ref(0), referent(a)) == a.Ref(1)), nil
-			},
-			"clear0": func(t *vm.Thread, a vm.Args) (vm.Value, error) {
-				t.Store(a.Ref(0), referent(a), 0)
-				return 0, nil
-			},
+			"refersTo0": refersTo,
+			"clear0":    clearReferent,
 			"hasReferencePendingList": func(t *vm.Thread, _ vm.Args) (vm.Value, error) {
 				return vm.Bool(t.VM.Heap.HasPendingReferences()), nil
 			},
@@ -40,8 +26,28 @@ func Natives(class string) vm.Natives {
 				return 0, nil
 			},
 		}
+	case "java/lang/ref/PhantomReference":
+		return vm.Natives{"refersTo0": refersTo, "clear0": clearReferent}
 	case "java/lang/ref/Finalizer":
 		return vm.Natives{"isFinalizationEnabled": glue.Constant(vm.Bool(true)), "reportComplete": glue.Nothing}
 	}
 	return nil
+}
+
+// referentOffset looks in the native method's own class, because a subclass may have a field of the same name.
+func referentOffset(a vm.Args) uintptr {
+	c := a.Method().Class
+	if c.Kind == heap.PhantomReference {
+		c = c.Super
+	}
+	return c.DeclaredField("referent").Offset
+}
+
+func refersTo(t *vm.Thread, a vm.Args) (vm.Value, error) {
+	return vm.Bool(t.Load(a.Ref(0), referentOffset(a)) == a.Ref(1)), nil
+}
+
+func clearReferent(t *vm.Thread, a vm.Args) (vm.Value, error) {
+	t.Store(a.Ref(0), referentOffset(a), 0)
+	return 0, nil
 }

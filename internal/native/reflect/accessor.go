@@ -20,7 +20,7 @@ func invokeMethod(t *vm.Thread, a vm.Args) (vm.Value, error) {
 			return 0, vm.NullPointer()
 		}
 		if !m.Class.IsInstance(a.Ref(1)) {
-			return 0, vm.Errorf(vm.IllegalArgumentException, "object of type %s is not an instance of %s", t.ClassOf(a.Ref(1)), m.Class)
+			return 0, vm.Errorf(vm.IllegalArgumentException, "object is not an instance of declaring class")
 		}
 		var err error
 		if target, err = t.Select(m, a.Ref(1)); err != nil {
@@ -63,7 +63,7 @@ func callUnboxing(t *vm.Thread, m *vm.Method, args []vm.Value, executable, boxed
 		given = heap.Elements[heap.Ref](t.Space, boxed)
 	}
 	if len(given) != len(types) {
-		return 0, vm.Errorf(vm.IllegalArgumentException, "wrong number of arguments: %d expected: %d", len(given), len(types))
+		return 0, vm.Errorf(vm.IllegalArgumentException, "wrong number of arguments")
 	}
 	for i, obj := range given {
 		value, err := convertObject(t, obj, t.VM.ClassOfMirror(types[i]))

@@ -138,7 +138,7 @@ func newMultiArray(t *vm.Thread, a vm.Args) (vm.Value, error) {
 		return 0, vm.NullPointer()
 	}
 	if n := t.Length(a.Ref(1)); n == 0 || n > classfile.MaxArrayDimensions {
-		return 0, vm.Errorf(vm.IllegalArgumentException, "Wrong number of dimensions")
+		return 0, &vm.Exception{Class: vm.IllegalArgumentException}
 	}
 	lengths := slices.Clone(heap.Elements[int32](t.Space, a.Ref(1)))
 	c, err := arrayClassFor(a.Class(0), lengths...)
