@@ -248,5 +248,11 @@ func (t *Thread) askLoader(l *Loader, name string) (c *Class, err error) {
 }
 
 func (vm *VM) duplicateClass(l *Loader, c *Class) error {
-	return Errorf(LinkageError, "loader %s attempted duplicate %s definition for %s. (%s)", vm.LoaderName(l), c.Noun(), c, c.Whereabouts())
+	where := c.Whereabouts()
+	if loader := vm.LoaderObject(c.Loader); loader != 0 && vm.Class(vm.ClassOf(loader)).Super.Name != "jdk/internal/loader/BuiltinClassLoader" {
+		if parent, err := vm.LoaderOf(vm.GetRef(loader, "parent")); err == nil {
+			where += ", parent loader " + vm.LoaderName(parent)
+		}
+	}
+	return Errorf(LinkageError, "loader %s attempted duplicate %s definition for %s. (%s)", vm.LoaderName(l), c.Noun(), c, where)
 }

@@ -48,6 +48,9 @@ func parseLocale(name string) (l locale) {
 	portable := region == "C" || region == "POSIX"
 	if portable {
 		l.language = "en"
+		if name == region { // the JDK takes the bare name for American English
+			l.country = "US"
+		}
 	}
 	switch modifier {
 	case "latin", "iqtelif":

@@ -6,7 +6,7 @@ import (
 )
 
 func TestChooseLocales(t *testing.T) {
-	portable := locale{language: "en", encoding: "ANSI_X3.4-1968"}
+	portable := locale{language: "en", country: "US", encoding: "ANSI_X3.4-1968"}
 	german := locale{language: "de", country: "DE", encoding: "UTF-8"}
 	serbian := locale{language: "sr", country: "RS", script: "Latn", encoding: "ISO-8859-2"}
 	for _, test := range []struct {
