@@ -18,6 +18,7 @@ import (
 	"github.com/bromo-vm/bromo/internal/heap"
 	"github.com/bromo-vm/bromo/internal/jit/abi"
 	"github.com/bromo-vm/bromo/internal/jit/amd64"
+	"github.com/bromo-vm/bromo/internal/jit/build"
 	"github.com/bromo-vm/bromo/internal/jit/regalloc"
 	"github.com/bromo-vm/bromo/internal/platform"
 	"github.com/bromo-vm/bromo/internal/vm"
@@ -27,6 +28,8 @@ import (
 type Options struct {
 	// Eager compiles each method on the calling thread, before its first call.
 	Eager bool
+	// TopLevel is the highest tier to use.
+	TopLevel build.Level
 	// Verify checks the IR between passes, and makes a failure of the compiler fatal.
 	Verify bool
 	Debug  Debug

@@ -16,9 +16,6 @@ import (
 	"github.com/bromo-vm/bromo/internal/vm"
 )
 
-// baselineLevel is the number that HotSpot gives to simple code without profiling.
-const baselineLevel = 1
-
 var (
 	errOutdated = errors.New("a class that it must consider was loaded meanwhile")
 	errExcluded = errors.New("excluded")
@@ -28,7 +25,6 @@ var (
 type pipeline struct {
 	f         ssa.Func
 	builder   build.Builder
-	passes    []opt.Pass
 	optimizer opt.Optimizer
 	allocator regalloc.Allocator
 	emitter   amd64.Emitter
@@ -57,13 +53,14 @@ func (c *Compiler) begin(task task) (*pipeline, *compiled) {
 	c.lock.Lock()
 	defer c.lock.Unlock()
 	c.lastID++
+	task.Level = c.options.TopLevel
 	method := &compiled{task: task, id: c.lastID}
 	if n := len(c.pipelines); n > 0 {
 		p := c.pipelines[n-1]
 		c.pipelines = c.pipelines[:n-1]
 		return p, method
 	}
-	p := &pipeline{passes: opt.Baseline()}
+	p := new(pipeline)
 	p.builder.Func, p.builder.Stubs, p.builder.History = &p.f, c.stubs, c
 	p.allocator.Machine, p.emitter.Stubs = c.machine, c.stubs
 	return p, method
@@ -115,7 +112,11 @@ func (c *Compiler) generate(t *vm.Thread, p *pipeline, method *compiled) (err er
 	if err := p.builder.Build(t, method.task); err != nil {
 		return err
 	}
-	for _, pass := range p.passes {
+	passes := opt.Baseline()
+	if method.Level == build.Optimized {
+		passes = opt.Optimizing()
+	}
+	for _, pass := range passes {
 		t.Poll()
 		p.optimizer.Run(pass, &p.f)
 		c.options.Debug.showGraph(method, pass.Name, &p.f)
@@ -148,7 +149,7 @@ func (c *Compiler) report(method *compiled, note string) {
 	}
 	m := method.task.Method
 	c.vm.Events.Report(event.Compiled{
-		ID: method.id, Level: baselineLevel, Method: method.name(), Bytes: len(m.Body().Bytecode), LoopBCI: method.Entry,
+		ID: method.id, Level: int(method.Level), Method: method.name(), Bytes: len(m.Body().Bytecode), LoopBCI: method.Entry,
 		Synchronized: m.Access.Has(classfile.AccSynchronized), HasHandlers: len(m.Body().Handlers) > 0, Note: note,
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 
 	"github.com/bromo-vm/bromo/internal/jit"
+	"github.com/bromo-vm/bromo/internal/jit/build"
 	"github.com/bromo-vm/bromo/internal/launch/options"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
@@ -29,7 +30,7 @@ func attachCompiler(machine *vm.VM, opts *options.Options) error {
 			return err
 		}
 	}
-	compiler, err := jit.New(machine, jit.Options{Eager: opts.Execution == options.Compiled, Verify: opts.Stress.Verify, Debug: debug})
+	compiler, err := jit.New(machine, jit.Options{Eager: opts.Execution == options.Compiled, Verify: opts.Stress.Verify, TopLevel: build.Level(opts.StopAtLevel), Debug: debug})
 	if err == nil {
 		machine.Compiler = compiler
 	} else if !errors.Is(err, errors.ErrUnsupported) {

@@ -181,7 +181,7 @@ func (e *Emitter) callGo(kind code.SiteKind, id ssa.ID, operands ...regalloc.Loc
 }
 
 func (e *Emitter) trap(id ssa.ID) {
-	site := code.Site{Kind: code.Trap, Reason: code.Throws}
+	site := code.Site{Kind: code.Trap, Reason: e.f.Value(id).Reason}
 	if v := e.f.Value(id); v.Op == ssa.Trap {
 		site.Reason = code.Reason(v.Aux)
 	}

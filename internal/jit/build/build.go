@@ -36,7 +36,20 @@ type Request struct {
 	// Entry is the bci of the loop header at which an interpreted activation is to continue, or WholeMethod. Such code
 	// takes the locals that LoopParameters lists, and leaves a synchronized method's lock alone.
 	Entry int
+	Level Level
 }
+
+// Level is a tier, as HotSpot numbers them.
+type Level uint8
+
+// The levels.
+const (
+	Interpreted Level = iota
+	Baseline
+	Counting  // baseline code that counts calls and loop iterations
+	Profiling // baseline code that also records branches and classes
+	Optimized
+)
 
 // LoopParameters returns the slots and kinds of the locals that are live at a loop header.
 func LoopParameters(m *vm.Method, bci int) (slots []int, kinds []classfile.Kind) {

@@ -39,6 +39,21 @@ func Baseline() []Pass {
 	}
 }
 
+// Optimizing returns the passes of the optimising tier.
+func Optimizing() []Pass {
+	return []Pass{
+		{"tidy", (*Optimizer).tidy},
+		{"thread jumps", (*Optimizer).threadJumps},
+		{"number values", (*Optimizer).numberValues},
+
+		{"select", (*Optimizer).formSelects},
+
+		{"number values again", (*Optimizer).numberValues},
+		{"remove dead code", (*Optimizer).removeDeadCode},
+		{"drop barriers", (*Optimizer).dropBarriers},
+	}
+}
+
 // Run applies a pass to f.
 func (o *Optimizer) Run(pass Pass, f *ssa.Func) {
 	o.f = f

@@ -37,17 +37,18 @@ type Span struct{ Start, Len int32 }
 
 // Value is one operation and its result. The comment on each [Op] says which fields it uses.
 type Value struct {
-	Aux   int64
-	Args  Span
-	Block BlockID
-	State StateID
-	At    code.Position
-	Op    Op
-	Type  Type
-	Cond  Cond
-	Flags Flags
-	Kind  classfile.Kind // the width and signedness of a memory access or narrowing
-	Shift uint8          // log2 of the scale of an index
+	Aux    int64
+	Args   Span
+	Block  BlockID
+	State  StateID
+	At     code.Position
+	Op     Op
+	Type   Type
+	Cond   Cond
+	Flags  Flags
+	Kind   classfile.Kind // the width and signedness of a memory access or narrowing
+	Reason code.Reason    // why a Guard that fails does so
+	Shift  uint8          // log2 of the scale of an index
 }
 
 // Block is a sequence of values that is entered only at the top.
@@ -56,6 +57,11 @@ type Block struct {
 	Preds, Succs []BlockID
 	// Cold marks a block that is expected to run rarely.
 	Cold bool
+	// Weight says how often the branch or switch before the block chooses it, relative to its siblings. They count
+	// as equally likely if all are zero.
+	Weight float32
+	// Frequency is how often the block runs for each entry to the function. Func.EstimateFrequencies sets it.
+	Frequency float32
 
 	// The rest is set by Func.Analyze.
 	Index     int32 // in Func.Order, or -1 if unreachable
