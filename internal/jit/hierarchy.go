@@ -79,7 +79,6 @@ func (c *Compiler) ClassDefined(t *vm.Thread, class *vm.Class, overridden []*vm.
 	}
 	for _, m := range overridden {
 		outdated = append(outdated, c.hierarchy.dependents[heap.Addr(m.ID)]...)
-		delete(c.hierarchy.dependents, heap.Addr(m.ID))
 	}
 	for _, method := range outdated {
 		c.retire(method)
@@ -93,4 +92,10 @@ func (c *Compiler) ClassDefined(t *vm.Thread, class *vm.Class, overridden []*vm.
 			c.cache.divert(method, c.stubs.Invalidated)
 		}
 	})
+	// Only now, so that a thread which is defining another such class waits for the same.
+	c.lock.Lock()
+	defer c.lock.Unlock()
+	for _, m := range overridden {
+		delete(c.hierarchy.dependents, heap.Addr(m.ID))
+	}
 }

@@ -229,7 +229,9 @@ func (c *Class) hasFinalizer() bool {
 
 func (t *Thread) publish(d Definition, c *Class, overridden []*Method) (*Class, error) {
 	vm := t.VM
-	overridden = slices.DeleteFunc(overridden, func(m *Method) bool { return m.Overridden.Swap(1) != 0 })
+	for _, m := range overridden {
+		m.Overridden.Store(1)
+	}
 	if vm.Compiler != nil {
 		vm.Compiler.ClassDefined(t, c, overridden)
 	}

@@ -66,7 +66,7 @@ type Compiler interface {
 	VisitRefs(t *Thread, run *FrameHeader, visit func(*heap.Ref))
 
 	// ClassDefined is told of each new class before it can have instances. overridden lists
-	// the methods whose Overridden flag it was the first to set. Objects may move.
+	// the methods that it overrides, whose Overridden flags are set. Objects may move.
 	ClassDefined(t *Thread, c *Class, overridden []*Method)
 	// ArmPoll makes generated code that target may be running call target.Poll soon.
 	// It is called from another thread, repeatedly, until target has stopped.

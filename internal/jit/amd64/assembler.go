@@ -36,8 +36,6 @@ func indexed(base, index reg, scale uint8, disp int32) operand {
 
 func atLabel(l label) operand { return operand{int32(l), regalloc.NoReg, regalloc.NoReg, 0, relative} }
 
-func (o operand) is(r reg) bool { return o.mode == direct && o.base == r }
-
 // size is that of an instruction's operands.
 type size uint8
 

@@ -249,9 +249,10 @@ func (b *Builder) unsafeIntrinsic(m *vm.Method, args []ssa.ID) (ssa.ID, bool) {
 		return x, true
 	case verb == "put" && len(data) == 1:
 		var flags ssa.Flags
-		if ordering == "Volatile" {
+		switch ordering {
+		case "Volatile":
 			flags = ssa.Volatile
-		} else if ordering == "Release" {
+		case "Release":
 			b.Emit(ssa.Value{Op: ssa.Fence})
 		}
 		b.unsafeAccess(ssa.Store, kind, flags, args)

@@ -13,7 +13,6 @@ type bitSet []uint64
 
 func (s bitSet) has(id ssa.ID) bool { return s[id>>6]&(1<<(id&63)) != 0 }
 func (s bitSet) add(id ssa.ID)      { s[id>>6] |= 1 << (id & 63) }
-func (s bitSet) remove(id ssa.ID)   { s[id>>6] &^= 1 << (id & 63) }
 
 // within yields the members that are in mask too.
 func (s bitSet) within(mask bitSet) iter.Seq[ssa.ID] {
