@@ -124,13 +124,6 @@ func (m *monitor) leave() {
 	}
 }
 
-// WakeContender finishes an unlock for which generated code has cleared the Owner of obj's monitor.
-func (t *Thread) WakeContender(obj heap.Ref) {
-	if word := t.lockWord(obj); word.State() == heap.Inflated {
-		signal(t.VM.monitorOf(word).vacancy)
-	}
-}
-
 func notOwner() error {
 	return Errorf("java/lang/IllegalMonitorStateException", "current thread is not owner")
 }

@@ -133,7 +133,7 @@ type MethodRecord struct {
 func (r *MethodRecord) IsCompiled() bool { return r.Entry.Load() != heap.CodeStart }
 
 // MonitorRecord is an inflated lock. Whoever clears Owner must then, with a full
-// fence between, read Contenders, and call Thread.WakeContender if it is not zero.
+// fence between, read Contenders, and see to it that one is woken if that is not zero.
 type MonitorRecord struct {
 	// Owner is the LockID of the holder, or zero.
 	Owner atomic.Uint32
