@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/bromo-vm/bromo/internal/jit/amd64"
+	"github.com/bromo-vm/bromo/internal/jit/opt"
 	"github.com/bromo-vm/bromo/internal/jit/ssa"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
@@ -18,6 +19,8 @@ type Debug struct {
 	Exclude, Graphs, Assembly string
 	// Limit, if not zero, is the last compilation to carry out. Bisecting it finds the first one that is wrong.
 	Limit int
+	// Passes, if not zero, is how many passes that last compilation gets. Bisecting it finds the first that is wrong.
+	Passes int
 	// Traps shows each trap as it is taken.
 	Traps bool
 	// Statistics shows the totals at the end.
@@ -41,9 +44,9 @@ func ParseDebug(switches string) (d Debug, err error) {
 		case "asm":
 			d.Assembly = value
 		case "limit":
-			if d.Limit, err = strconv.Atoi(value); err != nil {
-				return d, fmt.Errorf("limit takes a number, not %q", value)
-			}
+			d.Limit, err = strconv.Atoi(value)
+		case "passes":
+			d.Passes, err = strconv.Atoi(value)
 		case "traps":
 			d.Traps = true
 		case "stats":
@@ -51,7 +54,10 @@ func ParseDebug(switches string) (d Debug, err error) {
 		case "perf":
 			d.Symbols = true
 		default:
-			return d, fmt.Errorf("unknown switch %q: use exclude=, ir=, asm=, limit=, traps, stats or perf", name)
+			return d, fmt.Errorf("unknown switch %q: use exclude=, ir=, asm=, limit=, passes=, traps, stats or perf", name)
+		}
+		if err != nil {
+			return d, fmt.Errorf("%q needs a number", item)
 		}
 	}
 	return d, nil
@@ -65,6 +71,15 @@ func (d *Debug) printf(format string, args ...any) { _, _ = fmt.Fprintf(d.Output
 
 func (d *Debug) allows(method *compiled) bool {
 	return (d.Limit == 0 || method.id <= d.Limit) && !matches(d.Exclude, method)
+}
+
+// limitPasses cuts the pipeline of the last compilation short, and says where.
+func (d *Debug) limitPasses(method *compiled, passes []opt.Pass) []opt.Pass {
+	if d.Passes > 0 && method.id == d.Limit {
+		passes = passes[:min(d.Passes, len(passes))]
+		d.printf("%d %s at level %d ends with the pass %q\n", method.id, method.name(), method.Level, passes[len(passes)-1].Name)
+	}
+	return passes
 }
 
 func (d *Debug) showGraph(method *compiled, pass string, f *ssa.Func) {

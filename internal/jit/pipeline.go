@@ -116,7 +116,7 @@ func (c *Compiler) generate(t *vm.Thread, p *pipeline, method *compiled) (err er
 	if method.Level == build.Optimized {
 		passes = opt.Optimizing()
 	}
-	for _, pass := range passes {
+	for _, pass := range c.options.Debug.limitPasses(method, passes) {
 		t.Poll()
 		p.optimizer.Run(pass, &p.f)
 		c.options.Debug.showGraph(method, pass.Name, &p.f)

@@ -1,0 +1,161 @@
+package random
+
+import (
+	"math"
+
+	cf "github.com/bromo-vm/bromo/internal/classfile"
+)
+
+// block emits at least one statement. Every statement can complete normally.
+func (m *method) block() {
+	m.scoped(func() {
+		for m.statement(); m.statements > 0 && m.oneIn(2); {
+			m.statement()
+		}
+	})
+}
+
+func (m *method) statement() {
+	m.statements--
+	m.cost += m.trips
+	nests := m.statements >= 0
+	m.choose(
+		option{12, m.assign},
+		option{5, m.newVariable},
+		option{5 + 5*len(m.counters), m.writeElement},
+		option{4, func() { m.node(1); m.storeField(2, m.setField) }},
+		option{3, m.updateField},
+		option{3, func() { m.storeField(2, m.setState) }},
+		option{2, func() { m.unless(m.rarely().Negate(), func() { m.storeField(1, m.setState) }) }},
+		option{onlyIf(len(m.callees) > 0, 5), m.callStatement},
+		option{1, m.nodeArray},
+		option{onlyIf(m.trips < shortLoop, 1), m.bulk},
+		option{2 + 2*len(m.exits), m.leave},
+		option{onlyIf(nests, 4), func() { m.unless(m.condition(1), m.block) }},
+		option{onlyIf(nests, 4), func() { m.either(m.condition(1), m.block, m.block) }},
+		option{onlyIf(nests, 2), m.switchStatement},
+		option{onlyIf(nests, 3), m.tryStatement},
+		option{onlyIf(nests, 2), m.synchronized},
+		option{onlyIf(nests && m.affords(shortLoop), 9), m.countedLoop},
+		option{onlyIf(nests && m.affords(shortLoop), 3), m.irregularLoop},
+		option{onlyIf(nests && m.affords(longLoop), 6), m.streamLoop},
+	)
+}
+
+func (m *method) newVariable() {
+	if m.oneIn(10) {
+		m.shortArray()
+		return
+	}
+	descriptor := m.anyType()
+	m.expression(descriptor, m.between(0, 2))
+	m.define(variable{descriptor: descriptor})
+}
+
+func (m *method) assignable(descriptor string) (variable, bool) {
+	return m.find(func(v variable) bool { return !v.readOnly && v.descriptor == descriptor })
+}
+
+func (m *method) assign() {
+	v, ok := m.find(func(v variable) bool { return !v.readOnly })
+	switch k := v.kind(); {
+	case !ok:
+		m.newVariable()
+	case k == cf.Int && m.oneIn(6):
+		m.Iinc(v.slot, int16(wildInteger(m.dice, 16)))
+	case cf.Int <= k && k <= cf.Double && m.oneIn(2):
+		m.load(v)
+		m.combine(k, func() { m.number(k, 2) })
+		m.store(v)
+	default:
+		m.expression(v.descriptor, 3)
+		m.store(v)
+	}
+}
+
+func (m *method) callStatement() {
+	if c := pick(m.dice, m.callees...); m.invokeIfCheap(c, 1) {
+		m.define(variable{descriptor: cf.ReturnType(c.descriptor)})
+	} else {
+		m.assign()
+	}
+}
+
+// leave is a conditional break, continue, return or throw.
+func (m *method) leave() {
+	if len(m.exits) > 0 && !m.oneIn(4) {
+		m.Branch(m.condition(1), pick(m.dice, m.exits...))
+		return
+	}
+	m.unless(m.rarely().Negate(), func() {
+		if m.locked || m.oneIn(2) {
+			m.construct(m.anyException())
+			m.Op(cf.Athrow)
+		} else {
+			m.returnValue()
+		}
+	})
+}
+
+func (m *method) anyException() string {
+	return "java/lang/" + pick(m.dice, "Runtime", "Arithmetic", "NullPointer", "ClassCast", "IndexOutOfBounds", "ArrayIndexOutOfBounds") + "Exception"
+}
+
+// recordException pops an exception, and leaves a trace of its class.
+func (m *method) recordException() {
+	m.hashClassName()
+	if v, ok := m.assignable("I"); ok {
+		m.load(v)
+		m.Op(cf.Iadd)
+		m.store(v)
+	} else {
+		m.setState(m.fieldFor(cf.Int))
+	}
+}
+
+func (m *method) tryStatement() {
+	m.try(pick(m.dice, runtimeException, m.anyException()), m.block, func() {
+		m.choose(
+			option{2, m.recordException},
+			option{2, func() { m.Op(cf.Pop); m.block() }},
+			option{1, func() { // as finally does
+				m.scoped(func() {
+					thrown := m.define(variable{descriptor: cf.DescriptorOf(runtimeException), readOnly: true})
+					m.block()
+					m.load(thrown)
+					m.Op(cf.Athrow)
+				})
+			}},
+		)
+	})
+}
+
+func (m *method) switchStatement() {
+	op := pick(m.dice, cf.Tableswitch, cf.Lookupswitch)
+	key := pick(m.dice, 0, 0, 1, -3, math.MinInt32, math.MaxInt32-100)
+	m.number(cf.Int, 1)
+	if !m.oneIn(4) {
+		m.pushInt(pick(m.dice, 3, 7, 15))
+		m.Op(cf.Iand)
+		m.pushInt(key)
+		m.Op(cf.Iadd)
+	}
+	arms, end := []cf.Label{m.NewLabel()}, m.NewLabel()
+	var cases []cf.SwitchCase
+	for range m.between(1, 9) {
+		if len(arms) < 4 && m.oneIn(2) {
+			arms = append(arms, m.NewLabel())
+		}
+		cases = append(cases, cf.SwitchCase{Key: int32(key), Target: pick(m.dice, arms[len(arms)-1], arms[len(arms)-1], end)})
+		key += pick(m.dice, 1, 1, 1, 2, 9)
+	}
+	m.Switch(op, arms[0], cases)
+	for i, arm := range arms {
+		if i > 0 && !m.oneIn(4) {
+			m.Branch(cf.Goto, end)
+		}
+		m.Bind(arm)
+		m.block()
+	}
+	m.Bind(end)
+}
