@@ -44,14 +44,21 @@ Memory and processors
 
 Compiling and verifying
   -Xint, -Xcomp               only interpret; compile each method before its first call
-  -XX:TieredStopAtLevel=<n>   0 is the interpreter, 1 baseline code without profiling
+  -XX:TieredStopAtLevel=<n>   0 is the interpreter, 1 baseline code, 2 with counters, 3 with profiles,
+                              4 optimised code
+  -XX:Tier3InvocationThreshold=<n> and the like, -XX:ReservedCodeCacheSize=<size>
+                              when to compile, and how much; -XX:+PrintFlagsFinal lists them
+  -XX:CompileCommand=exclude,<class>::<method>
+                              leave methods to the interpreter; * matches anything
   -Xverify:none|all           verify no class; verify the JDK's classes too
 
 Seeing what happens
   -XX:+PrintCompilation       print each method as it is compiled
+  -XX:+PrintInlining          print why each call was inlined or not
   -Xlog:class+load            print each class as it is loaded (also -verbose:class)
   -Xlog:gc                    print each collection (also -verbose:gc)
-  --stress=gc,stack,verify    collect, move stacks and check invariants as often as possible
+  --stress=gc,stack,deopt,verify
+                              collect, move stacks, deoptimise and check invariants very often
   --dry-run                   load the main class, but do not run it
   --list-modules, --describe-module <module>
   --version, --show-version, --help

@@ -21,7 +21,7 @@ func TestPrograms(t *testing.T) {
 		if list, ok := strings.CutPrefix(firstLine, "// flags:"); ok {
 			flags = strings.Fields(list)
 		}
-		for _, mode := range []string{"-Xint", "-Xmixed", "-Xcomp", "--stress=gc,stack,verify"} {
+		for _, mode := range []string{"-Xint", "-Xmixed", "-Xcomp", "--stress=gc,stack,deopt,verify"} {
 			t.Run(name+"/"+mode, func(t *testing.T) {
 				t.Parallel()
 				got := bromo(t, t.TempDir(), slices.Concat(flags, []string{mode, "-cp", classes, name})...)

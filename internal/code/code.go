@@ -48,6 +48,8 @@ const (
 	Trap
 	// Poll lets the thread be stopped.
 	Poll
+	// Tick is a Poll that also reports that code has used its budget of calls and loop iterations.
+	Tick
 	// New allocates an instance of the class in its operand.
 	New
 	// NewArray allocates an array; its operands are the class and the length.
@@ -84,9 +86,20 @@ const (
 	Unresolved
 	// UnresolvedCatch means that a handler's class had not been loaded. The exception is on top of the operand stack.
 	UnresolvedCatch
+	// Untaken means that a branch went where it never had.
+	Untaken
+	// OtherClass means that an object is of a class that the instruction had not met.
+	OtherClass
+	// Relinked means that a call site has a new target.
+	Relinked
+	// LeavesLoop means that code which was entered in a loop has come to the end of that loop, or that there is
+	// better code for the loop. It is no failure.
+	LeavesLoop
 )
 
-func (r Reason) String() string { return [...]string{"throws", "unresolved", "unresolved catch"}[r] }
+func (r Reason) String() string {
+	return [...]string{"throws", "unresolved", "unresolved catch", "untaken", "other class", "relinked", "leaves loop"}[r]
+}
 
 // Site describes the frame during one call.
 type Site struct {

@@ -15,6 +15,7 @@ const (
 	ClassLoading Topic = 1 << iota
 	Collections
 	Compilations
+	Inlining
 )
 
 // Event is one of the types in this package.
@@ -85,3 +86,17 @@ type Compiled struct {
 
 // Topic returns Compilations.
 func (Compiled) Topic() Topic { return Compilations }
+
+// InliningJudged reports the calls that a compilation met, in order. It follows that compilation's Compiled.
+type InliningJudged struct{ Calls []Call }
+
+// Call is one decision on inlining.
+type Call struct {
+	Depth, BCI int // of the caller: how many calls it is inlined through, and where in it the call is
+	Callee     string
+	Bytes      int
+	Verdict    string
+}
+
+// Topic returns Inlining.
+func (InliningJudged) Topic() Topic { return Inlining }

@@ -27,6 +27,9 @@ func (in *Interpreter) Resume(t *vm.Thread, frames []vm.FrameState, thrown error
 			*frame.RefSlot(lockSlot(frame)) = state.Lock
 		}
 		x.restore(state)
+		if i < len(frames)-1 && x.current().op() == opLoop { // a waiting frame must be at its call
+			frame.PC += instructionSize
+		}
 	}
 	return x.run(thrown)
 }
@@ -42,9 +45,6 @@ func (x *activation) restore(state *vm.FrameState) {
 	}
 	copy(frame.Slots(l.slots)[l.operands:], state.Stack)
 	frame.PC = program{x.t.Space, heap.Addr(stateOf(m).plain.Load())}.entryAt(m, state.BCI)
-	if x.current().op() == opLoop { // a waiting frame must be at its call, and a resumed loop must make progress
-		frame.PC += instructionSize
-	}
 }
 
 // loop runs an opLoop whose budget is spent, and moves to generated code if there is some.

@@ -1,22 +1,27 @@
 package jit
 
 import (
+	"cmp"
 	"errors"
+	"slices"
 	"sync/atomic"
 
 	"github.com/bromo-vm/bromo/internal/code"
 	"github.com/bromo-vm/bromo/internal/heap"
 	"github.com/bromo-vm/bromo/internal/jit/amd64"
+	"github.com/bromo-vm/bromo/internal/jit/build"
 	"github.com/bromo-vm/bromo/internal/platform"
 )
 
 // compiled is installed code.
 type compiled struct {
 	*code.Method
-	task
-	id      int
-	address heap.Addr
-	size    int
+	build.Request
+	entrance *entrance
+	id       int
+	address  heap.Addr
+	size     int
+	cells    []heap.Cell // that hold its constants
 
 	traps int // since it was installed; guarded by Compiler.lock
 	// invalid says that something which the code assumes is no longer so. It changes only while the world is stopped.
@@ -24,40 +29,67 @@ type compiled struct {
 }
 
 const (
-	codeSpace = heap.OldStart - heap.CodeStart
+	// MaxCodeCache is the most code that there can be, in bytes.
+	MaxCodeCache = heap.OldStart - heap.CodeStart
 	// Code starts at a multiple of codeAlign, so each such granule has one owner.
 	codeAlign       = 64
 	granulesPerPage = 1024
+	// sweepAfter is how much code must be added for a sweep to be worth its pause, while there is room.
+	sweepAfter = 16 << 20
 )
 
 var errCacheFull = errors.New("the code cache is full")
 
-// codeCache holds generated code, and finds the method that an address lies in.
+// extent is a range of offsets in the cache.
+type extent struct{ start, end int }
+
+// codeCache holds generated code, and finds the method that an address lies in. Compiler.lock guards all but owners.
 type codeCache struct {
 	memory platform.CodeMemory
-	used   int
-	owners [codeSpace / codeAlign / granulesPerPage]atomic.Pointer[[granulesPerPage]atomic.Pointer[compiled]]
+	// space is what methods may use. It is taken by methods, and by free, which is in ascending order.
+	space   extent
+	methods []*compiled
+	free    []extent
+	// added is the bytes since the last sweep, and refused the compilations that have found no room since.
+	added, refused int
+	owners         [MaxCodeCache / codeAlign / granulesPerPage]atomic.Pointer[[granulesPerPage]atomic.Pointer[compiled]]
 }
 
 func alignCode(size int) int { return (size + codeAlign - 1) &^ (codeAlign - 1) }
 
-// add gives code an address and copies it there. The caller holds Compiler.lock.
+func (method *compiled) extent() extent {
+	start := int(method.address - heap.CodeStart)
+	return extent{start, start + alignCode(method.size)}
+}
+
+// add gives code an address and copies it there.
 func (cache *codeCache) add(method *compiled, text []byte, relocations []code.Relocation) error {
-	start, end := cache.used, cache.used+alignCode(len(text))
-	if end > codeSpace {
+	size := alignCode(len(text))
+	i := slices.IndexFunc(cache.free, func(gap extent) bool { return gap.end-gap.start >= size })
+	if i < 0 {
+		cache.refused++
 		return errCacheFull
 	}
-	cache.used, method.address, method.size = end, heap.CodeStart+heap.Addr(start), len(text)
+	start := cache.free[i].start
+	if cache.free[i].start += size; cache.free[i].start == cache.free[i].end {
+		cache.free = slices.Delete(cache.free, i, i+1)
+	}
+	method.address, method.size = heap.CodeStart+heap.Addr(start), len(text)
+	cache.methods, cache.added = append(cache.methods, method), cache.added+size
 	amd64.Link(text, method.address, relocations)
 	copy(cache.memory.Writable[start:], text)
-	for granule := start / codeAlign; granule < end/codeAlign; granule++ {
+	cache.setOwner(method.extent(), method)
+	return nil
+}
+
+func (cache *codeCache) setOwner(of extent, method *compiled) {
+	for granule := of.start / codeAlign; granule < of.end/codeAlign; granule++ {
 		page := &cache.owners[granule/granulesPerPage]
 		if page.Load() == nil {
 			page.Store(new([granulesPerPage]atomic.Pointer[compiled]))
 		}
 		page.Load()[granule%granulesPerPage].Store(method)
 	}
-	return nil
 }
 
 // owner returns the method that holds an address, or nil if that is in a stub.
@@ -67,6 +99,34 @@ func (cache *codeCache) owner(addr heap.Addr) *compiled {
 		return page[granule%granulesPerPage].Load()
 	}
 	return nil
+}
+
+// wantsSweep reports whether enough has changed since the last sweep.
+func (cache *codeCache) wantsSweep() bool {
+	const patience = 64 // with a cache that the last sweep left full
+	return cache.added >= sweepAfter || cache.refused > 0 && cache.added > 0 || cache.refused >= patience
+}
+
+// retain frees the code that keep rejects.
+func (cache *codeCache) retain(keep func(*compiled) bool) {
+	cache.methods = slices.DeleteFunc(cache.methods, func(method *compiled) bool {
+		if keep(method) {
+			return false
+		}
+		cache.setOwner(method.extent(), nil)
+		method.Sites = nil // so that a class definition which has already listed it patches nothing
+		return true
+	})
+	slices.SortFunc(cache.methods, func(a, b *compiled) int { return cmp.Compare(a.address, b.address) })
+	cache.free, cache.added, cache.refused = cache.free[:0], 0, 0
+	gap := cache.space
+	for _, method := range cache.methods {
+		if taken := method.extent(); taken.start > gap.start {
+			cache.free = append(cache.free, extent{gap.start, taken.start})
+		}
+		gap.start = method.extent().end
+	}
+	cache.free = append(cache.free, gap)
 }
 
 // divert makes every frame of a method call stub as soon as control returns to it. The world must be stopped, so no

@@ -31,7 +31,11 @@ func (c *Compiler) frameStates(f frame) []vm.FrameState {
 
 // trap leaves the instruction at the innermost frame's site to the interpreter.
 func (x *thread) trap(top frame, reason code.Reason) heap.Addr {
-	x.c.noteTrap(top.method, top.site, reason)
+	if reason == code.LeavesLoop {
+		top.method.Request.Method.LoopBudget = 0 // so that the interpreter looks for code at the next loop header
+	} else if !x.c.fuseHasBlown() {
+		x.c.noteTrap(top.method, top.site, reason)
+	}
 	states := x.c.frameStates(top)
 	var thrown error
 	if reason == code.UnresolvedCatch {
@@ -71,5 +75,5 @@ func (x *thread) deoptimize(top frame, states []vm.FrameState, thrown error) hea
 	x.resumes++
 	result, err := x.VM.Interpreter.Resume(x.Thread, states, thrown)
 	x.resumes--
-	return x.finishCall(top.method.task.Method.Signature().Result, result, err)
+	return x.finishCall(top.method.Request.Method.Signature().Result, result, err)
 }

@@ -30,6 +30,14 @@ type Options struct {
 	Eager bool
 	// TopLevel is the highest tier to use.
 	TopLevel build.Level
+	// Tier3 says when a method leaves the interpreter, and Tier4 when it is optimised.
+	Tier3, Tier4 Threshold
+	// CodeCache bounds the code of methods, in bytes, as MaxCodeCache does too.
+	CodeCache int
+	// Excludes, if not nil, says which methods, spelled java.lang.String::length, are left to the interpreter.
+	Excludes func(method string) bool
+	// FailGuards has guards fail at seeded random.
+	FailGuards bool
 	// Verify checks the IR between passes, and makes a failure of the compiler fatal.
 	Verify bool
 	Debug  Debug
@@ -42,6 +50,7 @@ type Compiler struct {
 	machine *regalloc.Machine
 	stubs   *abi.Stubs
 	cache   codeCache
+	fuse    fuse
 
 	lock       sync.Mutex // guards what follows, and each methodState
 	queue      []task
@@ -59,7 +68,7 @@ func New(machine *vm.VM, options Options) (*Compiler, error) {
 	if !platform.CanRunGeneratedCode() {
 		return nil, errors.ErrUnsupported
 	}
-	memory, err := platform.MapCode(unsafe.Add(machine.Base(), heap.CodeStart), codeSpace, options.Debug.SymbolMap != nil)
+	memory, err := platform.MapCode(unsafe.Add(machine.Base(), heap.CodeStart), MaxCodeCache, options.Debug.SymbolMap != nil)
 	if err != nil {
 		return nil, fmt.Errorf("cannot map the code cache: %w", err)
 	}
@@ -70,9 +79,14 @@ func New(machine *vm.VM, options Options) (*Compiler, error) {
 	}
 	var text []byte
 	text, c.stubs = amd64.Stubs()
-	c.cache.memory, c.cache.used = memory, alignCode(copy(memory.Writable, text))
+	start := alignCode(copy(memory.Writable, text))
+	c.cache.memory, c.cache.space = memory, extent{start, min(start+alignCode(options.CodeCache), MaxCodeCache)}
+	c.cache.free = []extent{c.cache.space}
 	options.Debug.announce(c.address(heap.CodeStart), len(text), "stubs")
-	return c, nil
+	if options.FailGuards {
+		err = c.lightFuse()
+	}
+	return c, err
 }
 
 // address returns where something in the address space is in this process.

@@ -31,6 +31,15 @@ type pipeline struct {
 
 	text        []byte
 	relocations []code.Relocation
+	calls       []event.Call // if anybody listens
+}
+
+func (p *pipeline) noteCall(depth, bci int, callee *vm.Method, verdict build.Verdict) {
+	call := event.Call{Depth: depth, BCI: bci, Callee: methodName(callee), Verdict: verdict.String()}
+	if callee.HasBytecode() {
+		call.Bytes = len(callee.Class.File.Code(callee.Member).Bytecode)
+	}
+	p.calls = append(p.calls, call)
 }
 
 // statistics are the totals of a compiler's work.
@@ -53,8 +62,9 @@ func (c *Compiler) begin(task task) (*pipeline, *compiled) {
 	c.lock.Lock()
 	defer c.lock.Unlock()
 	c.lastID++
-	task.Level = c.options.TopLevel
-	method := &compiled{task: task, id: c.lastID}
+	method := &compiled{entrance: task.entrance, id: c.lastID, Request: build.Request{
+		Method: task.method, Entry: task.bci, Level: task.level, Ticks: stateOf(task.method).ticks, Compilations: task.compilations,
+	}}
 	if n := len(c.pipelines); n > 0 {
 		p := c.pipelines[n-1]
 		c.pipelines = c.pipelines[:n-1]
@@ -62,31 +72,48 @@ func (c *Compiler) begin(task task) (*pipeline, *compiled) {
 	}
 	p := new(pipeline)
 	p.builder.Func, p.builder.Stubs, p.builder.History = &p.f, c.stubs, c
-	p.allocator.Machine, p.emitter.Stubs = c.machine, c.stubs
+	p.allocator.Machine, p.emitter.Stubs, p.emitter.Fuse = c.machine, c.stubs, c.fuse.addr
+	if c.vm.Events.Wants(event.Inlining) {
+		p.builder.Explain = p.noteCall
+	}
 	return p, method
 }
 
-// compile carries out a pending task on a running thread, and returns the code if it is installed. Objects may move.
-func (c *Compiler) compile(t *vm.Thread, task task) *compiled {
+// compile carries out a pending task on a running thread, and reports whether the code is installed. Objects may move.
+func (c *Compiler) compile(t *vm.Thread, task task) bool {
 	started := time.Now()
 	p, method := c.begin(task)
 	err := errExcluded
-	if c.options.Debug.allows(method) {
+	if p.calls = nil; c.options.Debug.allows(method) && !c.IsExcluded(task.method) {
 		err = c.generate(t, p, method)
 	}
+	installed, sweep := c.finish(p, method, err, time.Since(started))
+	if sweep {
+		c.sweep(t)
+	}
+	return installed
+}
 
+// finish installs what a pipeline has made, unless it failed, and frees the pipeline.
+func (c *Compiler) finish(p *pipeline, method *compiled, err error, took time.Duration) (installed, wantsSweep bool) {
 	c.lock.Lock()
 	defer c.lock.Unlock()
 	if err == nil {
 		err = c.install(method, p.text, p.relocations)
 	}
-	e := entranceOf(task)
-	e.pending, e.failed = false, err != nil && !errors.Is(err, errOutdated)
+	e, state := method.entrance, stateOf(method.Request.Method)
+	switch e.pending = false; {
+	case errors.Is(err, errCacheFull): // it has to get hot again, by when there may be room
+		e.method.Calls, e.method.Loops, state.ripe = 0, 0, 2*state.ticks
+	case err != nil && !errors.Is(err, errOutdated):
+		e.failed = method.Level
+	}
 	c.pipelines = append(c.pipelines, p)
-	c.statistics.Time += time.Since(started)
+	c.statistics.Time += took
 	if err != nil {
 		c.report(method, "COMPILE SKIPPED: "+err.Error())
-		return nil
+		c.freeCells(method)
+		return false, c.cache.wantsSweep()
 	}
 	c.statistics.Methods++
 	c.statistics.MachineCode += method.size
@@ -95,7 +122,10 @@ func (c *Compiler) compile(t *vm.Thread, task task) *compiled {
 	}
 	c.report(method, "")
 	c.options.Debug.showCode(c.address(method.address), method, p.text)
-	return method
+	if p.calls != nil {
+		c.vm.Events.Report(event.InliningJudged{Calls: p.calls})
+	}
+	return true, c.cache.wantsSweep()
 }
 
 // generate runs the stages. The interpreter can run any method, so a fault in the compiler only loses it its code.
@@ -109,7 +139,7 @@ func (c *Compiler) generate(t *vm.Thread, p *pipeline, method *compiled) (err er
 	}()
 	handles := t.Hold(0)
 	defer handles.Release()
-	if err := p.builder.Build(t, method.task); err != nil {
+	if err := p.builder.Build(t, method.Request); err != nil {
 		return err
 	}
 	passes := opt.Baseline()
@@ -127,7 +157,7 @@ func (c *Compiler) generate(t *vm.Thread, p *pipeline, method *compiled) (err er
 			panic(fmt.Sprintf("after %q: %v", pass.Name, err))
 		}
 	}
-	if err := p.builder.BindObjects(method.task.Method.Class.Arena); err != nil {
+	if method.cells, err = p.builder.BindObjects(method.Request.Method.Class.Arena); err != nil {
 		return err
 	}
 
@@ -141,13 +171,13 @@ func (c *Compiler) generate(t *vm.Thread, p *pipeline, method *compiled) (err er
 
 func methodName(m *vm.Method) string { return m.Class.String() + "::" + classfile.ToGoString(m.Name) }
 
-func (method *compiled) name() string { return methodName(method.task.Method) }
+func (method *compiled) name() string { return methodName(method.Request.Method) }
 
 func (c *Compiler) report(method *compiled, note string) {
 	if !c.vm.Events.Wants(event.Compilations) {
 		return
 	}
-	m := method.task.Method
+	m := method.Request.Method
 	c.vm.Events.Report(event.Compiled{
 		ID: method.id, Level: int(method.Level), Method: method.name(), Bytes: len(m.Body().Bytecode), LoopBCI: method.Entry,
 		Synchronized: m.Access.Has(classfile.AccSynchronized), HasHandlers: len(m.Body().Handlers) > 0, Note: note,

@@ -1,40 +1,60 @@
 package jit
 
 import (
-	"cmp"
 	"slices"
 	"sync/atomic"
 
+	"github.com/bromo-vm/bromo/internal/classfile"
 	"github.com/bromo-vm/bromo/internal/code"
-	"github.com/bromo-vm/bromo/internal/heap"
 	"github.com/bromo-vm/bromo/internal/jit/build"
+	"github.com/bromo-vm/bromo/internal/jit/profile"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
 
-// When to compile, in the interpreter's counts of calls and of loop iterations.
-const (
-	callThreshold = 200
-	// A method that has been called a few times is compiled once its calls and iterations add up to this.
-	workThreshold, minimumCalls = 2000, 64
-	// loopThreshold is when a running loop gets code of its own.
-	loopThreshold = 10000
+// A method goes from the interpreter to profiling code, and from there to optimised code. If that keeps trapping, the
+// method goes back to its profiling code to learn more. Each loop that is entered while it runs does the same.
 
+// Threshold says when a method moves up a tier.
+type Threshold struct {
+	// It is compiled after Invocations calls, or after MinInvocations once calls and loop iterations add up to Compile.
+	Invocations, MinInvocations, Compile int64
+	// BackEdges is how many iterations it takes for a running loop to get code of its own.
+	BackEdges int64
+}
+
+func (t Threshold) reached(calls, work int64) bool {
+	return calls >= t.Invocations || calls >= t.MinInvocations && work >= t.Compile
+}
+
+const (
+	// tickInterval is how many calls and iterations profiling code makes between reports.
+	tickInterval = 1024
 	// trapThreshold is how many traps it takes to compile a method again. It doubles each time.
 	trapThreshold = 16
+	maxDoublings  = 24
+	// loopEntries is how often the interpreter may enter a loop's profiling code before that is optimised.
+	loopEntries = 8
 	// maxNestedResumes bounds how deeply loops that keep trapping in inlined calls can nest interpreted frames.
 	maxNestedResumes = 200
 )
 
-// task is a way into a method that is to have code.
-type task = build.Request
-
-// entrance is what is known of one task.
+// entrance is a way into a method: a call, or a loop header.
 type entrance struct {
-	bci          int
-	code         *compiled
-	pending      bool // queued or being compiled
-	failed       bool
-	compilations int
+	method *vm.Method
+	bci    int
+	// code is what runs now, and standby the profiling code that it took over from, if that is still good.
+	code, standby *compiled
+	pending       bool // queued or being compiled
+	// failed is the lowest level at which it cannot be compiled, or zero.
+	failed                build.Level
+	compilations, entries int
+}
+
+func (e *entrance) level() build.Level {
+	if e.code == nil {
+		return build.Interpreted
+	}
+	return e.code.Level
 }
 
 type trapSite struct {
@@ -45,147 +65,158 @@ type trapSite struct {
 // methodState is a method's CompilerState.
 type methodState struct {
 	entrances []*entrance
+	profile   *profile.Profile
 	// trapped is replaced rather than changed, so that the builder reads it without the lock.
 	trapped atomic.Pointer[[]trapSite]
+
+	// ticks is how many calls and iterations its profiling code has reported. It is not optimised before there are ripe.
+	ticks, ripe int64
+	// spinning is the ticks since its profiling code was last called, which made calls in all.
+	spinning, calls int64
 }
 
 func stateOf(m *vm.Method) *methodState {
 	if m.CompilerState.Load() == nil {
-		m.CompilerState.CompareAndSwap(nil, new(methodState))
+		m.CompilerState.CompareAndSwap(nil, &methodState{profile: profile.New(m)})
 	}
 	return m.CompilerState.Load().(*methodState)
 }
 
 // entranceOf needs Compiler.lock.
-func entranceOf(t task) *entrance {
-	state := stateOf(t.Method)
+func entranceOf(m *vm.Method, bci int) *entrance {
+	state := stateOf(m)
 	for _, e := range state.entrances {
-		if e.bci == t.Entry {
+		if e.bci == bci {
 			return e
 		}
 	}
-	state.entrances = append(state.entrances, &entrance{bci: t.Entry})
+	state.entrances = append(state.entrances, &entrance{method: m, bci: bci})
 	return state.entrances[len(state.entrances)-1]
+}
+
+// firstLevel returns the tier that follows the interpreter.
+func (c *Compiler) firstLevel(m *vm.Method) build.Level {
+	switch {
+	case c.options.Eager || c.options.TopLevel < build.Optimized:
+		return c.options.TopLevel
+	case isTrivial(m):
+		return build.Baseline
+	}
+	return build.Profiling
+}
+
+// isTrivial reports whether a method is so plain that no profile could improve it.
+func isTrivial(m *vm.Method) bool {
+	const maxSize = 24
+	bytecode := m.Body().Bytecode
+	if len(bytecode) > maxSize {
+		return false
+	}
+	for in := range classfile.Instructions(bytecode) {
+		if in.Op.Has(classfile.Branches | classfile.Switches | classfile.Invokes) {
+			return false
+		}
+	}
+	return true
 }
 
 // HotCall implements vm.Compiler.
 func (c *Compiler) HotCall(t *vm.Thread, m *vm.Method) {
-	if c.options.Eager || m.Calls >= callThreshold || m.Calls+m.Loops >= workThreshold {
-		c.want(t, task{Method: m, Entry: build.WholeMethod})
+	// A method whose loop has had to be compiled gets code as soon as it is called again.
+	calls, loops := int64(m.Calls), int64(m.Loops)
+	if c.options.Eager || c.options.Tier3.reached(calls, calls+loops) || loops >= c.options.Tier3.BackEdges {
+		c.leaveInterpreter(t, m, build.WholeMethod)
 	}
 }
 
 // HotLoop implements vm.Compiler.
 func (c *Compiler) HotLoop(t *vm.Thread, m *vm.Method, bci int) bool {
-	if m.Calls >= minimumCalls && m.Calls+m.Loops >= workThreshold {
-		c.want(t, task{Method: m, Entry: build.WholeMethod})
+	calls, loops := int64(m.Calls), int64(m.Loops)
+	if c.options.Tier3.reached(calls, calls+loops) {
+		c.leaveInterpreter(t, m, build.WholeMethod)
 	}
-	if !c.options.Eager && m.Loops < loopThreshold || c.threadOf(t).resumes > maxNestedResumes {
+	if !c.options.Eager && loops < c.options.Tier3.BackEdges || c.threadOf(t).resumes > maxNestedResumes {
 		return false
 	}
-	if c.want(t, task{Method: m, Entry: bci}) == nil {
+	m.CallBudget = 0 // so that the next call is reported
+	return c.leaveInterpreter(t, m, bci)
+}
+
+// leaveInterpreter reports whether an entrance has code, and if not sees to it that it will. Objects may move.
+func (c *Compiler) leaveInterpreter(t *vm.Thread, m *vm.Method, bci int) bool {
+	level := c.firstLevel(m)
+	c.lock.Lock()
+	e := entranceOf(m, bci)
+	if e.level() == build.Profiling && bci != build.WholeMethod {
+		// An outer loop's own iterations are too few to show among the ticks of the loops within it.
+		if e.entries++; e.entries >= loopEntries {
+			c.promote(e)
+		}
+	}
+	has := e.code != nil
+	start := !has && c.request(e, level)
+	c.lock.Unlock()
+	if start && c.options.Eager {
+		return c.compile(t, task{e, level})
+	}
+	return has
+}
+
+// request has an entrance compiled, unless that is under way or hopeless. If the compiler is eager, it is for the
+// caller to do. It needs the lock.
+func (c *Compiler) request(e *entrance, level build.Level) bool {
+	if e.pending || e.failed != 0 && level >= e.failed {
 		return false
 	}
-	m.CallBudget = 0 // so that the next call asks for the whole method
+	if e.pending = true; !c.options.Eager {
+		c.enqueue(task{e, level})
+	}
 	return true
 }
 
-// want returns the code for a task, and if there is none sees to it that there will be. Objects may move.
-func (c *Compiler) want(t *vm.Thread, task task) *compiled {
-	c.lock.Lock()
-	e := entranceOf(task)
-	existing, start := e.code, e.code == nil && !e.pending && !e.failed
-	if start {
-		e.pending = true
-		if !c.options.Eager {
-			c.enqueue(task)
-		}
-	}
-	c.lock.Unlock()
-	if start && c.options.Eager {
-		return c.compile(t, task)
-	}
-	return existing
-}
-
-// enqueue needs the lock.
-func (c *Compiler) enqueue(t task) {
-	c.queue = append(c.queue, t)
-	if c.workers < c.maxWorkers {
-		c.workers++
-		go c.work()
+// promote has an entrance optimised, or else rid of its counters. It needs the lock.
+func (c *Compiler) promote(e *entrance) {
+	switch state := stateOf(e.method); {
+	case c.options.TopLevel < build.Optimized || state.ticks < state.ripe:
+	case e.level() == build.Optimized || e.level() == build.Baseline:
+	case e.failed == build.Optimized:
+		c.request(e, build.Baseline)
+	default:
+		c.request(e, build.Optimized)
 	}
 }
 
-// work compiles until the queue is empty.
-func (c *Compiler) work() {
-	t, err := c.vm.NewThread(0)
-	for {
-		task, ok := c.dequeue(err == nil)
-		if !ok {
-			break
-		}
-		t.BecomeRunning()
-		c.compile(t, task)
-		t.BecomeSafe()
-	}
-	if err == nil {
-		t.Detach()
-	}
-}
+// tick hears from code that counts. It reports whether the frame should leave for better code at the site's loop.
+func (c *Compiler) tick(method *compiled, site *code.Site) bool {
+	m, limits := method.Request.Method, c.options.Tier4
+	state := stateOf(m)
+	state.profile.Counters(0, profile.Ticks, 1)[0] = tickInterval
+	entries, _ := state.profile.Count(0, profile.Entries)
+	calls := int64(entries)
 
-// dequeue returns the task whose method the interpreter has run most, or else retires the worker.
-func (c *Compiler) dequeue(able bool) (task, bool) {
 	c.lock.Lock()
 	defer c.lock.Unlock()
-	if len(c.queue) == 0 || !able {
-		c.workers--
-		return task{}, false
+	state.ticks += tickInterval
+	if state.spinning += tickInterval; calls != state.calls {
+		state.spinning, state.calls = 0, calls
 	}
-	const iterationsPerCall = 4
-	heat := func(t task) uint32 { return t.Method.Calls + t.Method.Loops/iterationsPerCall }
-	hottest := slices.MaxFunc(c.queue, func(x, y task) int { return cmp.Compare(heat(x), heat(y)) })
-	i := slices.Index(c.queue, hottest)
-	c.queue = slices.Delete(c.queue, i, i+1)
-	return hottest, true
+	// Only a call that has come to its end has been through all that the method does.
+	if limits.reached(calls, state.ticks) || calls >= 2 && state.ticks >= limits.BackEdges {
+		c.promote(entranceOf(m, build.WholeMethod))
+	}
+	bci, flow := int(site.At.BCI), m.Body().Flow()
+	if block := flow.BlockAt(bci); site.At.Scope != 0 || !flow.Blocks[block].LoopHeader || len(flow.StackIn(block)) != 0 {
+		return false
+	}
+	loop := entranceOf(m, bci)
+	if state.spinning >= limits.BackEdges {
+		c.promote(loop)
+	}
+	m.Loops = max(m.Loops, uint32(c.options.Tier3.BackEdges)) // or the interpreter would not look for the code
+	return loop.level() == build.Optimized && state.spinning > 0
 }
 
-// install makes new code the way into its method, unless what it assumes has stopped being so. It needs the lock.
-func (c *Compiler) install(method *compiled, text []byte, relocations []code.Relocation) error {
-	if !c.stillHolds(method) {
-		return errOutdated
-	}
-	if err := c.cache.add(method, text, relocations); err != nil {
-		return err
-	}
-	c.hierarchy.addDependent(method)
-	e := entranceOf(method.task)
-	if e.code != nil {
-		c.report(e.code, "made not entrant")
-	}
-	e.code = method
-	e.compilations++
-	if m := method.task.Method; method.Entry == build.WholeMethod {
-		m.Entry.Store(uint32(method.address))
-		m.CallBudget = 0 // which is when the interpreter looks for code
-	}
-	return nil
-}
-
-// retire stops new activations from entering code. It needs the lock.
-func (c *Compiler) retire(method *compiled) {
-	e := entranceOf(method.task)
-	if e.code != method {
-		return
-	}
-	e.code = nil
-	if method.Entry == build.WholeMethod {
-		method.task.Method.Entry.Store(heap.CodeStart)
-	}
-	c.report(method, "made not entrant")
-}
-
-// noteTrap remembers where code has given up, and has it compiled again if it keeps doing so.
+// noteTrap remembers where code has given up, and has it replaced if it keeps doing so.
 func (c *Compiler) noteTrap(method *compiled, site *code.Site, reason code.Reason) {
 	at, m := trapSite{int(site.At.BCI), reason}, c.vm.Method(vm.MethodID(method.Scopes[site.At.Scope].Method))
 	c.options.Debug.logTrap(method, m, at)
@@ -197,20 +228,21 @@ func (c *Compiler) noteTrap(method *compiled, site *code.Site, reason code.Reaso
 		stateOf(m).trapped.Store(&sites)
 	}
 
-	e, limit := entranceOf(method.task), trapThreshold
+	e, limit := method.entrance, trapThreshold
 	if c.options.Eager {
 		limit = 1
 	}
-	const maxDoublings = 24
-	if method.traps++; e.code != method || e.pending || e.failed || method.traps < limit<<min(e.compilations-1, maxDoublings) {
+	if method.traps++; e.code != method || e.pending || method.traps < limit<<min(e.compilations/2, maxDoublings) {
 		return
 	}
-	if c.options.Eager {
+	// What the code now does has yet to be profiled.
+	state := stateOf(e.method)
+	state.ripe = state.ticks + c.options.Tier4.Invocations/2
+	if c.options.Eager || method.Level == build.Optimized {
 		c.retire(method)
-		return
+	} else {
+		c.request(e, method.Level) // the old code serves until the new is ready
 	}
-	e.pending = true // the old code serves until the new is ready
-	c.enqueue(method.task)
 }
 
 func trapSites(m *vm.Method) []trapSite {
@@ -225,4 +257,20 @@ func trapSites(m *vm.Method) []trapSite {
 // HasTrapped implements build.History.
 func (c *Compiler) HasTrapped(m *vm.Method, bci int, reason code.Reason) bool {
 	return slices.Contains(trapSites(m), trapSite{bci, reason})
+}
+
+// ProfileOf implements build.History.
+func (c *Compiler) ProfileOf(m *vm.Method) *profile.Profile { return stateOf(m).profile }
+
+// OptimizedSize implements build.History.
+func (c *Compiler) OptimizedSize(m *vm.Method) int {
+	if method := c.codeOf(m); method != nil && method.Level == build.Optimized {
+		return method.size
+	}
+	return 0
+}
+
+// IsExcluded implements build.History.
+func (c *Compiler) IsExcluded(m *vm.Method) bool {
+	return c.options.Excludes != nil && c.options.Excludes(methodName(m))
 }

@@ -74,8 +74,7 @@ func (x *thread) service(service abi.Service) (heap.Ref, error) {
 func (x *thread) prologue() heap.Addr {
 	x.Poll()
 	var size uintptr
-	callee := heap.At[vm.MethodRecord](x.Space, heap.Addr(x.c.callee(x.run())))
-	if method := x.c.cache.owner(heap.Addr(callee.Entry.Load())); method != nil {
+	if method := x.c.codeOf(x.VM.Method(vm.MethodID(x.c.callee(x.run())))); method != nil {
 		size = uintptr(method.FrameSize)
 	}
 	if err := x.EnsureStack(size); err != nil {
@@ -94,6 +93,11 @@ func (x *thread) serveSite() heap.Addr {
 	var result uint32
 	var err error
 	switch top.site.Kind {
+	case code.Tick:
+		if x.c.tick(top.method, top.site) && x.resumes <= maxNestedResumes {
+			return x.trap(top, code.LeavesLoop)
+		}
+		fallthrough
 	case code.Poll:
 		x.Poll()
 		x.ForceStack(0) // the frame itself may be what reaches below the limit

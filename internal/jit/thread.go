@@ -55,7 +55,7 @@ func (c *Compiler) Call(t *vm.Thread, m *vm.Method, args []vm.Value) (vm.Value, 
 // RunLoop implements vm.Compiler.
 func (c *Compiler) RunLoop(t *vm.Thread, state *vm.FrameState) (vm.LoopOutcome, vm.Value, error) {
 	c.lock.Lock()
-	method := entranceOf(task{Method: state.Method, Entry: state.BCI}).code
+	method := entranceOf(state.Method, state.BCI).code
 	c.lock.Unlock()
 	if method == nil {
 		return vm.LoopResumes, 0, nil

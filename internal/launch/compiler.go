@@ -16,7 +16,12 @@ const compilerSwitches = "BROMO_JIT"
 
 // attachCompiler gives the VM the compiler that the options ask for, if any, and if there is one for this machine.
 func attachCompiler(machine *vm.VM, opts *options.Options) error {
-	if opts.Execution == options.Interpreted || opts.StopAtLevel == 0 {
+	tiers := &opts.Tiers
+	if tiers.PrintFlags {
+		_, _, maxHeap := machine.Heap.Usage()
+		tiers.WriteFlags(os.Stdout, maxHeap)
+	}
+	if opts.Execution == options.Interpreted || tiers.StopAtLevel == 0 {
 		return nil
 	}
 	debug, err := jit.ParseDebug(os.Getenv(compilerSwitches))
@@ -30,7 +35,15 @@ func attachCompiler(machine *vm.VM, opts *options.Options) error {
 			return err
 		}
 	}
-	compiler, err := jit.New(machine, jit.Options{Eager: opts.Execution == options.Compiled, Verify: opts.Stress.Verify, TopLevel: build.Level(opts.StopAtLevel), Debug: debug})
+	settings := jit.Options{
+		Eager: opts.Execution == options.Compiled, TopLevel: build.Level(tiers.StopAtLevel),
+		Tier3: jit.Threshold(tiers.Tier3), Tier4: jit.Threshold(tiers.Tier4), CodeCache: int(tiers.CodeCache),
+		Verify: opts.Stress.Verify, FailGuards: opts.Stress.Deopt, Debug: debug,
+	}
+	if len(tiers.Excluded) > 0 {
+		settings.Excludes = tiers.Excludes
+	}
+	compiler, err := jit.New(machine, settings)
 	if err == nil {
 		machine.Compiler = compiler
 	} else if !errors.Is(err, errors.ErrUnsupported) {

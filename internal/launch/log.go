@@ -3,6 +3,7 @@ package launch
 import (
 	"fmt"
 	"io"
+	"strings"
 	"time"
 
 	"github.com/bromo-vm/bromo/internal/event"
@@ -22,6 +23,9 @@ func logEvents(machine *vm.VM, log options.Log, out io.Writer) {
 	if log.Compilation {
 		topics |= event.Compilations
 	}
+	if log.Inlining {
+		topics |= event.Inlining
+	}
 	machine.Events.Listen(topics, func(e event.Event) {
 		_, _ = io.WriteString(out, logLine(e, time.Since(machine.Started))) // a log must not stop the program
 	})
@@ -39,6 +43,12 @@ func logLine(e event.Event, uptime time.Duration) string {
 		marks := choose(osr, "%", " ") + choose(e.Synchronized, "s", " ") + choose(e.HasHandlers, "!", " ")
 		return fmt.Sprintf("%7d %4d %s     %d       %s%s (%d bytes)%s\n", uptime.Milliseconds(), e.ID, marks, e.Level, e.Method,
 			choose(osr, fmt.Sprint(" @ ", e.LoopBCI), ""), e.Bytes, choose(e.Note != "", "   "+e.Note, ""))
+	case event.InliningJudged:
+		var lines strings.Builder
+		for _, call := range e.Calls {
+			fmt.Fprintf(&lines, "%*s@ %d   %s (%d bytes)   %s\n", 30+2*call.Depth, "", call.BCI, call.Callee, call.Bytes, call.Verdict)
+		}
+		return lines.String()
 	}
 	return ""
 }

@@ -70,8 +70,8 @@ type Frame struct {
 	BCI int
 }
 
-// records yields the records of the thread's stack, innermost first.
-func (t *Thread) records() iter.Seq[*FrameHeader] {
+// Records yields the records of the thread's stack, innermost first.
+func (t *Thread) Records() iter.Seq[*FrameHeader] {
 	return func(yield func(*FrameHeader) bool) {
 		for at := t.Top; at != 0; {
 			record := t.FrameAt(at)
@@ -87,7 +87,7 @@ func (t *Thread) records() iter.Seq[*FrameHeader] {
 // caller's own or suspended, and the loop's body must not run Java.
 func (t *Thread) Frames() iter.Seq[Frame] {
 	return func(yield func(Frame) bool) {
-		for record := range t.records() {
+		for record := range t.Records() {
 			more := true
 			switch {
 			case record.Flags&CompiledRun != 0:
@@ -114,7 +114,7 @@ func (t *Thread) visitRefs(visit func(*heap.Ref)) {
 		visit(&t.handles[i])
 	}
 	calledDirectly := false // whether the record below is a frame that this one interprets a call to
-	for record := range t.records() {
+	for record := range t.Records() {
 		switch {
 		case record.Flags&CompiledRun != 0:
 			t.VM.Compiler.VisitRefs(t, record, visit)

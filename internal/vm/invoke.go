@@ -77,10 +77,7 @@ func (t *Thread) ReportLoops(m *Method) {
 func argumentsSize(args []Value) uintptr { return FrameHeaderSize + 8*uintptr(len(args)) }
 
 func (t *Thread) pushArguments(m *Method, args []Value, flags FrameFlags) Args {
-	slots := t.PushFrame(m.ID, argumentsSize(args), NativeFrame|flags).Slots(len(args))
-	for i, arg := range args {
-		slots[i] = arg
-	}
+	copy(t.PushFrame(m.ID, argumentsSize(args), NativeFrame|flags).Slots(len(args)), args)
 	return Args{t, t.Top}
 }
 

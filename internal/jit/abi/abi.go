@@ -103,6 +103,8 @@ type Stubs struct {
 	ResumeWithResult, Resume, Retry heap.Addr
 	// Probe searches an answer table, and Lock and Unlock handle nested and inflated locks. They never call Go.
 	Probe, Lock, Unlock heap.Addr
+	// CountClass finds or claims the row for an object's class in a profile.
+	CountClass heap.Addr
 	// ArrayCopy and IdentityHash are called as the native methods are, and leave the hard cases to the bridge.
 	ArrayCopy, IdentityHash heap.Addr
 }

@@ -14,6 +14,8 @@ import (
 type Emitter struct {
 	assembler
 	Stubs *abi.Stubs
+	// Fuse, if not zero, is a counter that guards count down, and fail while it is negative.
+	Fuse heap.Addr
 
 	f         *ssa.Func
 	alloc     *regalloc.Allocator
@@ -145,10 +147,13 @@ func (e *Emitter) value(id ssa.ID) {
 	case ssa.Call:
 		e.call(id)
 	case ssa.Guard:
-		e.jumpIf(e.compare(id)^1, e.addSlowPath(id, 0, (*Emitter).trap))
+		e.guard(id)
 	case ssa.Poll:
-		e.apply(cmp, bits64, rsp, stackGuard())
-		e.slowlyIf(belowEq, id, func(e *Emitter, id ssa.ID) { e.callGo(code.Poll, id) })
+		e.poll(id)
+	case ssa.Count:
+		e.applyImmediate(add, bits32, at(space, int32(v.Aux)), 1)
+	case ssa.CountClass:
+		e.countClass(id)
 	default:
 		switch {
 		case v.Op.IsTerminator():

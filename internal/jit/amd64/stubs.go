@@ -32,6 +32,7 @@ func Stubs() ([]byte, *abi.Stubs) {
 		ResumeWithResult: w.stub(func() { w.resume(regalloc.SetOf(rax, xmm0)); w.ret() }),
 		Resume:           w.stub(func() { w.resume(everything); w.ret() }),
 		Retry:            w.stub(func() { w.resume(arguments); w.loadEntry(); w.jumpTo(in(scratch)) }),
+		CountClass:       w.stub(w.countClass),
 		Probe:            w.stub(w.probe),
 		Lock:             w.stub(w.lock),
 		Unlock:           w.stub(w.unlock),

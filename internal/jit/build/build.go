@@ -14,6 +14,7 @@ import (
 	"github.com/bromo-vm/bromo/internal/code"
 	"github.com/bromo-vm/bromo/internal/heap"
 	"github.com/bromo-vm/bromo/internal/jit/abi"
+	"github.com/bromo-vm/bromo/internal/jit/profile"
 	"github.com/bromo-vm/bromo/internal/jit/ssa"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
@@ -25,6 +26,12 @@ type History interface {
 	// Implementors returns the classes with instances that are subtypes of an interface or abstract class, if there
 	// are very few so far.
 	Implementors(c *vm.Class) []*vm.Class
+	// IsExcluded reports whether the user has asked for a method not to be compiled.
+	IsExcluded(m *vm.Method) bool
+	// ProfileOf returns the profile of a method as called from anywhere.
+	ProfileOf(m *vm.Method) *profile.Profile
+	// OptimizedSize returns the bytes of a method's own optimised code, or zero if it has none.
+	OptimizedSize(m *vm.Method) int
 }
 
 // WholeMethod is the Entry of code that is called, as opposed to entered in a loop.
@@ -37,6 +44,9 @@ type Request struct {
 	// takes the locals that LoopParameters lists, and leaves a synchronized method's lock alone.
 	Entry int
 	Level Level
+	// Ticks is how many calls and loop iterations the profile covers, and Compilations how many came before this one.
+	Ticks        int64
+	Compilations int
 }
 
 // Level is a tier, as HotSpot numbers them.
@@ -71,6 +81,12 @@ type Builder struct {
 	ssa.Cursor
 	Stubs   *abi.Stubs
 	History History
+	// Explain, if not nil, is told of each call that could have been inlined, at a depth of inlining, and why it was or not.
+	Explain func(depth, bci int, callee *vm.Method, verdict Verdict)
+
+	request     Request
+	level       Level
+	rootProfile *profile.Profile
 
 	t  *vm.Thread
 	vm *vm.VM
@@ -91,7 +107,7 @@ func (b *Builder) Build(t *vm.Thread, r Request) error {
 	if body := r.Method.Body(); body.Err != nil || !describable(body) {
 		return ErrTooLarge
 	}
-	b.t, b.vm, b.cautious = t, t.VM, false
+	b.t, b.vm, b.cautious, b.request, b.level = t, t.VM, false, r, r.Level
 	if b.build(r); b.tangled {
 		b.cautious = true
 		b.build(r)
@@ -111,7 +127,7 @@ func (b *Builder) build(r Request) {
 	b.Current, b.At, b.scope, b.tangled = ssa.Entry, code.Position{}, nil, false
 	b.facts, b.objects, b.notOverridden, b.ids = b.facts[:0], b.objects[:0], nil, b.ids[:0]
 	m := r.Method
-	b.openScope(m, 0)
+	b.openScope(m, 0, 1)
 
 	if r.Entry == WholeMethod {
 		args := b.parameters(m.Signature().Params)

@@ -64,9 +64,7 @@ func (b *Builder) hasThrown() bool { return b.History.HasTrapped(b.method, b.in.
 func (b *Builder) guard(test ssa.Test) {
 	test = b.Simplify(test)
 	if holds, known := b.decide(test); !holds || !known {
-		v := test.Value(ssa.Guard, ssa.Void)
-		v.State = b.stateBefore()
-		b.Emit(v, test.X, test.Y)
+		b.guardWith(test, code.Throws, b.stateBefore())
 	}
 }
 

@@ -173,13 +173,16 @@ func (b *Builder) objectOf(x ssa.ID) heap.Ref {
 }
 
 // BindObjects gives each object that the optimised graph still uses a cell, in place of its number.
-func (b *Builder) BindObjects(arena heap.Arena) (err error) {
+// It returns the cells that it has made.
+func (b *Builder) BindObjects(arena heap.Arena) (made []heap.Cell, err error) {
 	bound := make([]bool, len(b.Values))
 	bind := func(x ssa.ID) {
 		if v := b.Value(x); v.Op == ssa.Object && !bound[x] && err == nil {
 			o := b.objects[v.Aux]
 			if o.cell == 0 {
-				o.cell, err = b.vm.NewCell(arena, o.handle.Ref())
+				if o.cell, err = b.vm.NewCell(arena, o.handle.Ref()); err == nil {
+					made = append(made, o.cell)
+				}
 			}
 			v.Aux, bound[x] = int64(o.cell), true
 		}
@@ -189,7 +192,7 @@ func (b *Builder) BindObjects(arena heap.Arena) (err error) {
 			b.Uses(id, bind)
 		}
 	}
-	return err
+	return made, err
 }
 
 // constantOf returns the constant for a value that has been read from the heap.

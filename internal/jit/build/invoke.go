@@ -7,21 +7,9 @@ import (
 	cf "github.com/bromo-vm/bromo/internal/classfile"
 	"github.com/bromo-vm/bromo/internal/code"
 	"github.com/bromo-vm/bromo/internal/heap"
+	"github.com/bromo-vm/bromo/internal/jit/profile"
 	"github.com/bromo-vm/bromo/internal/jit/ssa"
 	"github.com/bromo-vm/bromo/internal/vm"
-)
-
-// The limits of inlining. Sizes are in bytes of bytecode, and budgets in values of the whole graph.
-const (
-	trivialSize = 8
-	smallSize   = 35
-	// A callee of up to hotSize is inlined in a loop, once the interpreter has called it hotCalls times.
-	hotSize, hotCalls = 130, 100
-	maxDepth          = 9
-	maxForcedDepth    = 60
-	hotBudget         = 1000
-	smallBudget       = 2500
-	forcedBudget      = 20000
 )
 
 func (b *Builder) invoke() {
@@ -31,6 +19,7 @@ func (b *Builder) invoke() {
 		return
 	}
 	m := call.Method
+	b.recordVisit()
 	args := b.newIDs(int(m.ArgCount))
 	operands := len(args)
 	if call.Appendix != 0 {
@@ -84,19 +73,10 @@ func (b *Builder) dispatch(m *vm.Method, args []ssa.ID) ssa.ID {
 		class = m.Class
 	}
 
-	// While a type has only one or two implementations, testing for them costs less than a call.
 	var results []edge
-	if !exact && !b.isRare() {
-		for _, likely := range b.History.Implementors(class) {
-			target := b.selectFor(m, likely)
-			if target == nil || !b.shouldInline(target) {
-				continue
-			}
-			other := b.branch(ssa.If(b.classOf(args[0]), ssa.Eq, b.classID(likely)))
-			narrowed := b.copyIDs(args...)
-			narrowed[0] = b.narrowed(args[0], likely, true)
-			results = b.arrive(results, b.callExactly(target, narrowed))
-			b.Current = other
+	if !exact {
+		if results = b.dispatchLikely(m, class, args); !b.reachable() {
+			return b.join(results)
 		}
 	}
 	var callee ssa.ID
@@ -106,6 +86,48 @@ func (b *Builder) dispatch(m *vm.Method, args []ssa.ID) ssa.ID {
 		callee = b.load(cf.Int, b.classOf(args[0]), vm.VTableOffset+4*uintptr(m.VTableIndex), ssa.Immutable)
 	}
 	return b.join(b.arrive(results, b.call(m, callee, 0, args)))
+}
+
+// dispatchLikely tests for the classes that a receiver of a class is likely to have, where that lets the call be
+// inlined, and returns the paths that found one. If there can be no other, control does not go on.
+func (b *Builder) dispatchLikely(m *vm.Method, class *vm.Class, args []ssa.ID) (results []edge) {
+	const leastShare = 0.06
+	b.recordClass(args[0])
+	seen, complete := b.seenClasses()
+	if seen.Total == 0 && !b.isRare() { // while a type has only one or two implementations, they are likely
+		for _, likely := range b.History.Implementors(class) {
+			seen.Rows, seen.Total = append(seen.Rows, profile.Row{Class: likely.ID, Count: 1}), seen.Total+1
+		}
+	}
+	complete = complete && len(seen.Rows) <= 2 && (seen.Total >= fewestSamples || len(b.History.Implementors(class)) == 1)
+	frequency, left := b.frequency, seen.Total
+	defer func() { b.frequency = frequency }()
+	for i, row := range seen.Rows {
+		likely, share := b.vm.Class(row.Class), float32(row.Count)/float32(seen.Total)
+		b.frequency = frequency * share
+		target := b.selectFor(m, likely)
+		if target == nil || !likely.IsSubtypeOf(class) || !complete && (share < leastShare || !b.judge(target, args).Inlines()) {
+			continue
+		}
+		narrowed := b.copyIDs(args...)
+		if complete && i == len(seen.Rows)-1 {
+			if i == 0 {
+				narrowed[0] = b.assumeClass(args[0], likely)
+			} else { // the frame must keep its names, which the first path has too
+				b.guardWith(ssa.If(b.classOf(args[0]), ssa.Eq, b.classID(likely)), code.OtherClass, b.stateBefore())
+				narrowed[0] = b.narrowed(args[0], likely, true)
+			}
+			return b.arrive(results, b.callExactly(target, narrowed))
+		}
+		other := b.branch(ssa.If(b.classOf(args[0]), ssa.Eq, b.classID(likely)))
+		left -= uint64(row.Count)
+		b.Block(b.Current).Weight, b.Block(other).Weight = float32(row.Count)+0.1, float32(left)+0.1
+		b.Block(other).Cold = b.level == Optimized && (left+1)*coldOdds < seen.Total
+		narrowed[0] = b.narrowed(args[0], likely, true)
+		results = b.arrive(results, b.callExactly(target, narrowed))
+		b.Current = other
+	}
+	return results
 }
 
 // soleTarget returns the only method that a call of m can run on an instance of class, which may be unknown. The code
@@ -153,7 +175,11 @@ func (b *Builder) callExactly(m *vm.Method, args []ssa.ID) ssa.ID {
 	if result, ok := b.intrinsic(m, args); ok {
 		return result
 	}
-	if b.shouldInline(m) {
+	verdict := b.judge(m, args)
+	if b.Explain != nil {
+		b.Explain(b.depth(), b.in.BCI, m, verdict)
+	}
+	if verdict.Inlines() {
 		return b.inline(m, args)
 	}
 	return b.call(m, b.methodID(m), 0, args)
@@ -198,73 +224,4 @@ func (b *Builder) accepts(target *vm.Method, args []ssa.ID, linker *vm.Method) b
 	signature := target.Signature()
 	return ssa.TypeFor(signature.Result) == ssa.TypeFor(linker.Signature().Result) &&
 		slices.EqualFunc(signature.Params, args, func(kind cf.Kind, arg ssa.ID) bool { return ssa.TypeFor(kind) == b.TypeOf(arg) })
-}
-
-// isRare reports whether the current block is bound to throw, or handles an exception.
-func (b *Builder) isRare() bool {
-	return cf.Opcode(b.bytecode[b.block.Last]) == cf.Athrow || b.block.IsHandler
-}
-
-func (b *Builder) shouldInline(m *vm.Method) bool {
-	if !m.HasBytecode() || m.Class.State() < vm.Linked || m.Hints()&vm.DontInline != 0 {
-		return false
-	}
-	body := m.Body()
-	if body.Err != nil || !describable(body) {
-		return false
-	}
-	depth, forcedDepth, recursion := 0, 0, 0
-	for s := b.scope; s != nil; s = s.caller {
-		if forcedDepth++; !isForced(s.method) {
-			depth++
-		}
-		if s.method == m {
-			recursion++
-		}
-	}
-	size, used := len(body.Bytecode), len(b.Values)+len(b.Scopes)
-	switch {
-	case forcedDepth > maxForcedDepth || used > forcedBudget:
-		return false
-	case m.Hints()&vm.CompiledLambdaForm != 0: // one form serves many handles, so it may seem to recur
-		return true
-	case recursion > 1:
-		return false
-	case size <= trivialSize && depth <= 2*maxDepth:
-		return true
-	case b.isRare():
-		return false
-	case isForced(m):
-		return true
-	case depth > maxDepth || m.Code == 0: // it has never run
-		return false
-	case size <= smallSize:
-		return used < smallBudget
-	}
-	return size <= hotSize && used < hotBudget && recursion == 0 && m.Calls >= hotCalls && b.inLoop()
-}
-
-func isForced(m *vm.Method) bool { return m.Hints()&(vm.ForceInline|vm.CompiledLambdaForm) != 0 }
-
-func (b *Builder) inline(m *vm.Method, args []ssa.ID) ssa.ID {
-	if !m.IsStatic() && !b.fact(args[0]).nonNull {
-		args = b.copyIDs(args...)
-		known := *b.fact(args[0])
-		args[0] = b.Emit(ssa.Value{Op: ssa.Copy, Type: ssa.Ref}, args[0])
-		known.nonNull = true
-		*b.fact(args[0]) = known
-	}
-	b.openScope(m, b.stateInCall())
-	b.enter(args)
-	thrown := b.mergeEscapes()
-	threw := b.Current
-	result := b.join(b.returns)
-	returned := b.Current
-	b.closeScope()
-	if thrown != ssa.None {
-		b.Current = threw
-		b.raise(thrown)
-	}
-	b.Current = returned
-	return result
 }

@@ -80,11 +80,11 @@ func (b *Builder) useClass(class *vm.Class) {
 		args := append([]ssa.ID{b.classID(class), b.Int(b.in.Value)}, b.popAll(int(b.in.Value))...)
 		b.push(b.fresh(b.produce(abi.NewMultiArray, args...), class))
 	case cf.Checkcast:
-		x := b.pop()
+		x := b.examineFor(b.pop(), class)
 		b.require(b.typeTest(x, ssa.Fits, class), abi.ThrowCast, x, b.classID(class))
 		b.push(b.narrowed(x, class, false))
 	default:
-		b.push(b.boolean(b.typeTest(b.pop(), ssa.Is, class)))
+		b.push(b.boolean(b.typeTest(b.examineFor(b.pop(), class), ssa.Is, class)))
 	}
 }
 
@@ -202,6 +202,9 @@ func (b *Builder) accessField() {
 			flags = ssa.Untyped // the collector writes it
 		}
 		value = b.declare(b.load(f.Kind, holder, f.Offset, flags), f.Descriptor, f.Class)
+		if f.Name == "target" && f.Class.Name == "java/lang/invoke/CallSite" {
+			value = b.assumeTarget(f, holder, value)
+		}
 	}
 	b.push(value)
 }
@@ -257,7 +260,10 @@ func (b *Builder) storeElement(kind cf.Kind) {
 	b.requireIndex(array, index)
 	switch kind {
 	case cf.Reference:
-		if class, exact := b.knownClass(array); exact {
+		if value == b.Null() {
+			break
+		}
+		if class, exact := b.knownClass(b.examine(array)); exact {
 			b.require(b.typeTest(value, ssa.Fits, class.Element), abi.ThrowArrayStore, value)
 		} else {
 			element := b.load(cf.Int, b.classOf(array), unsafe.Offsetof(vm.ClassRecord{}.ElementID), ssa.Immutable)

@@ -7,6 +7,7 @@ import (
 	"github.com/bromo-vm/bromo/internal/classfile/flow"
 	"github.com/bromo-vm/bromo/internal/code"
 	"github.com/bromo-vm/bromo/internal/heap"
+	"github.com/bromo-vm/bromo/internal/jit/profile"
 	"github.com/bromo-vm/bromo/internal/jit/ssa"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
@@ -20,17 +21,25 @@ type scope struct {
 	caller      *scope
 	callerState ssa.StateID
 	monitor     ssa.ID // what a synchronized method has locked
+	profile     *profile.Profile
+	// frequency is how often the scope is entered for each call or loop iteration of the compiled method.
+	frequency float32
+	visited   *flow.Block // the last block whose visits are counted
 
 	// The frame at the current instruction. A dead local is None, and a long or double is one operand.
 	locals, stack []ssa.ID
 	in            *instruction
 	depthBefore   int
 	before        ssa.StateID
+	// beforeCompare is the state before an lcmp or the like, while the branch on its result is translated. A guard
+	// that goes back there keeps nobody computing that result.
+	beforeCompare ssa.StateID
 
 	block        *flow.Block
 	instructions []instruction // of that block
 	targets      []target      // by block
 	order        []int         // the blocks in reverse postorder
+	start        int           // the bci from which the scope is parsed
 	next         int           // in order
 	lastWrite    []int         // for each local, one more than the rank of the last block that stores to it
 	live         []bool
@@ -64,7 +73,7 @@ type target struct {
 	parsed *edge
 }
 
-func (b *Builder) openScope(m *vm.Method, callerState ssa.StateID) {
+func (b *Builder) openScope(m *vm.Method, callerState ssa.StateID, frequency float32) {
 	s := new(scope)
 	if n := len(b.spare); n > 0 {
 		s, b.spare = b.spare[n-1], b.spare[:n-1]
@@ -78,6 +87,7 @@ func (b *Builder) openScope(m *vm.Method, callerState ssa.StateID) {
 	}
 	b.Scopes = append(b.Scopes, code.Scope{Method: heap.Addr(m.ID), Caller: b.At})
 	b.scope, b.At = s, code.Position{Scope: s.index}
+	b.openProfile(frequency)
 }
 
 func (b *Builder) closeScope() {
@@ -101,12 +111,14 @@ func (b *Builder) enter(args []ssa.ID) {
 		}
 		b.Emit(ssa.Value{Op: ssa.Lock, State: b.state(0, nil)}, b.monitor)
 	}
+	b.recordEntry()
 	b.parse(0)
 }
 
 // parse translates all the blocks that can be reached from bci, each after those that lead forward to it.
 func (b *Builder) parse(bci int) {
 	s := b.scope
+	s.start = bci
 	s.rankBlocks(s.flow.BlockAt(bci))
 	b.jumpTo(bci)
 	for s.next < len(s.order) && !b.tangled {
@@ -136,7 +148,7 @@ func (s *scope) rankBlocks(entry int) {
 	for rank, index := range s.order {
 		for _, succs := range [...][]int{blocks[index].Successors, blocks[index].Handlers} {
 			for _, succ := range succs {
-				if t := &s.targets[succ]; t.rank <= rank {
+				if t := &s.targets[succ]; t.visited && t.rank <= rank {
 					t.lastLatch, cyclic = rank+1, true
 				}
 			}
@@ -148,7 +160,7 @@ func (s *scope) rankBlocks(entry int) {
 }
 
 func (s *scope) search(index int) {
-	if s.targets[index].visited {
+	if s.targets[index].visited || s.flow.Blocks[index].Start < s.start {
 		return
 	}
 	s.targets[index].visited = true
@@ -189,14 +201,13 @@ func (b *Builder) jumpTo(bci int) {
 	if !b.reachable() {
 		return
 	}
-	index := b.flow.BlockAt(bci)
-	t, live := &b.targets[index], b.flow.LiveIn(index)
-	e := b.leave(b.locals, b.stack...)
-	for slot, x := range e.locals {
-		if x != ssa.None && (!live.Live(slot) || ssa.TypeFor(live.Kind(slot)) != b.TypeOf(x)) {
-			e.locals[slot] = ssa.None
-		}
+	// Code that is entered in an inner loop would make the loops around it irregular. They get code of their own.
+	if bci < b.start {
+		b.trapAt(bci, code.LeavesLoop)
+		return
 	}
+	t, e := &b.targets[b.flow.BlockAt(bci)], b.leave(b.locals, b.stack...)
+	b.dropDeadLocals(e.locals, bci)
 	if t.parsed == nil {
 		t.edges, b.next = append(t.edges, e), min(b.next, t.rank)
 		return
@@ -209,11 +220,21 @@ func (b *Builder) jumpTo(bci int) {
 	// Every cycle has an edge to a block that is already parsed, so every cycle polls.
 	locals := b.locals
 	b.Current, b.locals = e.from, e.locals
-	b.Emit(ssa.Value{Op: ssa.Poll, State: b.state(bci, e.stack)})
+	b.poll(bci, e.stack)
 	b.Goto(t.parsed.from)
 	b.Current, b.locals = 0, locals
 	b.extendPhis(t.parsed.from, t.parsed.locals, e.locals)
 	b.extendPhis(t.parsed.from, t.parsed.stack, e.stack)
+}
+
+// dropDeadLocals clears the locals that are not live at the start of the block at bci.
+func (b *Builder) dropDeadLocals(locals []ssa.ID, bci int) {
+	live := b.flow.LiveIn(b.flow.BlockAt(bci))
+	for slot, x := range locals {
+		if x != ssa.None && (!live.Live(slot) || ssa.TypeFor(live.Kind(slot)) != b.TypeOf(x)) {
+			locals[slot] = ssa.None
+		}
+	}
 }
 
 func (b *Builder) extendPhis(header ssa.BlockID, expected, arriving []ssa.ID) {

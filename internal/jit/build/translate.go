@@ -107,6 +107,9 @@ func (b *Builder) compare() {
 	if b.in.Op == cf.Fcmpl || b.in.Op == cf.Dcmpl {
 		unordered = -1
 	}
+	if next := cf.Opcode(b.bytecode[b.in.Next]); b.level == Optimized && b.in.Next == b.block.Last && next >= cf.Ifeq && next <= cf.Ifle {
+		b.beforeCompare = b.stateBefore()
+	}
 	b.push(b.Emit(ssa.Value{Op: ssa.Compare, Type: ssa.Int, Aux: unordered}, b.popAll(2)...))
 }
 
@@ -125,10 +128,7 @@ func (b *Builder) jump() {
 	default:
 		test = ssa.If(b.pop(), conds[op-cf.Ifnull], b.Null())
 	}
-	taken := b.branch(b.Not(test))
-	b.jumpTo(b.in.Next)
-	b.Current = taken
-	b.jumpTo(b.in.Target)
+	b.branchOn(test)
 }
 
 func (b *Builder) switchOn(key ssa.ID) {
@@ -155,10 +155,11 @@ func (b *Builder) switchOn(key ssa.ID) {
 	from := b.Current
 	b.Emit(ssa.Value{Op: ssa.Switch, Aux: int64(len(b.Switches))}, key)
 	b.Switches = append(b.Switches, cases)
-	for _, target := range targets {
+	outcomes := b.outcomes(len(targets))
+	for i, target := range targets {
 		b.Current = b.NewBlock()
 		b.AddEdge(from, b.Current)
-		b.jumpTo(target)
+		b.follow(outcomes, i, len(targets), target)
 	}
 }
 

@@ -100,14 +100,16 @@ const (
 	Fence       // no access moves across it; with Volatile, not even a load before an earlier store
 	ThreadField // the Kind at offset Aux in the thread's context
 
-	New       // an instance of the class in arg 0, Aux bytes long
-	NewArray  // an array of the class in arg 0 with arg 1 elements of 1<<Shift bytes
-	Lock      // State is that with the lock held
-	Unlock    // deoptimises if the lock is not held, unless it has no State
-	Call      // the method whose id is arg 0 with the other args; at the address Aux if that is not zero
-	Guard     // deoptimises unless args 0 and 1 satisfy Cond
-	Poll      // lets the thread be stopped
-	KeepAlive // keeps its argument reachable up to here
+	New        // an instance of the class in arg 0, Aux bytes long
+	NewArray   // an array of the class in arg 0 with arg 1 elements of 1<<Shift bytes
+	Lock       // State is that with the lock held
+	Unlock     // deoptimises if the lock is not held, unless it has no State
+	Call       // the method whose id is arg 0 with the other args; at the address Aux if that is not zero
+	Guard      // deoptimises unless args 0 and 1 satisfy Cond; its State must be right whether they do or not
+	Poll       // lets the thread be stopped; if Aux is not zero, only when the counter there runs out, as a code.Tick
+	Count      // adds one to the counter at Aux
+	CountClass // counts its argument in the profile.ClassRows at Aux
+	KeepAlive  // keeps its argument reachable up to here
 
 	Jump
 	Branch      // to successor 0 if args 0 and 1 satisfy Cond, else to successor 1
@@ -186,7 +188,8 @@ var opTable = [numOps]struct {
 	Swap: {"Swap", 0}, Fence: {"Fence", 0}, ThreadField: {"ThreadField", removable},
 
 	New: {"New", removable}, NewArray: {"NewArray", 0}, Lock: {"Lock", 0}, Unlock: {"Unlock", 0}, Call: {"Call", 0},
-	Guard: {"Guard", conditional}, Poll: {"Poll", 0}, KeepAlive: {"KeepAlive", 0},
+	Guard: {"Guard", conditional}, Poll: {"Poll", 0}, Count: {"Count", 0}, CountClass: {"CountClass", 0},
+	KeepAlive: {"KeepAlive", 0},
 
 	Jump: {"Jump", 0}, Branch: {"Branch", conditional}, Switch: {"Switch", 0}, Catch: {"Catch", 0},
 	Return: {"Return", 0}, Trap: {"Trap", 0}, Unreachable: {"Unreachable", 0},

@@ -7,8 +7,6 @@ import (
 	"strings"
 )
 
-const maxTier = 4
-
 // hotSpotFlags names every -XX flag of HotSpot 25 on x86-64, as listed by
 // -XX:+PrintFlagsFinal, so that a real flag can be told from a misspelt one.
 //
@@ -42,8 +40,10 @@ func (p *parser) hotSpotFlag(flag string) error {
 
 func (p *parser) switchNamed(name string) *bool {
 	switch name {
-	case "TieredCompilation":
-		return &p.Tiered
+	case "PrintFlagsFinal":
+		return &p.Tiers.PrintFlags
+	case "PrintInlining":
+		return &p.Log.Inlining
 	case "PrintCompilation":
 		return &p.Log.Compilation
 	case "PrintGC", "PrintGCDetails":
@@ -71,9 +71,8 @@ func (p *parser) setFlagValue(name, value string) bool {
 		p.setProperty("sun.nio.MaxDirectMemorySize", strconv.FormatInt(number, 10))
 	case "AutoBoxCacheMax":
 		p.setProperty("java.lang.Integer.IntegerCache.high", strconv.FormatInt(number, 10))
-	case "TieredStopAtLevel":
-		p.StopAtLevel = int(number)
-		return ok && number <= maxTier
+	case "CompileCommand":
+		return p.Tiers.addCommand(value)
 	case "ActiveProcessorCount":
 		count, err := strconv.ParseInt(value, 10, 32)
 		p.ActiveProcessors = max(int(count), 0)
@@ -83,6 +82,12 @@ func (p *parser) setFlagValue(name, value string) bool {
 		p.MaxRAMPercentage = percentage
 		return err == nil && percentage >= 0 && percentage <= 100
 	default:
+		for _, flag := range p.Tiers.flags() {
+			if flag.name == name {
+				*flag.value = number
+				return ok && flag.least <= number && number <= flag.most
+			}
+		}
 		return true
 	}
 	return ok

@@ -13,7 +13,7 @@ const classPathKey = "java.class.path"
 // Parse reads the arguments that follow the program's name. Its error is one
 // line for the user.
 func Parse(args []string, getenv func(string) string) (*Options, error) {
-	p := parser{Options: &Options{HelpfulNullPointers: true, StopAtLevel: maxTier, Tiered: true}}
+	p := parser{Options: &Options{HelpfulNullPointers: true, Tiers: defaultTiers()}}
 	p.setProperty(classPathKey, "")
 	if path := getenv("CLASSPATH"); path != "" {
 		p.setClassPath(path)

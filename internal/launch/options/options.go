@@ -52,14 +52,9 @@ type Options struct {
 	HelpfulNullPointers bool
 
 	Execution Execution
-	// StopAtLevel is the highest tier: 0 interpreter, 1 baseline without
-	// profiling, 2 and 3 baseline with profiling, 4 (the default) optimised.
-	StopAtLevel int
-	// Tiered is -XX:+TieredCompilation, on by default.
-	Tiered bool
-
-	Log    Log
-	Stress Stress
+	Tiers     Tiers
+	Log       Log
+	Stress    Stress
 }
 
 // Action is what the command line asks for.
@@ -120,10 +115,10 @@ const (
 )
 
 // Log says which events are printed.
-type Log struct{ ClassLoad, GC, Compilation bool }
+type Log struct{ ClassLoad, GC, Compilation, Inlining bool }
 
 // Stress says which rare events are made constant.
-type Stress struct{ GC, Stack, Verify bool }
+type Stress struct{ GC, Stack, Deopt, Verify bool }
 
 // Property is a system property.
 type Property struct{ Key, Value string }

@@ -127,7 +127,8 @@ func TestVMSettings(t *testing.T) {
 	got.Properties, got.VMArgs = nil, nil
 	want := &Options{
 		Mode: ModeClass, Main: "Main", MaxHeap: 2 << 30, InitialHeap: 64 << 20, Nursery: 1 << 20, ThreadStack: 512 << 10,
-		Execution: Compiled, StopAtLevel: 1, Log: Log{ClassLoad: true, Compilation: true}, Verify: VerifyAll,
+		Execution: Compiled, Tiers: Tiers{StopAtLevel: 1, Tier3: defaultTiers().Tier3, Tier4: defaultTiers().Tier4, CodeCache: 240 << 20},
+		Log: Log{ClassLoad: true, Compilation: true}, Verify: VerifyAll,
 		ActiveProcessors: 3, Stress: Stress{GC: true, Verify: true}, EnablePreview: true, Offline: true,
 	}
 	if !reflect.DeepEqual(got, want) {

@@ -307,10 +307,12 @@ func (s *Stress) apply(list string) error {
 			s.GC = true
 		case "stack":
 			s.Stack = true
+		case "deopt":
+			s.Deopt = true
 		case "verify":
 			s.Verify = true
 		default:
-			return errorf("--stress takes a list of gc, stack and verify, not %q", name)
+			return errorf("--stress takes a list of gc, stack, deopt and verify, not %q", name)
 		}
 	}
 	return nil

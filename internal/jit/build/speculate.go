@@ -1,0 +1,209 @@
+package build
+
+import (
+	"cmp"
+
+	"github.com/bromo-vm/bromo/internal/code"
+	"github.com/bromo-vm/bromo/internal/jit/profile"
+	"github.com/bromo-vm/bromo/internal/jit/ssa"
+	"github.com/bromo-vm/bromo/internal/vm"
+)
+
+// Optimized code bets that the program goes on as its profile shows, and deoptimises where it does not. The History
+// keeps each lost bet from being made again.
+
+const (
+	// fewestSamples is how often an instruction must have run for what it has not done to mean anything.
+	fewestSamples = 48
+	// A successor is cold if it is taken less than once in coldOdds times.
+	coldOdds = 400
+	// maxRelinks is how many compilations of a method may take mutable call sites for constant.
+	maxRelinks = 10
+)
+
+// openProfile finds the profile of the scope that has just been opened, and its share of the compiled method's work.
+func (b *Builder) openProfile(frequency float32) {
+	switch {
+	case b.level == Baseline:
+	case b.caller == nil:
+		b.profile = b.History.ProfileOf(b.method)
+		b.rootProfile = b.profile
+		entries, _ := b.profile.Count(0, profile.Entries)
+		frequency = float32(max(entries, 1)) / float32(max(b.request.Ticks, int64(entries), 1))
+	case b.level == Profiling:
+		b.profile = b.caller.profile.Callee(b.caller.in.BCI, b.method, true)
+	case b.level == Optimized:
+		b.profile = b.caller.profile.Callee(b.caller.in.BCI, b.method, false)
+		if entries, counted := b.profile.Count(0, profile.Entries); b.profile == nil || counted && entries == 0 {
+			b.profile = b.History.ProfileOf(b.method)
+		}
+	}
+	b.frequency = frequency
+}
+
+// visitsPerEntry returns how often the current block runs for each call of its method, or 1 if that is not known.
+func (b *Builder) visitsPerEntry() float32 {
+	visits, counted := b.profile.Count(b.block.Start, profile.Visits)
+	if !counted {
+		return 1
+	}
+	entries, _ := b.profile.Count(0, profile.Entries)
+	return float32(visits) / float32(max(entries, 1))
+}
+
+// outcomes is how often each successor of a branch or switch was taken. It is empty if that is not known.
+type outcomes struct {
+	counts []uint32
+	total  uint64
+	// bci is where a guard that stood for the branch would have the interpreter go on.
+	bci int
+}
+
+func (b *Builder) outcomes(n int) (o outcomes) {
+	if o.bci = b.in.BCI; b.beforeCompare != 0 {
+		o.bci--
+	}
+	if b.level == Optimized {
+		o.counts = append(o.counts, b.profile.Counters(b.in.BCI, profile.Outcomes, n)...)
+	}
+	for _, count := range o.counts {
+		o.total += uint64(count)
+	}
+	if o.total < fewestSamples {
+		return outcomes{}
+	}
+	return o
+}
+
+// neverTook reports whether successor i, which is at bci, can be left to the interpreter.
+func (b *Builder) neverTook(o outcomes, i, bci int) bool {
+	return o.total != 0 && o.counts[i] == 0 &&
+		!b.History.HasTrapped(b.method, o.bci, code.Untaken) && !b.History.HasTrapped(b.method, bci, code.Untaken)
+}
+
+// stateAt describes the frame as it would be after a jump to bci.
+func (b *Builder) stateAt(bci int) ssa.StateID {
+	locals := b.locals
+	b.locals = b.copyIDs(locals...)
+	b.dropDeadLocals(b.locals, bci)
+	state := b.state(bci, b.stack)
+	b.locals = locals
+	return state
+}
+
+// trapAt ends the current path by having the interpreter go on from bci.
+func (b *Builder) trapAt(bci int, reason code.Reason) {
+	b.end(ssa.Value{Op: ssa.Trap, Aux: int64(reason), State: b.stateAt(bci)})
+}
+
+// follow ends the current path, which is successor i of n of a branch or switch, at bci.
+func (b *Builder) follow(o outcomes, i, n, bci int) {
+	if o.total != 0 {
+		block := b.Block(b.Current)
+		block.Weight = (float32(o.counts[i]) + 0.1) / float32(o.total)
+		block.Cold = uint64(o.counts[i]+1)*coldOdds < o.total
+	}
+	if b.neverTook(o, i, bci) {
+		b.trapAt(bci, code.Untaken)
+		return
+	}
+	b.recordOutcome(i, n)
+	b.jumpTo(bci)
+}
+
+// branchOn translates a conditional branch, which goes to its target if the test holds.
+func (b *Builder) branchOn(test ssa.Test) {
+	// Successor 0 is the fall-through. The likelier one is put first, and so is laid out next.
+	targets, o := [2]int{b.in.Next, b.in.Target}, b.outcomes(2)
+	likely := 1
+	if o.total == 0 || o.counts[0] >= o.counts[1] {
+		likely, test = 0, b.Not(test)
+	}
+	defer func() { b.beforeCompare = 0 }()
+	test = b.Simplify(test)
+	unlikely := 1 - likely
+	// The exit of a loop stays a branch, by which the loop passes know it.
+	leavesLoop := b.block.LoopHeader || b.in.Target <= b.in.BCI
+	switch holds, known := b.decide(test); {
+	case known && holds:
+		b.recordOutcome(likely, 2)
+		b.jumpTo(targets[likely])
+	case known:
+		b.recordOutcome(unlikely, 2)
+		b.jumpTo(targets[unlikely])
+	case !leavesLoop && b.neverTook(o, unlikely, targets[unlikely]):
+		b.guardWith(test, code.Untaken, cmp.Or(b.beforeCompare, b.stateBefore()))
+		b.jumpTo(targets[likely])
+	default:
+		other := b.branch(test)
+		b.follow(o, likely, 2, targets[likely])
+		b.Current = other
+		b.follow(o, unlikely, 2, targets[unlikely])
+	}
+}
+
+func (b *Builder) guardWith(test ssa.Test, reason code.Reason, state ssa.StateID) {
+	v := test.Value(ssa.Guard, ssa.Void)
+	v.State, v.Reason = state, reason
+	b.Emit(v, test.X, test.Y)
+}
+
+// seenClasses returns the classes that the current instruction has met, and whether it can be trusted to meet no others.
+func (b *Builder) seenClasses() (seen profile.Seen, complete bool) {
+	if b.level != Optimized {
+		return seen, false
+	}
+	seen = b.profile.ClassesAt(b.in.BCI)
+	return seen, seen.Total > 0 && seen.Others == 0 && !b.History.HasTrapped(b.method, b.in.BCI, code.OtherClass)
+}
+
+// assumeClass returns x, which is not null, under a name that is of exactly one class. The frame takes that name too.
+func (b *Builder) assumeClass(x ssa.ID, class *vm.Class) ssa.ID {
+	b.guardWith(ssa.If(b.classOf(x), ssa.Eq, b.classID(class)), code.OtherClass, b.stateBefore())
+	name := b.narrowed(x, class, true)
+	b.fact(name).nonNull = true
+	for _, frame := range [...][]ssa.ID{b.locals, b.stack} {
+		for i, held := range frame {
+			if held != ssa.None && b.Original(held) == b.Original(x) {
+				frame[i] = name
+			}
+		}
+	}
+	return name
+}
+
+// examine is for an instruction that has a search to make in the class of x. If that has always been the same class,
+// the result is x under a name that says so.
+func (b *Builder) examine(x ssa.ID) ssa.ID {
+	if _, exact := b.knownClass(x); exact || b.IsConstant(x) {
+		return x
+	}
+	b.recordClass(x)
+	seen, complete := b.seenClasses()
+	if !complete || len(seen.Rows) > 1 || seen.Nulls != 0 || seen.Total < fewestSamples {
+		return x
+	}
+	if !b.isNonNull(x) {
+		b.guardWith(ssa.If(x, ssa.Ne, b.Null()), code.OtherClass, b.stateBefore())
+	}
+	return b.assumeClass(x, b.vm.Class(seen.Rows[0].Class))
+}
+
+// examineFor is examine for a type test, which needs no search if the wanted class has a place in displays.
+func (b *Builder) examineFor(x ssa.ID, wanted *vm.Class) ssa.ID {
+	if class, _ := b.knownClass(x); wanted.DisplayIndex < vm.DisplaySize || isLeaf(wanted) || class != nil && class.IsSubtypeOf(wanted) {
+		return x
+	}
+	return b.examine(x)
+}
+
+// assumeTarget returns the target that a constant call site has now, given the load of its target. Relinking the
+// site makes the guard fail, which costs less to arrange than finding the code would, and as little to run.
+func (b *Builder) assumeTarget(f *vm.Field, site, loaded ssa.ID) ssa.ID {
+	if b.level != Optimized || b.objectOf(site) == 0 || b.request.Compilations > maxRelinks {
+		return loaded
+	}
+	target := b.objectConstant(b.vm.Load(b.objectOf(site), f.Offset), 0)
+	b.guardWith(ssa.If(loaded, ssa.Eq, target), code.Relinked, b.stateBefore())
+	return target
+}

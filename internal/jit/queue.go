@@ -1,0 +1,63 @@
+package jit
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/bromo-vm/bromo/internal/jit/build"
+)
+
+// task is an entrance that is to have code.
+type task struct {
+	*entrance
+	level build.Level
+}
+
+// enqueue needs the lock.
+func (c *Compiler) enqueue(t task) {
+	c.queue = append(c.queue, t)
+	if c.workers < c.maxWorkers {
+		c.workers++
+		go c.work()
+	}
+}
+
+// work compiles until the queue is empty.
+func (c *Compiler) work() {
+	t, err := c.vm.NewThread(0)
+	for {
+		task, ok := c.dequeue(err == nil)
+		if !ok {
+			break
+		}
+		t.BecomeRunning()
+		c.compile(t, task)
+		t.BecomeSafe()
+	}
+	if err == nil {
+		t.Detach()
+	}
+}
+
+// dequeue returns the task that is most worth doing, or else retires the worker.
+func (c *Compiler) dequeue(able bool) (task, bool) {
+	c.lock.Lock()
+	defer c.lock.Unlock()
+	if len(c.queue) == 0 || !able {
+		c.workers--
+		return task{}, false
+	}
+	best := slices.MaxFunc(c.queue, func(x, y task) int { return cmp.Compare(x.worth(), y.worth()) })
+	i := slices.Index(c.queue, best)
+	c.queue = slices.Delete(c.queue, i, i+1)
+	return best, true
+}
+
+// worth is how much a task's method has run in the tier that it is to leave. Optimising takes longer, and gains less.
+func (t task) worth() int64 {
+	const iterationsPerCall, optimizingCost = 4, 200
+	if t.level == build.Optimized {
+		return stateOf(t.method).ticks / optimizingCost
+	}
+	return int64(t.method.Calls + t.method.Loops/iterationsPerCall)
+}
