@@ -1,0 +1,458 @@
+package syntax
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/bromo-vm/bromo/internal/classfile"
+	"github.com/bromo-vm/bromo/internal/java/scan"
+)
+
+// expression parses an expression (JLS 15.2) that has brackets of some kind around it, or is a statement's own.
+func (p *parser) expression() Expr {
+	inLabel := p.inLabel
+	p.inLabel = false
+	x := p.assignment()
+	p.inLabel = inLabel
+	return x
+}
+
+func (p *parser) assignment() Expr {
+	x := p.conditional()
+	op := NoOp
+	if p.tok.Kind >= scan.PlusAssign {
+		op = Add + Op(p.tok.Kind-scan.PlusAssign)
+	} else if !p.at(scan.Assign) {
+		return x
+	}
+	pos := p.take()
+	p.enter()
+	value := p.assignment()
+	p.leave()
+	return &Assign{p.header(x.Head().Start, pos), op, x, value}
+}
+
+func (p *parser) conditional() Expr {
+	x := p.binary(1)
+	if !p.at(scan.Question) {
+		return x
+	}
+	p.enter()
+	defer p.leave()
+	pos := p.take()
+	then := p.expression()
+	p.want(scan.Colon)
+	otherwise := p.conditional()
+	return &Conditional{p.header(x.Head().Start, pos), x, then, otherwise}
+}
+
+var binaryOperators = [scan.XorAssign + 1]struct {
+	op         Op
+	precedence uint8
+}{
+	scan.OrOr: {OrOr, 1}, scan.AndAnd: {AndAnd, 2}, scan.Or: {Or, 3}, scan.Xor: {Xor, 4}, scan.And: {And, 5},
+	scan.Eq: {Eq, 6}, scan.Ne: {Ne, 6},
+	scan.Lt: {Lt, 7}, scan.Gt: {Gt, 7}, scan.Le: {Le, 7}, scan.Ge: {Ge, 7}, scan.Instanceof: {NoOp, 7},
+	scan.Shl: {Shl, 8}, scan.Shr: {Shr, 8}, scan.Ushr: {Ushr, 8},
+	scan.Plus: {Add, 9}, scan.Minus: {Sub, 9},
+	scan.Star: {Mul, 10}, scan.Slash: {Div, 10}, scan.Percent: {Rem, 10},
+}
+
+// binary parses operators that bind at least as tightly as precedence.
+func (p *parser) binary(precedence uint8) Expr {
+	x := p.unary()
+	for {
+		operator := binaryOperators[p.tok.Kind]
+		if operator.precedence < precedence {
+			return x
+		}
+		pos := p.take()
+		if operator.op != NoOp {
+			y := p.binary(operator.precedence + 1)
+			x = p.binaries.add(Binary{p.header(x.Head().Start, pos), operator.op, x, y})
+			continue
+		}
+		test := &InstanceOf{X: x}
+		if p.atPattern() {
+			test.Pattern = p.topPattern()
+		} else {
+			test.Type = p.typ()
+		}
+		test.Header = p.header(x.Head().Start, pos)
+		x = test
+	}
+}
+
+var prefixOperators = [scan.XorAssign + 1]Op{
+	scan.Plus: Plus, scan.Minus: Neg, scan.Not: Not, scan.Tilde: Compl, scan.Inc: PreInc, scan.Dec: PreDec,
+}
+
+func (p *parser) unary() Expr {
+	p.enter()
+	defer p.leave()
+	start := p.tok.Pos
+	if op := prefixOperators[p.tok.Kind]; op != NoOp {
+		p.next()
+		if op == Neg && (p.at(scan.IntLit) || p.at(scan.LongLit)) && p.tok.Text[0] != '0' {
+			return p.postfix(p.literal(start, "-"))
+		}
+		x := p.unary()
+		return &Unary{p.header(start, start), op, x}
+	}
+	switch {
+	case p.at(scan.LParen) && p.atLambda(), isName(p.tok.Kind) && p.peek(1) == scan.Arrow && !p.inLabel:
+		return p.lambda()
+	case p.at(scan.LParen) && p.atCast():
+		return p.cast()
+	}
+	return p.postfix(p.primary())
+}
+
+func (p *parser) cast() Expr {
+	start := p.take()
+	bounds := p.separated(scan.And, p.typ)
+	t := bounds[0]
+	if len(bounds) > 1 {
+		t = &IntersectionType{p.header(t.Head().Start, t.Head().Start), bounds}
+	}
+	p.want(scan.RParen)
+	x := p.unary()
+	return &Cast{p.header(start, start), t, x}
+}
+
+func (p *parser) primary() Expr {
+	start := p.tok.Pos
+	switch kind := p.tok.Kind; {
+	case isName(kind):
+		if p.peek(1) == scan.LParen && p.atWord("yield") {
+			p.errorf(start, "invalid use of a restricted identifier 'yield', yield method must be qualified")
+		}
+		if p.peek(1) == scan.LParen || !p.atTypeOperand() {
+			return p.invocation(p.ident(), nil)
+		}
+		return p.anyType()
+	case isLiteral(kind):
+		return p.literal(start, "")
+	case kind == scan.LParen:
+		return p.parenthesized()
+	case kind == scan.This, kind == scan.Super:
+		return p.thisOrSuper(start, start, nil, nil)
+	case kind == scan.New:
+		return p.creator(nil)
+	case kind == scan.Switch:
+		p.next()
+		selector := p.parenthesized()
+		cases := p.cases(true)
+		return &SwitchExpr{p.header(start, start), selector, cases}
+	case kind == scan.Lt:
+		typeArgs := p.typeArguments()
+		if (p.at(scan.This) || p.at(scan.Super)) && p.peek(1) == scan.LParen {
+			return p.thisOrSuper(start, start, nil, typeArgs)
+		}
+	case kind == scan.Void && p.peek(1) != scan.Dot:
+	case primitiveKind(kind) != 0, kind == scan.At && p.atTypeOperand():
+		t := p.anyType()
+		if !p.at(scan.ColonColon) && (!p.at(scan.Dot) || p.peek(1) != scan.Class) {
+			p.syntaxError(p.tok.Pos, "'.class' expected")
+			if p.at(scan.Ident) {
+				p.next()
+			}
+		}
+		return t
+	}
+	return p.bad("illegal start of expression")
+}
+
+// atTypeOperand tests for a type that is more than a name, before `::` or `.class`.
+func (p *parser) atTypeOperand() bool {
+	end := p.skipType(p.index)
+	if p.kind(end) != scan.ColonColon {
+		return p.kind(end) == scan.Dot && p.kind(end-1) == scan.RBracket
+	}
+	for i := p.index; i < end; i++ {
+		if p.kind(i) != scan.Ident && p.kind(i) != scan.Dot {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *parser) parenthesized() Expr {
+	start := p.tok.Pos
+	p.want(scan.LParen)
+	x := p.expression()
+	p.want(scan.RParen)
+	return &Paren{p.header(start, start), x}
+}
+
+// thisOrSuper parses the keyword, and the arguments that make it a constructor call.
+func (p *parser) thisOrSuper(start, caret Pos, qualifier Expr, typeArgs []Expr) Expr {
+	super := p.at(scan.Super)
+	keyword := p.take()
+	if p.at(scan.LParen) && (super || qualifier == nil) {
+		pos := p.tok.Pos
+		args := p.arguments()
+		return &ConstructorCall{p.header(start, pos), super, keyword, qualifier, typeArgs, args}
+	}
+	if qualifier != nil && QualifiedName(qualifier) == "" {
+		p.errorf(keyword, "<identifier> expected")
+	}
+	if !super {
+		return &This{p.header(start, caret), qualifier}
+	}
+	if !p.at(scan.Dot) && !p.at(scan.ColonColon) {
+		p.expected(scan.Dot)
+	}
+	return &Super{p.header(start, caret), qualifier}
+}
+
+// invocation makes name a call if arguments follow, as they must after type arguments.
+func (p *parser) invocation(name Expr, typeArgs []Expr) Expr {
+	if !p.at(scan.LParen) && typeArgs == nil {
+		return name
+	}
+	pos := p.tok.Pos
+	args := p.arguments()
+	return p.calls.add(Call{p.header(name.Head().Start, pos), name, typeArgs, args})
+}
+
+func (p *parser) arguments() (args []Expr) {
+	if !p.got(scan.LParen) {
+		p.expected(scan.LParen)
+		return nil
+	}
+	if !p.at(scan.RParen) {
+		args = p.separated(scan.Comma, p.expression)
+	}
+	if !p.got(scan.RParen) {
+		p.expected(scan.RParen, scan.Comma)
+	}
+	return args
+}
+
+func (p *parser) postfix(x Expr) Expr {
+	for start := x.Head().Start; ; {
+		pos := p.tok.Pos
+		switch {
+		case p.got(scan.Dot):
+			x = p.afterDot(x, pos)
+		case p.got(scan.LBracket):
+			index := p.expression()
+			p.want(scan.RBracket)
+			x = &Index{p.header(start, pos), x, index}
+		case p.got(scan.ColonColon):
+			ref := &MethodRef{X: x, TypeArgs: p.typeArguments(), Name: ConstructorName}
+			if !p.got(scan.New) {
+				ref.Name = p.name()
+			}
+			ref.Header = p.header(start, start)
+			x = ref
+		case p.got(scan.Inc):
+			x = &Unary{p.header(start, pos), PostInc, x}
+		case p.got(scan.Dec):
+			x = &Unary{p.header(start, pos), PostDec, x}
+		default:
+			return x
+		}
+	}
+}
+
+func (p *parser) afterDot(x Expr, dot Pos) Expr {
+	start := x.Head().Start
+	typeArgs := p.typeArguments()
+	switch {
+	case p.at(scan.Super), typeArgs == nil && p.at(scan.This):
+		return p.thisOrSuper(start, dot, x, typeArgs)
+	case typeArgs == nil && p.at(scan.New):
+		return p.creator(x)
+	case typeArgs == nil && p.got(scan.Class):
+		return &ClassLit{p.header(start, dot), x}
+	}
+	return p.invocation(p.selection(x, dot), typeArgs)
+}
+
+// creator parses a class instance or array creation (JLS 15.9, 15.10.1).
+func (p *parser) creator(outer Expr) Expr {
+	pos := p.take()
+	n := &New{Outer: outer, TypeArgs: p.typeArguments()}
+	if next := p.kind(p.skipAnnotations(p.index)); !isName(next) && primitiveKind(next) == 0 {
+		p.expected(scan.Ident)
+		return &Bad{p.header(pos, pos)}
+	}
+	p.inCreator = true
+	n.Type = p.elementType()
+	p.inCreator = false
+	_, primitive := n.Type.(*Primitive)
+	switch {
+	case outer == nil && (p.at(scan.LBracket) || p.at(scan.At)):
+		return p.arrayCreator(pos, n.Type)
+	case primitive:
+		p.expected(scan.LBracket)
+	case !p.at(scan.LParen):
+		p.syntaxError(p.tok.Pos, "'(' or '[' expected")
+	default:
+		n.Args = p.arguments()
+		n.Body = p.anonymousBody()
+	}
+	n.Header = p.header(pos, pos)
+	if outer != nil {
+		n.Start = outer.Head().Start
+	}
+	return n
+}
+
+func (p *parser) anonymousBody() *ClassDecl {
+	if !p.at(scan.LBrace) {
+		return nil
+	}
+	pos := p.tok.Pos
+	body := &ClassDecl{NamePos: pos}
+	p.classBody(body)
+	body.Header = p.header(pos, pos)
+	return body
+}
+
+func (p *parser) arrayCreator(pos Pos, elem Expr) Expr {
+	if generic, ok := elem.(*TypeApply); ok && generic.Args == nil {
+		p.errorf(generic.Pos, "cannot create array with '<>'")
+	}
+	mark := p.exprs.mark()
+	for p.kind(p.skipAnnotations(p.index)) == scan.LBracket && !p.bracketsAt(p.index) {
+		p.annotations()
+		p.next()
+		p.exprs.add(p.expression())
+		p.want(scan.RBracket)
+	}
+	array := &NewArray{Dims: p.exprs.since(mark)}
+	if array.Dims == nil {
+		p.annotations()
+		p.want(scan.LBracket)
+		p.want(scan.RBracket)
+	}
+	array.Elem = p.brackets(elem)
+	if p.at(scan.LBrace) {
+		if array.Dims != nil {
+			p.errorf(p.tok.Pos, "array creation with both dimension expression and initialization is illegal")
+		}
+		array.Init = p.arrayInit(p.initializer)
+	} else if array.Dims == nil {
+		p.syntaxError(p.tok.Pos, "array dimension missing")
+	}
+	array.Header = p.header(pos, pos)
+	return array
+}
+
+// initializer parses a variable's initializer (JLS 8.3).
+func (p *parser) initializer() Expr {
+	if !p.at(scan.LBrace) {
+		return p.expression()
+	}
+	p.enter()
+	defer p.leave()
+	return p.arrayInit(p.initializer)
+}
+
+func (p *parser) arrayInit(element func() Expr) *ArrayInit {
+	pos, mark := p.take(), p.exprs.mark()
+	for more := !p.got(scan.Comma); more && !p.at(scan.RBrace); more = p.got(scan.Comma) {
+		p.exprs.add(element())
+	}
+	p.want(scan.RBrace)
+	return &ArrayInit{p.header(pos, pos), p.exprs.since(mark)}
+}
+
+// lambda parses a lambda expression (JLS 15.27).
+func (p *parser) lambda() Expr {
+	start := p.tok.Pos
+	l := &Lambda{}
+	if !p.got(scan.LParen) {
+		l.Params = []*VarDecl{p.lambdaParameter()}
+	} else {
+		for more := !p.at(scan.RParen); more; more = p.got(scan.Comma) {
+			l.Params = append(l.Params, p.lambdaParameter())
+		}
+		p.want(scan.RParen)
+	}
+	for _, param := range l.Params {
+		if first := l.Params[0]; param.Var != first.Var || (param.Type == nil) != (first.Type == nil) {
+			p.errorf(start, "invalid lambda parameter declaration\n  (cannot mix 'var', implicitly-typed and explicitly-typed parameters)")
+		}
+	}
+	arrow := p.tok.Pos
+	p.want(scan.Arrow)
+	if p.at(scan.LBrace) {
+		l.Body = p.block()
+	} else {
+		l.Body = p.expression()
+	}
+	l.Header = p.header(start, arrow)
+	return l
+}
+
+func (p *parser) lambdaParameter() *VarDecl {
+	if next := p.peek(1); isName(p.tok.Kind) && (next == scan.Comma || next == scan.RParen || next == scan.Arrow) {
+		pos := p.tok.Pos
+		return p.variable(pos, pos, Modifiers{}, nil, p.localName())
+	}
+	v := p.parameter(p.variableModifiers, p.anyType, p.localName)
+	p.allowVar(v)
+	return v
+}
+
+// literal converts the current token. The sign is "-" for a negated decimal, which has one more value (JLS 3.10.1).
+func (p *parser) literal(start Pos, sign string) Expr {
+	var l Literal
+	switch tok := p.tok; tok.Kind {
+	case scan.IntLit:
+		l.Kind, l.Int = IntLit, int64(int32(p.integer(sign, 32)))
+	case scan.LongLit:
+		l.Kind, l.Int = LongLit, p.integer(sign, 64)
+	case scan.FloatLit:
+		l.Kind, l.Float = FloatLit, p.floating(32)
+	case scan.DoubleLit:
+		l.Kind, l.Float = DoubleLit, p.floating(64)
+	case scan.CharLit:
+		l.Kind, l.Int = CharLit, int64(classfile.ToUTF16(tok.Text)[0])
+	case scan.StringLit:
+		l.Kind, l.Text = StringLit, tok.Text
+	case scan.True:
+		l.Kind, l.Int = BoolLit, 1
+	case scan.False:
+		l.Kind = BoolLit
+	default:
+		l.Kind = NullLit
+	}
+	p.next()
+	l.Header = p.header(start, start)
+	return p.literals.add(l)
+}
+
+func (p *parser) integer(sign string, bits int) int64 {
+	var value int64
+	var err error
+	if text := p.tok.Text; text[0] != '0' {
+		value, err = strconv.ParseInt(sign+text, 10, bits)
+	} else {
+		var pattern uint64
+		pattern, err = strconv.ParseUint(text, 0, bits)
+		value = int64(pattern)
+	}
+	if err != nil {
+		p.errorf(p.tok.Pos, "integer number too large")
+	}
+	return value
+}
+
+func (p *parser) floating(bits int) float64 {
+	text := p.tok.Text
+	value, _ := strconv.ParseFloat(text, bits) // out of range, it is an infinity
+	if math.IsInf(value, 0) {
+		p.errorf(p.tok.Pos, "floating-point number too large")
+	} else if rest := strings.TrimLeft(text, "0.xX"); value == 0 && rest != "" {
+		if hex := strings.ContainsAny(text, "xX"); hex && rest[0]|0x20 != 'p' || !hex && rest[0]|0x20 != 'e' {
+			p.errorf(p.tok.Pos, "floating-point number too small")
+		}
+	}
+	return value
+}
