@@ -1,0 +1,364 @@
+package types
+
+import (
+	"strings"
+
+	"github.com/bromo-vm/bromo/internal/classfile"
+)
+
+// text converts a class file's string to UTF-8.
+func text(s string) string { return classfile.ToGoString(s) }
+
+func (c *Class) complete() *Class {
+	if !c.completed.Load() {
+		c.readHeader()
+	}
+	return c
+}
+
+// readHeader fills in a class from its file. The only other class that it completes is the enclosing one, whose
+// name is shorter, so locks are taken in one order.
+func (c *Class) readHeader() {
+	c.completing.Lock()
+	defer c.completing.Unlock()
+	if c.completed.Load() {
+		return
+	}
+	defer c.completed.Store(true)
+	u := c.universe
+	c.Simple = c.Name[strings.LastIndexByte(c.Name, '/')+1:]
+	if c != u.Object.class {
+		c.Super = u.Object
+	}
+	f := u.find(c)
+	if f == nil {
+		c.missing, c.Flags = true, Public
+		return
+	}
+	c.file, c.inner, c.Flags = f, f.InnerClasses(), Flags(f.Access&^classfile.AccSuper)
+	c.readNesting()
+	if signature := f.Signature(f.Attributes); signature != "" {
+		in := signatureReader{rest: text(signature), class: c}
+		c.SetTypeParams(in.typeParams())
+		c.Super = in.classType()
+		for in.rest != "" {
+			c.Interfaces = append(c.Interfaces, in.classType())
+		}
+	} else {
+		c.SetTypeParams(nil)
+		if f.SuperClass != 0 {
+			c.Super = c.poolClass(f.SuperClass)
+		}
+		for _, index := range f.Interfaces {
+			c.Interfaces = append(c.Interfaces, c.poolClass(index))
+		}
+	}
+	for _, index := range f.PermittedSubclasses() {
+		c.Flags |= Sealed
+		c.Permitted = append(c.Permitted, c.poolClass(index))
+	}
+	if f.SuperName() == "java/lang/Record" {
+		c.Flags |= Record
+	}
+	c.Flags |= c.deprecation(f.Attributes)
+	if c.Flags.Has(IsAnnotation) {
+		c.readMeta()
+	}
+}
+
+func (c *Class) poolClass(index uint16) *ClassType {
+	return c.universe.Named(text(c.file.Pool.ClassName(index)))
+}
+
+func (c *Class) deprecation(attributes classfile.Attributes) Flags {
+	if _, ok := c.file.Attribute(attributes, classfile.AttrDeprecated); ok {
+		return Deprecated
+	}
+	return 0
+}
+
+func (c *Class) readNesting() {
+	for _, entry := range c.inner {
+		if c.file.Pool.ClassName(entry.Inner) != c.file.Name() {
+			continue
+		}
+		outer, nesting := entry.Outer, Member
+		if outer == 0 {
+			enclosing, _ := c.file.EnclosingMethod()
+			outer, nesting = enclosing.Class, Local
+		}
+		if outer == 0 || len(c.file.Pool.ClassName(outer)) >= len(c.file.Name()) {
+			return
+		}
+		if entry.Name == "" {
+			nesting = Anonymous
+		}
+		c.Simple, c.Flags, c.Nesting = text(entry.Name), Flags(entry.Access), nesting
+		c.Outer = c.poolClass(outer).Class()
+		c.HasOuterInstance = nesting == Member && !c.Flags.Has(Static|Interface)
+		return
+	}
+}
+
+// readMeta picks the meta-annotations out of RuntimeVisibleAnnotations (JVMS 4.7.16).
+func (c *Class) readMeta() {
+	pool := &c.file.Pool
+	body, _ := c.file.Attribute(c.file.Attributes, classfile.AttrRuntimeVisibleAnnotations)
+	in := cursor(body)
+	var annotation func(depth int)
+	var value func(owner string, depth int)
+	value = func(owner string, depth int) {
+		switch tag := in.u1(); {
+		case tag == 0 || depth > 16:
+			in = nil
+		case tag == '@':
+			annotation(depth + 1)
+		case tag == '[':
+			for range in.u2() {
+				value(owner, depth+1)
+			}
+		case tag == 'e':
+			_, name := in.u2(), pool.Utf8(in.u2())
+			switch owner {
+			case "Target;":
+				c.Meta.Targets = append(c.Meta.Targets, name)
+			case "Retention;":
+				c.Meta.SetRetention(name)
+			}
+		case tag == 'c' && owner == "Repeatable;":
+			c.Meta.Container = c.universe.Named(text(classfile.ClassNameOf(pool.Utf8(in.u2()))))
+		default:
+			in.skip(2)
+		}
+	}
+	annotation = func(depth int) {
+		owner, meta := strings.CutPrefix(pool.Utf8(in.u2()), "Ljava/lang/annotation/")
+		if !meta || depth > 0 {
+			owner = ""
+		} else if owner == "Target;" {
+			c.Meta.Targets = []string{}
+		}
+		for range in.u2() {
+			in.skip(2)
+			value(owner, depth)
+		}
+	}
+	for range in.u2() {
+		annotation(0)
+	}
+}
+
+func (c *Class) readMembers() {
+	f := c.file
+	c.members.byName = make(map[string]namesakes, len(f.Fields)+len(f.Methods))
+	fields, methods := make([]Var, len(f.Fields)), make([]Method, len(f.Methods))
+	for i := range f.Fields {
+		if member := &f.Fields[i]; !member.Access.Has(classfile.AccSynthetic) {
+			c.readField(&fields[i], member)
+			c.AddField(&fields[i])
+		}
+	}
+	for i := range f.Methods {
+		if member := &f.Methods[i]; !member.Access.Has(classfile.AccSynthetic) && member.Name != classfile.ClassInitializerName {
+			c.readMethod(&methods[i], member)
+			c.AddMethod(&methods[i])
+		}
+	}
+}
+
+func (c *Class) signatureOf(member *classfile.Member) (in signatureReader, generic bool) {
+	if signature := c.file.Signature(member.Attributes); signature != "" {
+		return signatureReader{rest: text(signature), class: c}, true
+	}
+	return signatureReader{rest: text(member.Descriptor), class: c}, false
+}
+
+func (c *Class) readField(v *Var, member *classfile.Member) {
+	in, _ := c.signatureOf(member)
+	*v = Var{Name: text(member.Name), Flags: Flags(member.Access) | c.deprecation(member.Attributes), Owner: c, Type: in.typ()}
+	if c.Flags.Has(Record) && !v.Flags.Has(Static) {
+		v.Flags |= Record
+	}
+	body, ok := c.file.Attribute(member.Attributes, classfile.AttrConstantValue)
+	if !ok || !v.Flags.Has(Final) {
+		return
+	}
+	value := cursor(body)
+	switch pool, index := &c.file.Pool, value.u2(); v.Type {
+	case Boolean:
+		v.Const = pool.Int(index) != 0
+	case Byte, Char, Short, Int:
+		v.Const = pool.Int(index)
+	case Long:
+		v.Const = pool.Long(index)
+	case Float:
+		v.Const = pool.Float(index)
+	case Double:
+		v.Const = pool.Double(index)
+	case c.universe.String:
+		v.Const = pool.StringValue(index)
+	}
+}
+
+func (c *Class) readMethod(m *Method, member *classfile.Member) {
+	in, generic := c.signatureOf(member)
+	*m = Method{Name: text(member.Name), Flags: Flags(member.Access) | c.deprecation(member.Attributes), Owner: c, MethodType: in.methodType()}
+	if m.IsConstructor() && c.HasOuterInstance && !generic && len(m.Params) > 0 {
+		m.Params = m.Params[1:]
+	}
+	if m.Throws == nil {
+		for _, index := range c.file.Exceptions(member) {
+			m.Throws = append(m.Throws, c.poolClass(index))
+		}
+	}
+	if n := len(m.Params); n == 0 {
+		m.Flags &^= Varargs
+	} else if _, ok := m.Params[n-1].(*Array); !ok {
+		m.Flags &^= Varargs
+	}
+	if c.Flags.Has(Interface) && !m.Flags.Has(Abstract|Static|Private) {
+		m.Flags |= Default
+	}
+	if c.Flags.Has(IsAnnotation) {
+		_, m.HasDefault = c.file.Attribute(member.Attributes, classfile.AttrAnnotationDefault)
+	}
+}
+
+// signatureReader parses descriptors and signatures (JVMS 4.7.9.1). Malformed text gives some type, and ends.
+type signatureReader struct {
+	rest   string
+	class  *Class
+	params []*TypeVar // the innermost type parameters
+}
+
+func (r *signatureReader) accept(b byte) bool {
+	if r.rest == "" || r.rest[0] != b {
+		return false
+	}
+	r.rest = r.rest[1:]
+	return true
+}
+
+// before reports whether more comes before the closing character, which it consumes if not.
+func (r *signatureReader) before(closing byte) bool { return r.rest != "" && !r.accept(closing) }
+
+func (r *signatureReader) name() (name string) {
+	end := 0
+	for end < len(r.rest) && r.rest[end] != ';' && r.rest[end] != '<' && r.rest[end] != '.' && r.rest[end] != ':' {
+		end++
+	}
+	name, r.rest = r.rest[:end], r.rest[end:]
+	return name
+}
+
+// typeParams reads the list twice, because a bound may mention a later parameter.
+func (r *signatureReader) typeParams() []*TypeVar {
+	if !r.accept('<') {
+		return nil
+	}
+	start, params := r.rest, []*TypeVar(nil)
+	for pass := range 2 {
+		r.rest, r.params = start, params
+		for i := 0; r.before('>'); i++ {
+			name := r.name()
+			var bounds []Type
+			for r.accept(':') {
+				if !strings.HasPrefix(r.rest, ":") {
+					bounds = append(bounds, r.typ())
+				}
+			}
+			if bounds == nil {
+				r.rest, bounds = "", []Type{r.class.universe.Object}
+			}
+			if pass == 0 {
+				params = append(params, &TypeVar{Name: name})
+			}
+			params[i].Bound = Intersect(bounds)
+		}
+	}
+	return params
+}
+
+func (r *signatureReader) methodType() (t MethodType) {
+	t.TypeParams = r.typeParams()
+	r.accept('(')
+	for r.before(')') {
+		t.Params = append(t.Params, r.typ())
+	}
+	t.Result = r.typ()
+	for r.accept('^') {
+		t.Throws = append(t.Throws, r.typ())
+	}
+	return t
+}
+
+func (r *signatureReader) typ() Type {
+	switch {
+	case r.accept('['):
+		return &Array{r.typ()}
+	case r.accept('T'):
+		name := r.name()
+		r.accept(';')
+		return r.typeVar(name)
+	case r.rest == "" || r.rest[0] == 'L':
+		return r.classType()
+	}
+	basic := BasicOf(r.rest[0])
+	r.rest = r.rest[1:]
+	return basic
+}
+
+func (r *signatureReader) typeVar(name string) Type {
+	for params, c := r.params, r.class; ; params, c = c.TypeParams, c.Outer {
+		if v := FindTypeVar(params, name); v != nil {
+			return v
+		}
+		if c == nil {
+			return r.class.universe.Object
+		}
+	}
+}
+
+// FindTypeVar returns the variable of that name, or nil.
+func FindTypeVar(vars []*TypeVar, name string) *TypeVar {
+	for _, v := range vars {
+		if v.Name == name {
+			return v
+		}
+	}
+	return nil
+}
+
+func (r *signatureReader) classType() *ClassType {
+	u := r.class.universe
+	if !r.accept('L') {
+		r.rest = ""
+		return u.Object
+	}
+	var t *ClassType
+	for name := r.name(); ; name += "$" + r.name() {
+		var args []Type
+		if r.accept('<') {
+			for r.before('>') {
+				args = append(args, r.typeArgument())
+			}
+		}
+		t = u.Named(name).class.Parameterize(t, args...)
+		if !r.accept('.') {
+			r.accept(';')
+			return t
+		}
+	}
+}
+
+func (r *signatureReader) typeArgument() Type {
+	switch {
+	case r.accept('*'):
+		return &Wildcard{}
+	case r.accept('+'):
+		return &Wildcard{Bound: r.typ()}
+	case r.accept('-'):
+		return &Wildcard{Super: true, Bound: r.typ()}
+	}
+	return r.typ()
+}
