@@ -23,6 +23,9 @@ const (
 	InFrame                   // Index is an offset from the stack pointer, in words
 	InCell                    // Index is the cell's address
 	Immediate                 // Index is the value
+	Eliminated                // Index is the Name of an Object
+
+	storageBits = 3
 )
 
 // Location is where a value is.
@@ -43,6 +46,8 @@ type Frame struct {
 	BCI        int
 	StackDepth int
 	Values     []Held
+	// Objects, in the innermost frame, describes those that any of the frames have done without.
+	Objects []Object
 }
 
 // Recorder collects the sites of a method. Call Site, then Operands, then References, and then Frame and Held for its
@@ -113,7 +118,7 @@ func (r *Recorder) location(l Location) {
 		r.details = binary.AppendVarint(append(r.details, byte(Immediate)), l.Index)
 		return
 	}
-	r.number(int(l.Index)<<2 | int(l.Storage))
+	r.number(int(l.Index)<<storageBits | int(l.Storage))
 }
 
 type reader []byte
@@ -126,8 +131,8 @@ func (r *reader) number() int {
 
 func (r *reader) location() Location {
 	n := r.number()
-	if Storage(n&3) != Immediate {
-		return Location{Storage(n & 3), int64(n >> 2)}
+	if storage := Storage(n % (1 << storageBits)); storage != Immediate {
+		return Location{storage, int64(n >> storageBits)}
 	}
 	value, size := binary.Varint(*r)
 	*r = (*r)[size:]
@@ -173,6 +178,7 @@ func (m *Method) Frames(s *Site) []Frame {
 		for i := range frame.Values {
 			frame.Values[i] = Held{Slot(r.number()), r.location()}
 		}
+		frame.Values, frame.Objects = splitObjects(frame.Values)
 		frames = append(frames, frame)
 	}
 	slices.Reverse(frames)

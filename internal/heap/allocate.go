@@ -7,6 +7,8 @@ const (
 	firstBufferSize = 2 << 10
 	// largestBuffered bounds the space wasted by giving up a buffer.
 	largestBuffered = bufferSize / 8
+	// reserveSize is the part of the heap's limit that only AllocateUrgently may use.
+	reserveSize = 16 << 10
 )
 
 // Allocate returns size zeroed bytes after buf.Take has failed, or null if a
@@ -36,6 +38,18 @@ func (h *Heap) Allocate(buf *Buffer, size uintptr) Ref {
 	return refAt(claimed.start)
 }
 
+// AllocateUrgently is Allocate for a caller that cannot wait for a collection. It returns null only at the heap's limit.
+func (h *Heap) AllocateUrgently(size uintptr) Ref {
+	h.mutex.Lock()
+	defer h.mutex.Unlock()
+	if size > h.policy.maxSize-h.used() {
+		return 0
+	}
+	claimed, dirtyEnd := h.claimOld(size)
+	clear(h.bytes(claimed.start, dirtyEnd))
+	return refAt(claimed.start)
+}
+
 // claim takes from size to wanted bytes, or none. Those below dirtyEnd need zeroing.
 func (h *Heap) claim(size, wanted uintptr) (claimed region, dirtyEnd uintptr) {
 	h.mutex.Lock()
@@ -48,6 +62,10 @@ func (h *Heap) claim(size, wanted uintptr) (claimed region, dirtyEnd uintptr) {
 		h.eden.top = claimed.top
 		return claimed, claimed.top
 	}
+	return h.claimOld(size)
+}
+
+func (h *Heap) claimOld(size uintptr) (claimed region, dirtyEnd uintptr) {
 	claimed = region{h.old.top, h.old.top + size}
 	dirtyEnd = min(claimed.top, h.oldTouched)
 	h.old.top = claimed.top

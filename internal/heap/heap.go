@@ -148,7 +148,7 @@ func (h *Heap) IsYoung(obj Ref) bool { return offsetOf(obj) >= h.youngStart }
 func (h *Heap) used() uintptr { return h.old.used() + h.survivors.used() + h.eden.used() }
 
 // room returns how many more bytes the heap's limit allows.
-func (h *Heap) room() uintptr { return h.policy.maxSize - h.used() }
+func (h *Heap) room() uintptr { return max(h.policy.maxSize-h.used(), reserveSize) - reserveSize }
 
 func (h *Heap) capacity() uintptr {
 	planned := max(h.policy.oldLimit, h.old.used()) + h.survivors.used() + h.policy.edenSize

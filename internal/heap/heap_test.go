@@ -114,8 +114,9 @@ func TestHeapFillsAndRecovers(t *testing.T) {
 					t.Fatalf("exhausted at %d bytes, after %d full collections", used, w.fulls)
 				}
 				w.roots[0] = 0
-				w.roots[0] = w.newArray(w.byteArray, limit-100)
+				w.roots[0] = w.newArray(w.byteArray, limit-reserveSize-100)
 				expect(t, "a fresh array is zero", slices.Max(Elements[byte](w.Space, w.roots[0])), 0)
+				expect(t, "the reserve is kept", w.used() <= limit-reserveSize, true)
 				w.roots[0] = 0
 			}
 			for _, size := range []uintptr{limit + 8, 1 << 34, 1<<64 - 1} {
@@ -123,6 +124,15 @@ func TestHeapFillsAndRecovers(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestUrgentAllocationUsesTheReserve(t *testing.T) {
+	const limit = 4 << 20
+	w := newWorld(t, Config{MaxSize: limit}, 1)
+	w.roots[0] = w.newArray(w.byteArray, limit-reserveSize-ElementsOffset)
+	expect(t, "ordinary allocation", w.Allocate(new(Buffer), 8), 0)
+	expect(t, "urgent allocation", w.AllocateUrgently(reserveSize) != 0, true)
+	expect(t, "beyond the limit", w.AllocateUrgently(8), 0)
 }
 
 func TestMemoryReturnsAfterSpike(t *testing.T) {

@@ -9,24 +9,26 @@ import (
 	"github.com/bromo-vm/bromo/internal/vm"
 )
 
-// frameStates returns the interpreter's frames that a compiled one stands for, outermost first.
-func (c *Compiler) frameStates(f frame) []vm.FrameState {
+// frameStates returns the interpreter's frames that a compiled one stands for, outermost first. They are incomplete if
+// there was no room for its eliminated objects.
+func (x *thread) frameStates(f frame) (states []vm.FrameState, complete bool) {
 	frames := f.method.Frames(f.site)
-	states := make([]vm.FrameState, len(frames))
+	objects, complete := x.rebuild(f, frames[len(frames)-1].Objects)
+	states = make([]vm.FrameState, len(frames))
 	for i, described := range frames {
-		m := c.vm.Method(vm.MethodID(described.Method))
+		m := x.VM.Method(vm.MethodID(described.Method))
 		locals := m.Body().MaxLocals
 		slots := make([]vm.Value, locals+described.StackDepth, locals+described.StackDepth+1)
 		states[i] = vm.FrameState{Method: m, BCI: described.BCI, Locals: slots[:locals], Stack: slots[locals:]}
 		for _, held := range described.Values {
-			if value := c.read(f, held.In); held.Slot == code.MonitorSlot {
+			if value := x.valueIn(f, held.In, objects); held.Slot == code.MonitorSlot {
 				states[i].Lock = value.Ref()
 			} else {
 				slots[held.Slot] = value
 			}
 		}
 	}
-	return states
+	return states, complete
 }
 
 // trap leaves the instruction at the innermost frame's site to the interpreter.
@@ -36,7 +38,10 @@ func (x *thread) trap(top frame, reason code.Reason) heap.Addr {
 	} else if !x.c.fuseHasBlown() {
 		x.c.noteTrap(top.method, top.site, reason)
 	}
-	states := x.c.frameStates(top)
+	states, complete := x.frameStates(top)
+	if !complete {
+		return x.abandon(top, states)
+	}
 	var thrown error
 	if reason == code.UnresolvedCatch {
 		innermost := &states[len(states)-1]
@@ -50,7 +55,10 @@ func (x *thread) leaveInvalidCode() heap.Addr {
 	run := x.run()
 	*frame{run: run, extent: run.Extent}.returnAddress() -= amd64.PatchSize
 	top, _ := x.c.topFrame(run)
-	states := x.c.frameStates(top)
+	states, complete := x.frameStates(top)
+	if !complete {
+		return x.abandon(top, states)
+	}
 	innermost := &states[len(states)-1]
 	switch top.site.Sequel {
 	case code.PushGeneral:

@@ -72,6 +72,7 @@ func (c *Compiler) begin(task task) (*pipeline, *compiled) {
 	}
 	p := new(pipeline)
 	p.builder.Func, p.builder.Stubs, p.builder.History = &p.f, c.stubs, c
+	p.optimizer.Classes = classes{c.vm}
 	p.allocator.Machine, p.emitter.Stubs, p.emitter.Fuse = c.machine, c.stubs, c.fuse.addr
 	if c.vm.Events.Wants(event.Inlining) {
 		p.builder.Explain = p.noteCall

@@ -151,7 +151,11 @@ func (x *thread) throw(err error) heap.Addr {
 			x.failure = err
 			return x.c.stubs.ResumeWithResult
 		case top.site.Kind != code.Call, top.site.Handler != 0 && top.method.invalid:
-			return x.deoptimize(top, x.c.frameStates(top), err)
+			states, complete := x.frameStates(top)
+			if !complete {
+				return x.abandon(top, states)
+			}
+			return x.deoptimize(top, states, err)
 		case top.site.Handler != 0:
 			*top.returnAddress() = x.c.address(top.method.address + heap.Addr(top.site.Handler))
 			return x.finishCall(classfile.Reference, vm.Object(x.Catch(err)), nil)

@@ -40,6 +40,26 @@ func (t *Thread) tryAllocate(class ClassID, size uintptr, length int) heap.Ref {
 			return 0
 		}
 	}
+	return t.withHeader(obj, class, length)
+}
+
+// NewWithoutCollecting allocates an instance or array where objects must not move, from the heap's reserve if need be.
+// It returns null if that is spent.
+func (t *Thread) NewWithoutCollecting(c *Class, length int) heap.Ref {
+	size := uintptr(c.Size)
+	if c.IsArray() {
+		size = c.ArraySize(length)
+	}
+	obj := t.tryAllocate(c.ID, size, length)
+	if obj == 0 {
+		if obj = t.VM.Heap.AllocateUrgently(size); obj != 0 {
+			t.withHeader(obj, c.ID, length)
+		}
+	}
+	return obj
+}
+
+func (t *Thread) withHeader(obj heap.Ref, class ClassID, length int) heap.Ref {
 	*heap.Field[ClassID](t.Space, obj, heap.ClassOffset) = class
 	if length != 0 {
 		*heap.Field[int32](t.Space, obj, heap.LengthOffset) = int32(length)

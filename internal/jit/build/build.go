@@ -97,6 +97,7 @@ type Builder struct {
 	notOverridden []heap.Addr
 	// cautious gives every block phis for everything, which cycles with several entrances need. tangled reports one.
 	cautious, tangled bool
+	allocates         bool // whether the graph does so far
 
 	ids   []ssa.ID // an arena for the locals and stacks of scopes and edges
 	spare []*scope
@@ -116,7 +117,7 @@ func (b *Builder) Build(t *vm.Thread, r Request) error {
 }
 
 func describable(body *vm.Body) bool {
-	return body.MaxLocals+body.MaxStack < int(code.MonitorSlot) && len(body.Bytecode) <= classfile.MaxCodeLength
+	return body.MaxLocals+body.MaxStack < int(code.FirstObjectSlot) && len(body.Bytecode) <= classfile.MaxCodeLength
 }
 
 // NotOverridden returns the methods that the latest graph assumes not to be overridden.
@@ -126,6 +127,7 @@ func (b *Builder) build(r Request) {
 	b.Reset()
 	b.Current, b.At, b.scope, b.tangled = ssa.Entry, code.Position{}, nil, false
 	b.facts, b.objects, b.notOverridden, b.ids = b.facts[:0], b.objects[:0], nil, b.ids[:0]
+	b.allocates = false
 	m := r.Method
 	b.openScope(m, 0, 1)
 

@@ -159,6 +159,7 @@ func (b *Builder) selectByAnswer(receiver, method ssa.ID) ssa.ID {
 
 // call emits a real call of a method with the signature of m: at a stub if one is given, and else at the callee's entry.
 func (b *Builder) call(m *vm.Method, callee ssa.ID, stub heap.Addr, args []ssa.ID) ssa.ID {
+	b.mayEscape(args...)
 	kind := m.Signature().Result
 	v := ssa.Value{Type: ssa.TypeFor(kind), Aux: int64(stub), State: b.stateInCall()}
 	if kind == cf.Boolean {
@@ -174,6 +175,9 @@ func (b *Builder) callExactly(m *vm.Method, args []ssa.ID) ssa.ID {
 	}
 	if result, ok := b.intrinsic(m, args); ok {
 		return result
+	}
+	if box := b.box(m, args); box != ssa.None {
+		return box
 	}
 	verdict := b.judge(m, args)
 	if b.Explain != nil {

@@ -102,6 +102,7 @@ func isInstantiable(c *vm.Class) bool {
 }
 
 func (b *Builder) newInstance(class *vm.Class) ssa.ID {
+	b.allocates = true
 	return b.fresh(b.Emit(ssa.Value{Op: ssa.New, Type: ssa.Ref, Aux: int64(class.Size), State: b.stateBefore()}, b.classID(class)), class)
 }
 
@@ -111,6 +112,7 @@ func (b *Builder) newArray(class *vm.Class, length ssa.ID) ssa.ID {
 }
 
 func (b *Builder) allocateArray(class ssa.ID, shift uint8, length ssa.ID) ssa.ID {
+	b.allocates = true
 	return b.Emit(ssa.Value{Op: ssa.NewArray, Type: ssa.Ref, Shift: shift, State: b.stateBefore()}, class, length)
 }
 
@@ -191,6 +193,7 @@ func (b *Builder) accessField() {
 		if f.Kind == cf.Boolean {
 			value = b.Narrow(cf.Boolean, value)
 		}
+		b.mayEscape(value)
 		b.Emit(ssa.Value{Op: ssa.Store, Kind: f.Kind, Aux: int64(f.Offset), Flags: flags}, holder, ssa.None, value)
 		return
 	}
@@ -273,6 +276,7 @@ func (b *Builder) storeElement(kind cf.Kind) {
 		value = b.fitToByteArray(array, value)
 	}
 	v, index := b.element(ssa.Store, kind, index)
+	b.mayEscape(value)
 	b.Emit(v, array, index, value)
 }
 

@@ -177,6 +177,9 @@ func (b *Builder) leaveMethod() {
 	case result == ssa.None:
 		b.end(ssa.Value{Op: ssa.Return})
 	default:
+		if b.monitor == ssa.None {
+			b.mayEscape(result)
+		}
 		b.end(ssa.Value{Op: ssa.Return}, result)
 	}
 }

@@ -11,10 +11,22 @@ import (
 
 // Optimizer holds the memory that passes reuse from one function to the next.
 type Optimizer struct {
+	Classes Classes
+
 	f      *ssa.Func
 	counts []int32 // by value
 	work   []ssa.ID
 	numbering
+	escapes escapes
+}
+
+// Classes answers questions about classes, given their ids.
+type Classes interface {
+	IsSubtype(class, of int64) bool
+	// AreDisjoint reports whether no object can be an instance of both.
+	AreDisjoint(a, b int64) bool
+	// IsReference reports whether the collector treats instances specially.
+	IsReference(class int64) bool
 }
 
 // Pass is one step of a pipeline.
@@ -45,6 +57,10 @@ func Optimizing() []Pass {
 		{"tidy", (*Optimizer).tidy},
 		{"thread jumps", (*Optimizer).threadJumps},
 		{"number values", (*Optimizer).numberValues},
+		// The first round turns fields into phis and decides tests, which frees more objects for the second.
+		{"replace scalars", (*Optimizer).replaceScalars},
+		{"replace scalars again", (*Optimizer).replaceScalarsAgain},
+		{"finish escapes", (*Optimizer).finishEscapes},
 
 		{"select", (*Optimizer).formSelects},
 

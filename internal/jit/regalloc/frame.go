@@ -130,5 +130,8 @@ func (a *Allocator) describe(l Loc) code.Location {
 	if v.Op == ssa.Object {
 		return code.Location{Storage: code.InCell, Index: v.Aux}
 	}
+	if v.Op == ssa.Eliminated {
+		return code.Location{Storage: code.Eliminated, Index: v.Aux}
+	}
 	return code.Location{Storage: code.Immediate, Index: v.Aux}
 }

@@ -85,7 +85,7 @@ func (f *Func) Decide(t Test) (outcome, known bool) {
 	case x.Type == Ref && f.IsConstant(t.X) && f.IsConstant(t.Y): // each object has one constant
 		return t.Cond == Ne, true
 	case x.Type == Ref && y.Op == Const && y.Aux == 0:
-		return t.Cond == Ne, x.Op == New || x.Op == NewArray || x.Op == Caught
+		return t.Cond == Ne, x.Op.Allocates() || x.Op == Caught
 	}
 	return false, false
 }

@@ -52,9 +52,10 @@ type Op uint8
 // The type of the base says what it is: a Ref is an object, an Int is an offset in the address space, and a Long is
 // an absolute address. Base and index may be None.
 const (
-	Invalid Op = iota
-	Const      // Aux holds the bits; a Ref is null or pinned
-	Object     // an object that can move: Aux numbers it at first, and is its cell by the time of allocation
+	Invalid    Op = iota
+	Const         // Aux holds the bits; a Ref is null or pinned
+	Eliminated    // in a state, an object that the state describes; Aux names it
+	Object        // an object that can move: Aux numbers it at first, and is its cell by the time of allocation
 
 	Param  // argument number Aux
 	Phi    // the argument for the predecessor that control came from
@@ -102,6 +103,7 @@ const (
 
 	New        // an instance of the class in arg 0, Aux bytes long
 	NewArray   // an array of the class in arg 0 with arg 1 elements of 1<<Shift bytes
+	Box        // what valueOf makes of the Kind in arg 1: a New, or one of the arg 3 boxes in the array in arg 2
 	Lock       // State is that with the lock held
 	Unlock     // deoptimises if the lock is not held, unless it has no State
 	Call       // the method whose id is arg 0 with the other args; at the address Aux if that is not zero
@@ -110,6 +112,7 @@ const (
 	Count      // adds one to the counter at Aux
 	CountClass // counts its argument in the profile.ClassRows at Aux
 	KeepAlive  // keeps its argument reachable up to here
+	Checkpoint // does nothing, but has a State for what escape analysis may allocate here
 
 	Jump
 	Branch      // to successor 0 if args 0 and 1 satisfy Cond, else to successor 1
@@ -169,7 +172,7 @@ var opTable = [numOps]struct {
 }{
 	Invalid: {"Invalid", removable}, Const: {"Const", removable}, Object: {"Object", removable},
 	Param: {"Param", removable}, Phi: {"Phi", removable}, Copy: {"Copy", removable},
-	Caught: {"Caught", removable},
+	Caught: {"Caught", removable}, Eliminated: {"Eliminated", removable},
 
 	Add: {"Add", arithmetic | commutative}, Sub: {"Sub", arithmetic}, Mul: {"Mul", arithmetic | commutative},
 	Div: {"Div", arithmetic}, Rem: {"Rem", arithmetic},
@@ -189,7 +192,7 @@ var opTable = [numOps]struct {
 
 	New: {"New", removable}, NewArray: {"NewArray", 0}, Lock: {"Lock", 0}, Unlock: {"Unlock", 0}, Call: {"Call", 0},
 	Guard: {"Guard", conditional}, Poll: {"Poll", 0}, Count: {"Count", 0}, CountClass: {"CountClass", 0},
-	KeepAlive: {"KeepAlive", 0},
+	KeepAlive: {"KeepAlive", 0}, Box: {"Box", removable}, Checkpoint: {"Checkpoint", 0},
 
 	Jump: {"Jump", 0}, Branch: {"Branch", conditional}, Switch: {"Switch", 0}, Catch: {"Catch", 0},
 	Return: {"Return", 0}, Trap: {"Trap", 0}, Unreachable: {"Unreachable", 0},
@@ -212,9 +215,12 @@ func (op Op) IsAccess() bool { return op >= Load && op <= Swap }
 // IsTerminator reports whether the operation ends a block.
 func (op Op) IsTerminator() bool { return op >= Jump }
 
+// Allocates reports whether the operation yields an object of the class in its first argument.
+func (op Op) Allocates() bool { return op == New || op == NewArray || op == Box }
+
 // IsSafepoint reports whether objects may move during the operation, which then goes on.
 func (op Op) IsSafepoint() bool {
-	return op == Call || op == New || op == NewArray || op == Lock || op == Poll
+	return op == Call || op.Allocates() || op == Lock || op == Poll
 }
 
 // IsRemovable reports whether the value need not be computed if nothing uses it.

@@ -75,6 +75,8 @@ func (f *Func) name(id ID) string {
 		return "_"
 	case v.Op == Object:
 		return fmt.Sprintf("cell(%#x)", v.Aux)
+	case v.Op == Eliminated:
+		return fmt.Sprintf("object%d", v.Aux)
 	case v.Op != Const:
 		return fmt.Sprintf("v%d", id)
 	case v.Type == Ref && v.Aux == 0:

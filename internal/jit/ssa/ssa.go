@@ -238,6 +238,11 @@ func (f *Func) Constant(t Type, bits int64) ID {
 // ObjectConstant returns the constant for the object that the graph's builder numbers n.
 func (f *Func) ObjectConstant(n int) ID { return f.intern(constant{int64(n), Object, Ref}) }
 
+// EliminatedObject returns the constant by which states refer to an allocation that has been removed.
+func (f *Func) EliminatedObject(allocation ID) ID {
+	return f.intern(constant{int64(allocation), Eliminated, Ref})
+}
+
 func (f *Func) intern(c constant) ID {
 	id, ok := f.constants[c]
 	if !ok {
