@@ -165,6 +165,7 @@ func (c *Compiler) generate(t *vm.Thread, p *pipeline, method *compiled) (err er
 	t.BecomeSafe()
 	defer t.BecomeRunning()
 	p.allocator.Allocate(&p.f)
+	p.emitter.CallsItself = method.Entry == build.WholeMethod && (method.Level == build.Optimized || method.Level == build.Baseline)
 	p.text, p.relocations, method.Method = p.emitter.Emit(&p.f, &p.allocator, method.Entry == build.WholeMethod)
 	method.NotOverridden = p.builder.NotOverridden()
 	return nil

@@ -48,6 +48,7 @@ type entrance struct {
 	// failed is the lowest level at which it cannot be compiled, or zero.
 	failed                build.Level
 	compilations, entries int
+	iterations            int64 // that the interpreter has reported at a loop header
 }
 
 func (e *entrance) level() build.Level {
@@ -122,7 +123,7 @@ func isTrivial(m *vm.Method) bool {
 
 // HotCall implements vm.Compiler.
 func (c *Compiler) HotCall(t *vm.Thread, m *vm.Method) {
-	// A method whose loop has had to be compiled gets code as soon as it is called again.
+	// A method that has looped long gets code as soon as it is called again.
 	calls, loops := int64(m.Calls), int64(m.Loops)
 	if c.options.Eager || c.options.Tier3.reached(calls, calls+loops) || loops >= c.options.Tier3.BackEdges {
 		c.leaveInterpreter(t, m, build.WholeMethod)
@@ -135,7 +136,12 @@ func (c *Compiler) HotLoop(t *vm.Thread, m *vm.Method, bci int) bool {
 	if c.options.Tier3.reached(calls, calls+loops) {
 		c.leaveInterpreter(t, m, build.WholeMethod)
 	}
-	if !c.options.Eager && loops < c.options.Tier3.BackEdges || c.threadOf(t).resumes > maxNestedResumes {
+	c.lock.Lock()
+	e := entranceOf(m, bci)
+	e.iterations += vm.LoopBudget
+	hot := e.code != nil || c.options.Eager || e.iterations >= c.options.Tier3.BackEdges
+	c.lock.Unlock()
+	if !hot || c.threadOf(t).resumes > maxNestedResumes {
 		return false
 	}
 	m.CallBudget = 0 // so that the next call is reported
@@ -209,11 +215,13 @@ func (c *Compiler) tick(method *compiled, site *code.Site) bool {
 		return false
 	}
 	loop := entranceOf(m, bci)
+	if state.spinning < limits.BackEdges && method.Entry == build.WholeMethod {
+		return false // a call that can soon end here shows the profile what follows the loop
+	}
 	if state.spinning >= limits.BackEdges {
 		c.promote(loop)
 	}
-	m.Loops = max(m.Loops, uint32(c.options.Tier3.BackEdges)) // or the interpreter would not look for the code
-	return loop.level() == build.Optimized && state.spinning > 0
+	return loop.level() == build.Optimized
 }
 
 // noteTrap remembers where code has given up, and has it replaced if it keeps doing so.

@@ -18,8 +18,10 @@ var ErrThrown = errors.New("a Java exception is pending")
 // The throwables that more than one place throws or tests for.
 const (
 	AbstractMethodError            = "java/lang/AbstractMethodError"
+	ArithmeticException            = "java/lang/ArithmeticException"
 	ArrayIndexOutOfBoundsException = "java/lang/ArrayIndexOutOfBoundsException"
 	ArrayStoreException            = "java/lang/ArrayStoreException"
+	ClassCastException             = "java/lang/ClassCastException"
 	ClassNotFoundException         = "java/lang/ClassNotFoundException"
 	IllegalAccessError             = "java/lang/IllegalAccessError"
 	IllegalArgumentException       = "java/lang/IllegalArgumentException"
@@ -27,6 +29,7 @@ const (
 	InternalError                  = "java/lang/InternalError"
 	InterruptedException           = "java/lang/InterruptedException"
 	LinkageError                   = "java/lang/LinkageError"
+	NegativeArraySizeException     = "java/lang/NegativeArraySizeException"
 	NoClassDefFoundError           = classfile.NoClassDefFoundError
 	NoSuchFieldError               = "java/lang/NoSuchFieldError"
 	NoSuchMethodError              = "java/lang/NoSuchMethodError"
@@ -51,7 +54,7 @@ func Errorf(class, format string, args ...any) error {
 func NullPointer() error { return &Exception{Class: NullPointerException} }
 
 // DivideByZero describes the failure of an integer division.
-func DivideByZero() error { return Errorf("java/lang/ArithmeticException", "/ by zero") }
+func DivideByZero() error { return Errorf(ArithmeticException, "/ by zero") }
 
 // IndexOutOfBounds describes the failure of an array access.
 func IndexOutOfBounds(index, length int32) error {
@@ -60,7 +63,7 @@ func IndexOutOfBounds(index, length int32) error {
 
 // BadCast describes the failure of checkcast.
 func BadCast(from, to *Class) error {
-	return Errorf("java/lang/ClassCastException", "class %s cannot be cast to class %s (%s)", from, to, whereaboutsOfBoth(from, to))
+	return Errorf(ClassCastException, "class %s cannot be cast to class %s (%s)", from, to, whereaboutsOfBoth(from, to))
 }
 
 // BadArrayStore describes the failure of aastore with a value of class c.

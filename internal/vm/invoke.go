@@ -10,8 +10,8 @@ import (
 // The calls and loop iterations that the interpreter makes between reports to the compiler.
 // Running out of budget is also when it polls.
 const (
-	callBudget = 32
-	loopBudget = 256
+	CallBudget = 32
+	LoopBudget = 256
 )
 
 // Invoke runs exactly the method m, in whichever tier it has reached. It neither
@@ -62,15 +62,15 @@ func (t *Thread) ReportCalls(m *Method) {
 	}
 	t.Poll()
 	if m.Code != 0 && !m.IsCompiled() {
-		m.Calls += callBudget
-		m.CallBudget = callBudget
+		m.Calls += CallBudget
+		m.CallBudget = CallBudget
 	}
 }
 
 // ReportLoops renews m's LoopBudget, and polls.
 func (t *Thread) ReportLoops(m *Method) {
-	m.Loops += loopBudget
-	m.LoopBudget = loopBudget
+	m.Loops += LoopBudget
+	m.LoopBudget = LoopBudget
 	t.Poll()
 }
 

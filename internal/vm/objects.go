@@ -41,7 +41,7 @@ func (t *Thread) registerFinalizer(c *Class, obj heap.Ref) (heap.Ref, error) {
 // NewArray allocates an instance of an array class.
 func (t *Thread) NewArray(c *Class, length int) (heap.Ref, error) {
 	if length < 0 {
-		return 0, Errorf("java/lang/NegativeArraySizeException", "%d", length)
+		return 0, Errorf(NegativeArraySizeException, "%d", length)
 	}
 	if length > maxArrayLength {
 		return 0, Errorf(OutOfMemoryError, "Requested array size exceeds VM limit")

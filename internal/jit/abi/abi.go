@@ -93,6 +93,14 @@ const (
 	NumServices
 )
 
+// Exception returns the class of what one of the services from ThrowNull to ThrowNegative throws.
+func (s Service) Exception() string {
+	return [...]string{
+		ThrowNull: vm.NullPointerException, ThrowIndex: vm.ArrayIndexOutOfBoundsException, ThrowDivision: vm.ArithmeticException,
+		ThrowCast: vm.ClassCastException, ThrowArrayStore: vm.ArrayStoreException, ThrowNegative: vm.NegativeArraySizeException,
+	}[s]
+}
+
 // Stubs are the fixed pieces of code that compiled methods and the runtime use.
 type Stubs struct {
 	// Enter calls Gate.Target, with all arguments at Gate.Stack.

@@ -453,6 +453,12 @@ func (a *assembler) far(target heap.Addr, op ...byte) {
 	a.int32(0)
 }
 
+// callLabel calls a place that is already bound.
+func (a *assembler) callLabel(l label) {
+	a.bytes(0xE8)
+	a.int32(a.labels[l] - int32(len(a.code)+4))
+}
+
 func (a *assembler) callStub(target heap.Addr) { a.far(target, 0xE8) }
 
 // align pads with no-ops to a multiple of n.

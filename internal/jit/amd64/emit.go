@@ -16,6 +16,9 @@ type Emitter struct {
 	Stubs *abi.Stubs
 	// Fuse, if not zero, is a counter that guards count down, and fail while it is negative.
 	Fuse heap.Addr
+	// CallsItself lets recursive calls go straight to this code, which is right only if no better code will follow.
+	CallsItself bool
+	start       label
 
 	f         *ssa.Func
 	alloc     *regalloc.Allocator
@@ -58,6 +61,7 @@ func (e *Emitter) Emit(f *ssa.Func, alloc *regalloc.Allocator, checkStack bool) 
 	}
 	e.layout = alloc.Layout(e.layout[:0])
 
+	e.start = e.here()
 	e.prologue(checkStack)
 	for i, b := range e.layout {
 		e.next = 0
@@ -197,9 +201,17 @@ func (e *Emitter) trap(id ssa.ID) {
 
 func (e *Emitter) call(id ssa.ID) {
 	v := e.f.Value(id)
-	if v.Aux != 0 {
+	callee, isKnown := e.f.ConstantBits(e.f.Arg(id, 0))
+	switch {
+	case v.Aux != 0:
 		e.callStub(heap.Addr(v.Aux))
-	} else {
+	case isKnown && e.CallsItself && heap.Addr(callee) == e.f.Scopes[0].Method:
+		e.callLabel(e.start)
+	case isKnown:
+		e.load(bits32, scratch, at(space, int32(callee)+methodEntry))
+		e.apply(add, bits64, scratch, in(space))
+		e.callTo(in(scratch))
+	default:
 		e.loadEntry()
 		e.callTo(in(scratch))
 	}

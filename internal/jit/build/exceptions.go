@@ -1,6 +1,7 @@
 package build
 
 import (
+	"github.com/bromo-vm/bromo/internal/classfile"
 	"github.com/bromo-vm/bromo/internal/code"
 	"github.com/bromo-vm/bromo/internal/jit/abi"
 	"github.com/bromo-vm/bromo/internal/jit/ssa"
@@ -79,9 +80,41 @@ func (b *Builder) require(test ssa.Test, failure abi.Service, args ...ssa.ID) {
 	}
 	passed, failed := b.Fork(test.Value(ssa.Branch, ssa.Void), test.X, test.Y)
 	b.Current = failed
-	b.serve(failure, args...)
-	b.end(ssa.Value{Op: ssa.Unreachable})
+	if handler, ok := b.heedlessHandler(failure); ok {
+		stack := b.stack
+		b.stack = b.copyIDs(b.Null())
+		b.Block(passed).Weight, b.Block(failed).Weight = 1, caughtShare
+		b.jumpTo(handler)
+		b.stack = stack
+	} else {
+		b.serve(failure, args...)
+		b.end(ssa.Value{Op: ssa.Unreachable})
+	}
 	b.Current = passed
+}
+
+// caughtShare is a guess at how often a check fails, once it is known to at times.
+const caughtShare = 0.05
+
+// heedlessHandler returns the handler in this method for a failed check, if that never looks at the exception. Then
+// none need be made.
+func (b *Builder) heedlessHandler(failure abi.Service) (bci int, ok bool) {
+	thrown := b.vm.FindLoaded(b.vm.BootLoader(), failure.Exception())
+	for _, h := range b.flow.Code.Handlers {
+		if thrown == nil || !h.Covers(b.in.BCI) {
+			continue
+		}
+		if h.CatchType != 0 {
+			if class, err := b.method.Class.ResolveClass(nil, h.CatchType); err != nil {
+				break
+			} else if !thrown.IsSubtypeOf(class) {
+				continue
+			}
+		}
+		first := classfile.Decode(b.bytecode, int(h.Handler))
+		return first.BCI, first.Op == classfile.Pop || first.Op == classfile.Astore && !b.flow.LocalsAt(first.Next).Live(first.Local)
+	}
+	return 0, false
 }
 
 func (b *Builder) requireNonNull(x ssa.ID) {

@@ -114,7 +114,7 @@ func (b *Builder) judge(m *vm.Method, args []ssa.ID) Verdict {
 		return OverBudget
 	case m.Hints()&vm.CompiledLambdaForm != 0: // one form serves many handles, so it may seem to recur
 		return Forced
-	case recursion > 1 && (size > trivialSize || recursion > 4):
+	case recursion > b.maxRecursion(size):
 		return Recursive
 	case size <= trivialSize && depth <= 2*maxHotDepth:
 		return Trivial
@@ -138,6 +138,14 @@ func (b *Builder) judge(m *vm.Method, args []ssa.ID) Verdict {
 		return Hot
 	}
 	return NotHot
+}
+
+// maxRecursion returns how often a method of some size may already be among the scopes that it is inlined into.
+func (b *Builder) maxRecursion(size int) int {
+	if size <= trivialSize || b.level == Optimized && size <= 2*smallSize {
+		return 2
+	}
+	return 1
 }
 
 func (b *Builder) judgeByProfile(m *vm.Method, args []ssa.ID, depth, used int) Verdict {

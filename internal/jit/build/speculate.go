@@ -15,8 +15,8 @@ import (
 const (
 	// fewestSamples is how often an instruction must have run for what it has not done to mean anything.
 	fewestSamples = 48
-	// A successor is cold if it is taken less than once in coldOdds times.
-	coldOdds = 400
+	// A successor is cold if it is taken less than once in coldOdds times, and once in coldCalls calls: a loop's exit is not.
+	coldOdds, coldCalls = 400, 20
 	// maxRelinks is how many compilations of a method may take mutable call sites for constant.
 	maxRelinks = 10
 )
@@ -44,10 +44,10 @@ func (b *Builder) openProfile(frequency float32) {
 // visitsPerEntry returns how often the current block runs for each call of its method, or 1 if that is not known.
 func (b *Builder) visitsPerEntry() float32 {
 	visits, counted := b.profile.Count(b.block.Start, profile.Visits)
-	if !counted {
+	entries, _ := b.profile.Count(0, profile.Entries)
+	if !counted || visits == 0 && entries < fewestSamples {
 		return 1
 	}
-	entries, _ := b.profile.Count(0, profile.Entries)
 	return float32(visits) / float32(max(entries, 1))
 }
 
@@ -55,14 +55,11 @@ func (b *Builder) visitsPerEntry() float32 {
 type outcomes struct {
 	counts []uint32
 	total  uint64
-	// bci is where a guard that stood for the branch would have the interpreter go on.
-	bci int
+	// mayPrune says that a successor which was never taken can be left out.
+	mayPrune bool
 }
 
 func (b *Builder) outcomes(n int) (o outcomes) {
-	if o.bci = b.in.BCI; b.beforeCompare != 0 {
-		o.bci--
-	}
 	if b.level == Optimized {
 		o.counts = append(o.counts, b.profile.Counters(b.in.BCI, profile.Outcomes, n)...)
 	}
@@ -72,13 +69,17 @@ func (b *Builder) outcomes(n int) (o outcomes) {
 	if o.total < fewestSamples {
 		return outcomes{}
 	}
+	guardAt := b.in.BCI
+	if b.beforeCompare != 0 {
+		guardAt--
+	}
+	o.mayPrune = !b.History.HasTrapped(b.method, guardAt, code.Untaken)
 	return o
 }
 
 // neverTook reports whether successor i, which is at bci, can be left to the interpreter.
 func (b *Builder) neverTook(o outcomes, i, bci int) bool {
-	return o.total != 0 && o.counts[i] == 0 &&
-		!b.History.HasTrapped(b.method, o.bci, code.Untaken) && !b.History.HasTrapped(b.method, bci, code.Untaken)
+	return o.mayPrune && o.counts[i] == 0 && !b.History.HasTrapped(b.method, bci, code.Untaken)
 }
 
 // stateAt describes the frame as it would be after a jump to bci.
@@ -101,7 +102,9 @@ func (b *Builder) follow(o outcomes, i, n, bci int) {
 	if o.total != 0 {
 		block := b.Block(b.Current)
 		block.Weight = (float32(o.counts[i]) + 0.1) / float32(o.total)
-		block.Cold = uint64(o.counts[i]+1)*coldOdds < o.total
+		entries, _ := b.profile.Count(0, profile.Entries)
+		taken := uint64(o.counts[i]) + 1
+		block.Cold = taken*coldOdds < o.total && taken*coldCalls < uint64(entries)
 	}
 	if b.neverTook(o, i, bci) {
 		b.trapAt(bci, code.Untaken)
@@ -124,6 +127,9 @@ func (b *Builder) branchOn(test ssa.Test) {
 	unlikely := 1 - likely
 	// The exit of a loop stays a branch, by which the loop passes know it.
 	leavesLoop := b.block.LoopHeader || b.in.Target <= b.in.BCI
+	if entries, _ := b.profile.Count(0, profile.Entries); leavesLoop && b.start == 0 && entries < fewestSamples {
+		o.mayPrune = false // the calls so far ended in other code
+	}
 	switch holds, known := b.decide(test); {
 	case known && holds:
 		b.recordOutcome(likely, 2)

@@ -66,6 +66,8 @@ func Optimizing() []Pass {
 
 		{"number values again", (*Optimizer).numberValues},
 		{"remove dead code", (*Optimizer).removeDeadCode},
+		// The register allocator favours the paths that run most.
+		{"estimate frequencies", func(o *Optimizer) { o.f.EstimateFrequencies() }},
 		{"drop barriers", (*Optimizer).dropBarriers},
 	}
 }

@@ -46,9 +46,10 @@ func (a *Allocator) receiveParameters() {
 	}
 }
 
-// likeliestPred returns the index of the predecessor to imitate: one that has been allocated, is warm, and has kept
-// the most in registers.
+// likeliestPred returns the index of the predecessor to imitate: one that has been allocated, is warm, runs much more
+// often than the others if that is known, and has kept the most in registers.
 func (a *Allocator) likeliestPred(b ssa.BlockID) int {
+	const dominantShare = 0.65
 	best, bestScore := 0, -1
 	for i, pred := range a.f.Block(b).Preds {
 		if a.f.Block(pred).Index >= a.f.Block(b).Index {
@@ -56,6 +57,9 @@ func (a *Allocator) likeliestPred(b ssa.BlockID) int {
 		}
 		score := len(a.held(a.block(pred).exit))
 		if !a.f.Block(pred).Cold {
+			score += maxRegs
+		}
+		if a.f.Block(pred).Frequency > dominantShare*a.f.Block(b).Frequency {
 			score += maxRegs
 		}
 		if score > bestScore {

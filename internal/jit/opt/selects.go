@@ -1,0 +1,74 @@
+package opt
+
+import (
+	"slices"
+
+	"github.com/bromo-vm/bromo/internal/jit/ssa"
+)
+
+const (
+	// A branch may be hard to predict if it goes each way at least unsureShare of the time. It is then worth running
+	// both arms, and moving the results conditionally, for up to unsureCost operations in all.
+	unsureShare = 0.12
+	unsureCost  = 5
+)
+
+// formSelects replaces a branch whose arms only choose values by conditional moves.
+func (o *Optimizer) formSelects() {
+	changed := false
+	for _, b := range o.f.Order {
+		if o.f.Value(o.f.Terminator(b)).Op == ssa.Branch {
+			changed = o.flatten(b) || changed
+		}
+	}
+	if changed {
+		o.tidy()
+	}
+}
+
+func (o *Optimizer) flatten(b ssa.BlockID) bool {
+	f := o.f
+	branch, arms := f.Terminator(b), [2]ssa.BlockID(f.Block(b).Succs)
+	first, second := f.Block(arms[0]), f.Block(arms[1])
+	if len(first.Succs) != 1 || !slices.Equal(first.Succs, second.Succs) {
+		return false
+	}
+	test, at, budget := f.TestOf(branch), f.Value(branch).At, 1
+	if total := first.Weight + second.Weight; min(first.Weight, second.Weight) > unsureShare*total && !test.Cond.IsTypeTest() {
+		budget = unsureCost
+	}
+	if budget -= len(first.Values) + len(second.Values) - 2; budget < 0 {
+		return false
+	}
+	work := slices.Concat(first.Values[:len(first.Values)-1], second.Values[:len(second.Values)-1])
+	merge := first.Succs[0]
+	ifTrue, ifFalse := slices.Index(f.Block(merge).Preds, arms[0]), slices.Index(f.Block(merge).Preds, arms[1])
+	differing := slices.DeleteFunc(slices.Clone(f.Phis(merge)), func(phi ssa.ID) bool { return f.Arg(phi, ifTrue) == f.Arg(phi, ifFalse) })
+	if len(differing) > budget || slices.ContainsFunc(work, o.isDear) ||
+		slices.ContainsFunc(differing, func(phi ssa.ID) bool { return f.TypeOf(phi).IsFloating() }) {
+		return false
+	}
+
+	for _, phi := range differing {
+		v := test.Value(ssa.Select, f.TypeOf(phi))
+		v.At = at
+		choice := f.NewValue(v, test.X, test.Y, f.Arg(phi, ifTrue), f.Arg(phi, ifFalse))
+		f.Args(phi)[ifTrue], work = choice, append(work, choice)
+	}
+	for _, id := range work {
+		f.Value(id).Block = b
+	}
+	first.Values, second.Values = first.Values[len(first.Values)-1:], second.Values[len(second.Values)-1:]
+	f.Block(b).Values = slices.Insert(f.Block(b).Values, len(f.Block(b).Values)-1, work...)
+	f.KeepOnlySucc(b, 0)
+	return true
+}
+
+// isDear reports whether a value is unsafe or slow to compute on a path that does not need it.
+func (o *Optimizer) isDear(id ssa.ID) bool {
+	switch v := o.f.Value(id); v.Op {
+	case ssa.Add, ssa.Sub, ssa.Mul, ssa.And, ssa.Or, ssa.Xor, ssa.Shl, ssa.Shr, ssa.ShrUnsigned, ssa.Neg, ssa.ZeroExtend, ssa.Narrow, ssa.Convert:
+		return v.Type.IsFloating() || o.f.TypeOf(o.f.Arg(id, 0)).IsFloating()
+	}
+	return true
+}
