@@ -79,7 +79,12 @@ func New(machine *vm.VM, options Options) (*Compiler, error) {
 	}
 	var text []byte
 	text, c.stubs = amd64.Stubs()
-	start := alignCode(copy(memory.Writable, text))
+	routines := alignCode(copy(memory.Writable, text))
+	start := routines + amd64.RoutineSpace
+	c.stubs.Routines = &amd64.Routines{
+		Memory: memory.Writable[routines:start], Start: heap.CodeStart + heap.Addr(routines),
+		Base: c.address(0), Announce: c.options.Debug.announce,
+	}
 	c.cache.memory, c.cache.space = memory, extent{start, min(start+alignCode(options.CodeCache), MaxCodeCache)}
 	c.cache.free = []extent{c.cache.space}
 	options.Debug.announce(c.address(heap.CodeStart), len(text), "stubs")

@@ -115,4 +115,5 @@ type Stubs struct {
 	CountClass heap.Addr
 	// ArrayCopy and IdentityHash are called as the native methods are, and leave the hard cases to the bridge.
 	ArrayCopy, IdentityHash heap.Addr
+	Routines                Routines
 }

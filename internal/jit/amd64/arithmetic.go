@@ -36,7 +36,11 @@ func (e *Emitter) integer(id ssa.ID) {
 		e.encode(s, opTzcnt, dst, in(x.Reg()))
 	case ssa.ReverseBytes:
 		e.move(v.Type, regalloc.In(dst), x)
-		e.short(s, escape0F|0xC8, dst)
+		e.short(s, opBswap, dst)
+	case ssa.CompressBits:
+		e.vex(s, vPext, dst, x.Reg(), in(e.arg(id, 1).Reg()))
+	case ssa.ExpandBits:
+		e.vex(s, vPdep, dst, x.Reg(), in(e.arg(id, 1).Reg()))
 	case ssa.Convert:
 		if v.Type == ssa.Long {
 			e.encode(bits64, opMovsxd, dst, in(x.Reg()))
@@ -165,6 +169,8 @@ func (e *Emitter) floating(id ssa.ID) {
 		e.vex(bits32, vXor, dst, x, e.literal(signBit))
 	case ssa.Abs:
 		e.vex(bits32, vAnd, dst, x, e.literal(^signBit))
+	case ssa.FloatMin, ssa.FloatMax:
+		e.extremum(id)
 	case ssa.Sqrt:
 		e.vex(bits32, scalar(t, vSqrt), dst, x, in(x))
 	case ssa.Fma:
@@ -189,6 +195,25 @@ func (e *Emitter) floating(id ssa.ID) {
 	default:
 		e.convert(id)
 	}
+}
+
+// extremum uses the processor's minimum or maximum only for distinct numbers, since it differs from Java's on the rest.
+func (e *Emitter) extremum(id ssa.ID) {
+	t, dst, x, y, done := e.f.TypeOf(id), e.result(id), e.arg(id, 0).Reg(), e.arg(id, 1).Reg(), e.newLabel()
+	ofDistinct, ofEqual := vMin, vPor // which picks the zero with the right sign
+	if e.f.Value(id).Op == ssa.FloatMax {
+		ofDistinct, ofEqual = vMax, vPand
+	}
+	e.compareFloats(t, x, in(y))
+	e.jumpIf(equal, e.addSlowPath(id, done, func(e *Emitter, _ ssa.ID) {
+		eitherIsNaN := e.skipIf(unordered)
+		e.packed(ofEqual, dst, x, in(y))
+		e.jump(done)
+		e.land(eitherIsNaN)
+		e.vex(bits32, scalar(t, vAdd), dst, x, in(y))
+	}))
+	e.vex(bits32, scalar(t, ofDistinct), dst, x, in(y))
+	e.bind(done)
 }
 
 func (e *Emitter) compareFloats(t ssa.Type, x reg, y operand) {

@@ -164,9 +164,7 @@ func (a *assembler) encode(s size, op opcode, r reg, rm operand) {
 	if rex != 0 || s == bits8 { // without the prefix, four of the byte registers are AH to BH
 		a.code = append(a.code, 0x40|rex)
 	}
-	if op&escape0F3A == escape0F {
-		a.code = append(a.code, 0x0F)
-	}
+	a.code = append(a.code, [...]string{"", "\x0F", "\x0F\x38", "\x0F\x3A"}[op>>8&3]...)
 	a.code = append(a.code, byte(op))
 	a.modRM(r, rm)
 }
@@ -265,6 +263,7 @@ const (
 	opXadd            = escape0F | 0xC1
 	opCmov            = escape0F | 0x40
 	opSet             = escape0F | 0x90
+	opBswap           = escape0F | 0xC8
 	opPopcnt          = prefixF3 | escape0F | 0xB8
 	opTzcnt           = prefixF3 | escape0F | 0xBC
 	opLzcnt           = prefixF3 | escape0F | 0xBD
@@ -277,6 +276,8 @@ const (
 	vSarx      = prefixF3 | escape0F38 | 0xF7
 	vShrx      = prefixF2 | escape0F38 | 0xF7
 	vRorx      = prefixF2 | escape0F3A | 0xF0
+	vPext      = prefixF3 | escape0F38 | 0xF5
+	vPdep      = prefixF2 | escape0F38 | 0xF5
 	vLoad      = escape0F | 0x10 // a whole vector, without a prefix
 	vStore     = escape0F | 0x11
 	vMovaps    = escape0F | 0x28
@@ -290,6 +291,8 @@ const (
 	vMul       = escape0F | 0x59
 	vResize    = escape0F | 0x5A
 	vSub       = escape0F | 0x5C
+	vMin       = escape0F | 0x5D
+	vMax       = escape0F | 0x5F
 	vDiv       = escape0F | 0x5E
 	vCompare   = escape0F | 0xC2
 	vFromBits  = prefix66 | escape0F | 0x6E

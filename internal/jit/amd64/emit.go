@@ -150,6 +150,8 @@ func (e *Emitter) value(id ssa.ID) {
 		e.unlock(id)
 	case ssa.Call:
 		e.call(id)
+	case ssa.Leaf:
+		e.callStub(e.Stubs.Routines.Address(abi.Routine(v.Aux), v.Kind))
 	case ssa.Guard:
 		e.guard(id)
 	case ssa.Poll:

@@ -101,6 +101,8 @@ func needs(f *ssa.Func, id ssa.ID) (n regalloc.Needs) {
 		n.Constants = second
 	case op == ssa.New, op == ssa.NewArray:
 		n.Constants, n.EarlyResult = anyArgument, true
+	case op == ssa.Leaf:
+		n.Clobbers = clobbersOf(abi.Routine(v.Aux))
 	case op == ssa.Lock:
 		n.Clobbers = regalloc.SetOf(rax)
 	case op == ssa.Switch:

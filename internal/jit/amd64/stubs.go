@@ -305,85 +305,11 @@ func (w *stubWriter) arrayCopy() {
 
 	w.testImmediate(bits8, record(sourceClass, shapeKind), int32(heap.RefArray))
 	primitive := w.skipIf(equal)
-	const card, lastCard = r10, r12
-	w.lea(bits64, lastCard, indexed(target, length, 0, -1))
-	w.shiftBy(shr, bits64, lastCard, heap.CardShift)
-	w.load(bits64, card, in(target))
-	w.shiftBy(shr, bits64, card, heap.CardShift)
-	nextCard := w.here()
-	w.storeImmediate(bits8, record(card, heap.CardTableStart), heap.DirtyCard)
-	w.applyImmediate(add, bits64, in(card), 1)
-	w.apply(cmp, bits64, card, in(lastCard))
-	w.jumpIf(belowEq, nextCard)
+	w.load(bits64, r10, in(target))
+	w.dirtyCards(r10, length)
 	w.land(primitive)
 
 	w.apply(add, bits64, source, in(space))
 	w.apply(add, bits64, target, in(space))
-	w.moveBytes(target, source, length)
-}
-
-// moveBytes copies a range that may overlap, and returns. Each element is moved in one piece.
-func (w *stubWriter) moveBytes(to, from, n reg) {
-	head := func(base reg) operand { return at(base, 0) }
-	tail := func(base reg, width int32) operand { return indexed(base, n, 0, -width) }
-	// A short range is two pieces that may overlap each other, both read before either is written.
-	for s, width := bits8, int32(1); s <= bits64; s, width = s+1, width*2 {
-		w.applyImmediate(cmp, bits32, in(n), 2*width)
-		longer := w.skipIf(aboveEq)
-		if s == bits8 {
-			w.test(bits32, n)
-			notEmpty := w.skipIf(notEqual)
-			w.ret()
-			w.land(notEmpty)
-		}
-		read := [...]opcode{opMovzxB, opMovzxW, 0x8B, 0x8B}[s]
-		w.encode(max(s, bits32), read, rax, head(from))
-		w.encode(max(s, bits32), read, rdx, tail(from, width))
-		w.store(s, head(to), rax)
-		w.store(s, tail(to, width), rdx)
-		w.ret()
-		w.land(longer)
-	}
-	w.applyImmediate(cmp, bits32, in(n), 32)
-	longer := w.skipIf(above)
-	w.vex(bits32, vLoad, xmm0, unused, head(from))
-	w.vex(bits32, vLoad, xmm1, unused, tail(from, 16))
-	w.vex(bits32, vStore, xmm0, unused, head(to))
-	w.vex(bits32, vStore, xmm1, unused, tail(to, 16))
-	w.ret()
-	w.land(longer)
-
-	// A long one has its ends saved first, and its middle copied in the direction that the overlap allows.
-	const position, last = rax, rdx
-	copyVector := func() {
-		w.vex(bits32, ymm|vLoad, xmm2, unused, indexed(from, position, 0, 0))
-		w.vex(bits32, ymm|vStore, xmm2, unused, indexed(to, position, 0, 0))
-	}
-	ends, backward := w.newLabel(), w.newLabel()
-	w.vex(bits32, ymm|vLoad, xmm0, unused, head(from))
-	w.vex(bits32, ymm|vLoad, xmm1, unused, tail(from, 32))
-	w.lea(bits64, last, at(n, -32))
-	w.load(bits64, position, in(to))
-	w.apply(sub, bits64, position, in(from))
-	w.apply(cmp, bits64, position, in(n))
-	w.jumpIf(below, backward)
-	w.clear(position)
-	forward := w.here()
-	w.applyImmediate(add, bits64, in(position), 32)
-	w.apply(cmp, bits64, position, in(last))
-	w.jumpIf(aboveEq, ends)
-	copyVector()
-	w.jump(forward)
-	w.bind(backward)
-	w.load(bits64, position, in(last))
-	again := w.here()
-	w.applyImmediate(sub, bits64, in(position), 32)
-	w.jumpIf(lessEq, ends)
-	copyVector()
-	w.jump(again)
-	w.bind(ends)
-	w.vex(bits32, ymm|vStore, xmm0, unused, head(to))
-	w.vex(bits32, ymm|vStore, xmm1, unused, tail(to, 32))
-	w.vzeroupper()
-	w.ret()
+	w.moveBytes(target, source, length, 0)
 }

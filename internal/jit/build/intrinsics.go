@@ -6,6 +6,7 @@ import (
 
 	cf "github.com/bromo-vm/bromo/internal/classfile"
 	"github.com/bromo-vm/bromo/internal/heap"
+	"github.com/bromo-vm/bromo/internal/jit/abi"
 	"github.com/bromo-vm/bromo/internal/jit/ssa"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
@@ -16,9 +17,12 @@ func (b *Builder) intrinsic(m *vm.Method, args []ssa.ID) (result ssa.ID, ok bool
 	if !m.Class.Loader.IsBoot() {
 		return ssa.None, false
 	}
+	if result, ok = b.routineIntrinsic(m, args); ok {
+		return result, true
+	}
 	switch m.Class.Name {
 	case "java/lang/Math", "java/lang/StrictMath":
-		result = b.mathIntrinsic(m.Name, args)
+		result = b.mathIntrinsic(m, args)
 	case "java/lang/Integer", "java/lang/Long", "java/lang/Float", "java/lang/Double":
 		if m.IsStatic() {
 			result = b.bitsIntrinsic(m, args)
@@ -31,68 +35,6 @@ func (b *Builder) intrinsic(m *vm.Method, args []ssa.ID) (result ssa.ID, ok bool
 		return b.objectIntrinsic(m, args)
 	}
 	return result, result != ssa.None
-}
-
-func (b *Builder) mathIntrinsic(name string, args []ssa.ID) ssa.ID {
-	if len(args) == 0 {
-		return ssa.None
-	}
-	x := args[0]
-	t := b.TypeOf(x)
-	emit := func(op ssa.Op, aux int64) ssa.ID { return b.Emit(ssa.Value{Op: op, Type: t, Aux: aux}, args...) }
-	if t.IsFloating() {
-		switch name {
-		case "sqrt":
-			return emit(ssa.Sqrt, 0)
-		case "abs":
-			return emit(ssa.Abs, 0)
-		case "fma":
-			return emit(ssa.Fma, 0)
-		case "rint":
-			return emit(ssa.Round, ssa.ToNearestEven)
-		case "floor":
-			return emit(ssa.Round, ssa.TowardNegative)
-		case "ceil":
-			return emit(ssa.Round, ssa.TowardPositive)
-		}
-		return ssa.None
-	}
-	switch name {
-	case "min":
-		return b.Choose(ssa.If(x, ssa.Le, args[1]), x, args[1])
-	case "max":
-		return b.Choose(ssa.If(x, ssa.Ge, args[1]), x, args[1])
-	case "abs":
-		return b.Choose(ssa.If(x, ssa.Ge, b.Constant(t, 0)), x, b.Unary(ssa.Neg, x))
-	case "multiplyHigh":
-		return emit(ssa.MulHigh, 0)
-	case "unsignedMultiplyHigh":
-		return emit(ssa.MulHighUnsigned, 0)
-	}
-	return ssa.None
-}
-
-func (b *Builder) bitsIntrinsic(m *vm.Method, args []ssa.ID) ssa.ID {
-	emit := func(op ssa.Op) ssa.ID {
-		return b.Emit(ssa.Value{Op: op, Type: ssa.TypeFor(m.Signature().Result)}, args...)
-	}
-	switch m.Name {
-	case "bitCount":
-		return emit(ssa.PopCount)
-	case "numberOfLeadingZeros":
-		return emit(ssa.LeadingZeros)
-	case "numberOfTrailingZeros":
-		return emit(ssa.TrailingZeros)
-	case "reverseBytes":
-		return emit(ssa.ReverseBytes)
-	case "rotateLeft":
-		return b.Binary(ssa.RotateLeft, args[0], args[1])
-	case "rotateRight":
-		return b.Binary(ssa.RotateLeft, args[0], b.Unary(ssa.Neg, args[1]))
-	case "floatToRawIntBits", "intBitsToFloat", "doubleToRawLongBits", "longBitsToDouble":
-		return emit(ssa.Reinterpret)
-	}
-	return ssa.None
 }
 
 // classIn returns the class that a constant mirror stands for, or nil.
@@ -137,7 +79,7 @@ func (b *Builder) objectIntrinsic(m *vm.Method, args []ssa.ID) (ssa.ID, bool) {
 	case is("java/lang/System", "arraycopy"):
 		return b.call(m, b.methodID(m), b.Stubs.ArrayCopy, args), true
 	case is("java/lang/Object", "clone"):
-		return b.cloneArray(args[0])
+		return b.clone(m, args[0]), true
 	case is("java/lang/reflect/Array", "newArray"):
 		return b.newReferenceArray(m, args), true
 	case is("java/lang/Thread", "currentThread"), is("java/lang/Thread", "currentCarrierThread"):
@@ -181,23 +123,6 @@ func (b *Builder) getClass(x ssa.ID) ssa.ID {
 	return b.fresh(b.load(cf.Reference, b.classOf(x), unsafe.Offsetof(vm.ClassRecord{}.Mirror), ssa.Immutable), b.vm.Known.Class)
 }
 
-func (b *Builder) cloneArray(array ssa.ID) (ssa.ID, bool) {
-	class, exact := b.knownClass(array)
-	if class == nil || !class.IsArray() {
-		return ssa.None, false
-	}
-	arraycopy, err := b.t.BootMethod("java/lang/System", "arraycopy", "(Ljava/lang/Object;ILjava/lang/Object;II)V")
-	if err != nil {
-		return ssa.None, false
-	}
-	length, zero := b.length(array), b.Int(0)
-	clone := b.allocateArray(b.classOf(array), class.ElementShift, length)
-	*b.fact(clone) = fact{class: class, exact: exact, nonNull: true}
-	copying := ssa.Value{Aux: int64(b.Stubs.ArrayCopy), State: b.stateBefore(), Flags: ssa.Repeatable}
-	b.emitCall(copying, b.methodID(arraycopy), array, zero, clone, zero, length)
-	return clone, true
-}
-
 // newReferenceArray is Array.newArray, which is called only for a primitive type, a first use or an error.
 func (b *Builder) newReferenceArray(m *vm.Method, args []ssa.ID) ssa.ID {
 	var failures []edge
@@ -224,6 +149,10 @@ func (b *Builder) unsafeIntrinsic(m *vm.Method, args []ssa.ID) (ssa.ID, bool) {
 	case "loadFence", "storeFence", "storeStoreFence":
 		b.Emit(ssa.Value{Op: ssa.Fence})
 		return ssa.None, true
+	case "copyMemory0": // this and the next are called with checked arguments
+		return b.run(abi.CopyMemory, cf.Byte, args[1:]...), true
+	case "setMemory0":
+		return b.run(abi.FillMemory, cf.Byte, args[1:]...), true
 	case "allocateInstance":
 		if class := b.classIn(args[1]); class != nil && isInstantiable(class) && class.IsInitialized() && class != b.vm.Known.Class {
 			return b.newInstance(class), true

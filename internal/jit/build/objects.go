@@ -269,8 +269,7 @@ func (b *Builder) storeElement(kind cf.Kind) {
 		if class, exact := b.knownClass(b.examine(array)); exact {
 			b.require(b.typeTest(value, ssa.Fits, class.Element), abi.ThrowArrayStore, value)
 		} else {
-			element := b.load(cf.Int, b.classOf(array), unsafe.Offsetof(vm.ClassRecord{}.ElementID), ssa.Immutable)
-			b.require(b.dynamicTypeTest(value, ssa.Fits, element), abi.ThrowArrayStore, value)
+			b.require(b.dynamicTypeTest(value, ssa.Fits, b.elementClassOf(array)), abi.ThrowArrayStore, value)
 		}
 	case cf.Byte:
 		value = b.fitToByteArray(array, value)

@@ -31,7 +31,7 @@ type known struct {
 	next  int32 // in the same bucket
 }
 
-const regions = 32
+const regions, arrayRegions = 32, int(classfile.Reference) + 1
 
 // regionSet has a bit for each region of memory.
 type regionSet uint32
@@ -224,7 +224,6 @@ func (o *Optimizer) countsUp(phi, next ssa.ID) bool {
 
 // regionOf keeps arrays of different kinds apart, and most fields at different offsets.
 func regionOf(v *ssa.Value) int {
-	const arrayRegions = int(classfile.Reference) + 1
 	if v.Flags&ssa.Element != 0 {
 		return int(v.Kind)
 	}
@@ -237,6 +236,12 @@ func writes(v *ssa.Value) regionSet {
 	switch v.Op {
 	case ssa.Call, ssa.Lock, ssa.Fence, ssa.CompareAndSwap, ssa.FetchAdd, ssa.Swap:
 		return all
+	case ssa.Leaf:
+		if v.Flags&ssa.Untyped != 0 {
+			return all
+		} else if v.Flags&ssa.Element != 0 {
+			return 1<<arrayRegions - 1
+		}
 	case ssa.Load:
 		if v.Flags&ssa.Volatile != 0 {
 			return all

@@ -160,13 +160,16 @@ func (a *Allocator) survey(b ssa.BlockID, position int32) int32 {
 // hintOperands steers values toward the registers in which calls and returns want them.
 func (a *Allocator) hintOperands(id ssa.ID, warm bool) {
 	op := a.f.Value(id).Op
-	if !warm || op != ssa.Call && op != ssa.Return {
+	if !warm || op != ssa.Call && op != ssa.Leaf && op != ssa.Return {
 		return
 	}
 	for i, arg := range a.f.Args(id) {
 		info := &a.values[arg]
 		if info.hint != NoReg || a.f.Value(arg).Block != a.f.Value(id).Block {
 			continue
+		}
+		if op == ssa.Leaf {
+			i++ // it has no callee
 		}
 		if op == ssa.Return {
 			info.hint = a.Machine.BankFor(a.f.TypeOf(arg)).Result

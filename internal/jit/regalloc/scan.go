@@ -84,6 +84,8 @@ func (a *Allocator) allocate(id ssa.ID) {
 		a.define(id, a.Machine.General.Result)
 	case ssa.Call:
 		a.allocateCall(id)
+	case ssa.Leaf:
+		a.allocateLeaf(id)
 	default:
 		a.allocateInstruction(id)
 	}

@@ -78,6 +78,8 @@ const (
 	RotateLeft
 	Neg
 	Abs // of a float or double
+	FloatMin
+	FloatMax
 	Sqrt
 	Fma
 	Round // to a whole number, in the Rounding mode Aux
@@ -85,6 +87,8 @@ const (
 	LeadingZeros
 	TrailingZeros
 	ReverseBytes
+	CompressBits // those of arg 0 that the mask in arg 1 selects
+	ExpandBits
 	Convert     // as i2l, d2i and the like do
 	ZeroExtend  // an int to a long
 	Narrow      // an int to Kind and back
@@ -107,6 +111,7 @@ const (
 	Lock       // State is that with the lock held
 	Unlock     // deoptimises if the lock is not held, unless it has no State
 	Call       // the method whose id is arg 0 with the other args; at the address Aux if that is not zero
+	Leaf       // the abi.Routine Aux for Kind. It reads any memory; with Element it writes arrays, with Untyped anything
 	Guard      // deoptimises unless args 0 and 1 satisfy Cond; its State must be right whether they do or not
 	Poll       // lets the thread be stopped; if Aux is not zero, only when the counter there runs out, as a code.Tick
 	Count      // adds one to the counter at Aux
@@ -183,6 +188,8 @@ var opTable = [numOps]struct {
 	Sqrt: {"Sqrt", arithmetic}, Fma: {"Fma", arithmetic}, Round: {"Round", arithmetic},
 	PopCount: {"PopCount", arithmetic}, LeadingZeros: {"LeadingZeros", arithmetic},
 	TrailingZeros: {"TrailingZeros", arithmetic}, ReverseBytes: {"ReverseBytes", arithmetic},
+	FloatMin: {"FloatMin", arithmetic}, FloatMax: {"FloatMax", arithmetic},
+	CompressBits: {"CompressBits", arithmetic}, ExpandBits: {"ExpandBits", arithmetic},
 	Convert: {"Convert", arithmetic}, ZeroExtend: {"ZeroExtend", arithmetic}, Narrow: {"Narrow", arithmetic},
 	Reinterpret: {"Reinterpret", arithmetic}, Compare: {"Compare", arithmetic},
 	Select: {"Select", arithmetic | conditional}, Dispatch: {"Dispatch", pure},
@@ -191,7 +198,7 @@ var opTable = [numOps]struct {
 	Swap: {"Swap", 0}, Fence: {"Fence", 0}, ThreadField: {"ThreadField", removable},
 
 	New: {"New", removable}, NewArray: {"NewArray", 0}, Lock: {"Lock", 0}, Unlock: {"Unlock", 0}, Call: {"Call", 0},
-	Guard: {"Guard", conditional}, Poll: {"Poll", 0}, Count: {"Count", 0}, CountClass: {"CountClass", 0},
+	Leaf: {"Leaf", 0}, Guard: {"Guard", conditional}, Poll: {"Poll", 0}, Count: {"Count", 0}, CountClass: {"CountClass", 0},
 	KeepAlive: {"KeepAlive", 0}, Box: {"Box", removable}, Checkpoint: {"Checkpoint", 0},
 
 	Jump: {"Jump", 0}, Branch: {"Branch", conditional}, Switch: {"Switch", 0}, Catch: {"Catch", 0},

@@ -1,0 +1,49 @@
+package abi
+
+import (
+	"github.com/bromo-vm/bromo/internal/classfile"
+	"github.com/bromo-vm/bromo/internal/heap"
+)
+
+// Routine is machine code for one job of the class library. It takes its arguments as a method would, but checks
+// nothing, calls nothing and never stops for the collector, so its caller needs no frame state and keeps most registers.
+//
+// A routine that works on elements comes in a version for each kind. Its indices and counts are in elements of that
+// kind, whatever the type of the array.
+type Routine uint8
+
+// The routines. An object and an offset are as Unsafe takes them.
+const (
+	Copy           Routine = iota // (from, index, to, index, count)
+	Fill                          // (array, index, count, bits)
+	Mismatch                      // (array, index, array, index, count) how many are equal before one is not
+	CopyMemory                    // (object, offset, object, offset, bytes)
+	FillMemory                    // (object, offset, bytes, byte)
+	MismatchMemory                // (object, offset, object, offset, count) as Mismatch
+	Hash                          // (array, index, count, hash) hash; Boolean stands for unsigned bytes
+	Clone                         // (instance) a copy, or null if that takes more than room in the thread's buffer
+
+	Find         // (array, index, count, element) how many come before the first such element
+	CountASCII   // (bytes, index, count) how many come before the first that is negative
+	Search       // (text, index, end, pattern, count > 0) the index of the first match, or -1
+	SearchLatin1 // as Search, for a pattern of bytes in a text of chars
+	Inflate      // (bytes, index, chars, index, count)
+	Compress     // (chars, index, bytes, index, count, forbidden bits) how many were copied
+
+	EncodeBase64 // (from, index, to, index, triples, is URL)
+	DecodeBase64 // (from, index, to, index, quadruples, is URL) how many were valid
+	Multiply     // (ints, count > 0, ints, count > 0, product), all with the most significant first
+	SHA256       // (bytes, index, blocks > 0, state, round constants)
+	EncryptAES   // (from, index, to, index, round keys)
+	DecryptAES   // (from, index, to, index, round keys)
+	GHASH        // (bytes, index, blocks, state, subkey)
+	NumRoutines
+)
+
+// Routines makes each routine when it is first wanted. It is safe for concurrent use.
+type Routines interface {
+	// Has reports whether the processor can run a routine.
+	Has(r Routine) bool
+	// Address returns where the version for a kind is.
+	Address(r Routine, kind classfile.Kind) heap.Addr
+}

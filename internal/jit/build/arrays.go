@@ -1,0 +1,149 @@
+package build
+
+import (
+	"unsafe"
+
+	cf "github.com/bromo-vm/bromo/internal/classfile"
+	"github.com/bromo-vm/bromo/internal/jit/abi"
+	"github.com/bromo-vm/bromo/internal/jit/ssa"
+	"github.com/bromo-vm/bromo/internal/vm"
+)
+
+func (b *Builder) arrayIntrinsic(m *vm.Method, args []ssa.ID) (ssa.ID, bool) {
+	switch m.Name {
+	case "arraycopy":
+		return ssa.None, b.arrayCopy(m, args)
+	case "fill":
+		return b.fill(m, args), true
+	case "mismatch":
+		if kind := cf.KindOf(parameter(m, 0)[1:]); m.Class.Name != "java/util/Arrays" && !ssa.TypeFor(kind).IsFloating() {
+			return b.mismatch(kind, args), true
+		}
+	case "vectorizedMismatch": // -1 says that no element is left to compare
+		if shift, ok := b.ConstantBits(args[5]); ok {
+			b.guard(ssa.If(args[4], ssa.Ge, b.Int(0)))
+			return b.indexOrNone(b.ask(abi.MismatchMemory, integerOfShift(shift), args[:5]...), args[4]), true
+		}
+	case "vectorizedHashCode":
+		if code, ok := b.ConstantBits(args[4]); ok { // its callers check the range, as for StringUTF16.getChar
+			b.guard(ssa.If(args[0], ssa.Ne, b.Null()))
+			b.guard(ssa.If(b.Binary(ssa.Or, args[1], args[2]), ssa.Ge, b.Int(0)))
+			return b.ask(abi.Hash, cf.NewarrayKind(int(code)), args[:4]...), true
+		}
+	}
+	return ssa.None, false
+}
+
+func integerOfShift(shift int64) cf.Kind {
+	return [...]cf.Kind{cf.Byte, cf.Char, cf.Int, cf.Long}[shift]
+}
+
+// movedAs returns the kind whose routines serve to move elements of another.
+func movedAs(kind cf.Kind) cf.Kind {
+	if kind == cf.Reference {
+		return kind
+	}
+	return integerOfShift(shiftOf(kind))
+}
+
+// indexOrNone turns an index that has reached the end into -1.
+func (b *Builder) indexOrNone(index, end ssa.ID) ssa.ID {
+	return b.Choose(ssa.If(index, ssa.Eq, end), b.Int(-1), index)
+}
+
+// mismatch takes two arrays, with an index each or without, and a count.
+func (b *Builder) mismatch(kind cf.Kind, args []ssa.ID) ssa.ID {
+	if len(args) == 3 {
+		args = b.copyIDs(args[0], b.Int(0), args[1], b.Int(0), args[2])
+	}
+	b.guardRange(b.whole(args[0], kind), args[1], args[4])
+	b.guardRange(b.whole(args[2], kind), args[3], args[4])
+	return b.indexOrNone(b.ask(abi.Mismatch, movedAs(kind), args...), args[4])
+}
+
+// fill takes an array, perhaps the start and end of a range, and a value.
+func (b *Builder) fill(m *vm.Method, args []ssa.ID) ssa.ID {
+	e, value := b.whole(args[0], cf.KindOf(parameter(m, 0)[1:])), args[len(args)-1]
+	start, count := b.Int(0), e.length
+	if len(args) > 2 {
+		start, count = args[1], b.Binary(ssa.Sub, args[2], args[1])
+		b.guardRange(e, start, count)
+	}
+	switch {
+	case e.kind == cf.Reference:
+		b.guard(b.dynamicTypeTest(value, ssa.Fits, b.elementClassOf(e.array)))
+	case b.TypeOf(value).IsFloating():
+		value = b.bitsOf(value)
+	}
+	return b.run(abi.Fill, movedAs(e.kind), e.array, start, count, value)
+}
+
+// elementClassOf returns the class id of an array's elements, or zero for an object that is no array.
+func (b *Builder) elementClassOf(x ssa.ID) ssa.ID {
+	return b.load(cf.Int, b.classOf(x), unsafe.Offsetof(vm.ClassRecord{}.ElementID), ssa.Immutable)
+}
+
+func (b *Builder) copyElements(from elements, fromIndex ssa.ID, to elements, toIndex, count ssa.ID) {
+	b.guardRange(from, fromIndex, count)
+	b.guardRange(to, toIndex, count)
+	b.run(abi.Copy, movedAs(from.kind), from.array, fromIndex, to.array, toIndex, count)
+}
+
+// knownArray returns what knownClass does, if that is an array.
+func (b *Builder) knownArray(x ssa.ID) *vm.Class {
+	if class, _ := b.knownClass(x); class != nil && class.IsArray() {
+		return class
+	}
+	return nil
+}
+
+// arrayCopy builds System.arraycopy, if the size of an element is known from either array.
+func (b *Builder) arrayCopy(m *vm.Method, args []ssa.ID) bool {
+	from, to := args[0], args[2]
+	class := b.knownArray(from)
+	if class == nil {
+		if class = b.knownArray(to); class == nil {
+			return false
+		}
+	}
+	kind := class.Element.Primitive
+	b.requireNonNull(from)
+	b.requireNonNull(to)
+	direct := func() ssa.ID {
+		b.copyElements(b.whole(from, kind), args[1], b.whole(to, kind), args[3], args[4])
+		return ssa.None
+	}
+	sameClass := ssa.If(b.classOf(from), ssa.Eq, b.classOf(to))
+	if kind != cf.Reference {
+		b.guard(sameClass)
+		direct()
+		return true
+	}
+	// No element needs a check on its way into an array of its own class, or into an Object[].
+	unchecked := sameClass
+	if source := b.knownArray(from); source != nil {
+		anything := b.classID(b.vm.Known.Arrays[cf.Reference])
+		unchecked.X = b.Choose(ssa.If(sameClass.Y, ssa.Eq, anything), anything, sameClass.X)
+	}
+	b.either(unchecked, direct, func() ssa.ID { return b.call(m, b.methodID(m), b.Stubs.ArrayCopy, args) })
+	return true
+}
+
+// clone builds Object.clone.
+func (b *Builder) clone(m *vm.Method, original ssa.ID) ssa.ID {
+	class, exact := b.knownClass(original)
+	var duplicate ssa.ID
+	if b.knownArray(original) != nil {
+		length, zero := b.length(original), b.Int(0)
+		duplicate = b.allocateArray(b.classOf(original), class.ElementShift, length)
+		b.run(abi.Copy, movedAs(class.Element.Primitive), original, zero, duplicate, zero, length)
+	} else {
+		slowly := func() ssa.ID { return b.rarely(m, b.copyIDs(original)) }
+		duplicate = b.either(b.typeTest(original, ssa.Is, b.vm.Known.Cloneable), func() ssa.ID {
+			made := b.leaf(ssa.Ref, abi.Clone, cf.Byte, original)
+			return b.either(ssa.If(made, ssa.Ne, b.Null()), func() ssa.ID { return made }, slowly)
+		}, slowly)
+	}
+	*b.fact(duplicate) = fact{class: class, exact: exact, nonNull: true}
+	return duplicate
+}

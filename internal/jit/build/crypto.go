@@ -1,0 +1,76 @@
+package build
+
+import (
+	cf "github.com/bromo-vm/bromo/internal/classfile"
+	"github.com/bromo-vm/bromo/internal/jit/abi"
+	"github.com/bromo-vm/bromo/internal/jit/ssa"
+	"github.com/bromo-vm/bromo/internal/vm"
+)
+
+func (b *Builder) bigIntegerIntrinsic(m *vm.Method, args []ssa.ID) (ssa.ID, bool) {
+	switch m.Name {
+	case "implMultiplyToLen":
+	case "implSquareToLen":
+		b.guard(ssa.If(args[3], ssa.Eq, b.With(ssa.Shl, args[1], 1)))
+		args = b.copyIDs(args[0], args[1], args[0], args[1], args[2])
+	default:
+		return ssa.None, false
+	}
+	product := b.whole(args[4], cf.Int)
+	for _, factor := range [][]ssa.ID{args[:2], args[2:4]} {
+		b.guard(ssa.If(b.With(ssa.Add, factor[1], -1), ssa.Below, b.length(factor[0])))
+		b.guard(ssa.If(factor[0], ssa.Ne, product.array))
+	}
+	b.guardRange(product, args[1], args[3])
+	b.run(abi.Multiply, cf.Int, args...)
+	return product.array, true
+}
+
+// digestIntrinsic keeps SHA-256 in generated code, where the processor makes a block cheaper than a call of Go.
+func (b *Builder) digestIntrinsic(m *vm.Method, args []ssa.ID) (ssa.ID, bool) {
+	const blockShift = 6
+	if m.Name != "implCompress0" && m.Name != "implCompressMultiBlock0" || !b.Stubs.Routines.Has(abi.SHA256) {
+		return ssa.None, false
+	}
+	sha2, err := b.vm.LoadType(nil, m.Class.Loader, "Lsun/security/provider/SHA2;")
+	if err != nil || !sha2.IsInitialized() {
+		return ssa.None, false
+	}
+	digest, data, index := args[0], b.whole(args[1], cf.Byte), args[2]
+	compress := func(blocks ssa.ID) ssa.ID {
+		count := b.With(ssa.Shl, blocks, blockShift)
+		b.guardRange(data, index, count)
+		constants := b.foldField(sha2.DeclaredField("ROUND_CONSTS"), sha2.Mirror)
+		b.run(abi.SHA256, cf.Int, data.array, index, blocks, b.referenceIn(digest, sha2, "state"), constants)
+		return b.Binary(ssa.Add, index, count)
+	}
+	if m.Class == sha2 {
+		compress(b.Int(1))
+		return ssa.None, true
+	}
+	return b.either(b.typeTest(digest, ssa.Is, sha2), func() ssa.ID {
+		lastBlock := args[3]
+		b.guard(ssa.If(index, ssa.Le, lastBlock))
+		return compress(b.With(ssa.Add, b.With(ssa.Shr, b.Binary(ssa.Sub, lastBlock, index), blockShift), 1))
+	}, func() ssa.ID { return b.call(m, b.methodID(m), 0, args) }), true
+}
+
+func (b *Builder) cipherIntrinsic(m *vm.Method, args []ssa.ID) (ssa.ID, bool) {
+	const blockSize = 16
+	switch has := b.Stubs.Routines.Has; {
+	case (m.Name == "implEncryptBlock" || m.Name == "implDecryptBlock") && has(abi.EncryptAES):
+		r, keys := abi.EncryptAES, b.referenceIn(args[0], m.Class, "K")
+		if m.Name == "implDecryptBlock" {
+			r = abi.DecryptAES
+		}
+		b.requireNonNull(keys)
+		b.guardRange(b.whole(args[1], cf.Byte), args[2], b.Int(blockSize))
+		b.guardRange(b.whole(args[3], cf.Byte), args[4], b.Int(blockSize))
+		return b.run(r, cf.Byte, args[1], args[2], args[3], args[4], keys), true
+	case m.Name == "processBlocks" && len(args) == 5 && has(abi.GHASH): // its caller checks the state and the subkey
+		b.guard(ssa.If(args[2], ssa.Below, b.Int(1<<31/blockSize)))
+		b.guardRange(b.whole(args[0], cf.Byte), args[1], b.With(ssa.Mul, args[2], blockSize))
+		return b.run(abi.GHASH, cf.Long, args...), true
+	}
+	return ssa.None, false
+}

@@ -1,0 +1,135 @@
+package build
+
+import (
+	"math/bits"
+
+	cf "github.com/bromo-vm/bromo/internal/classfile"
+	"github.com/bromo-vm/bromo/internal/jit/abi"
+	"github.com/bromo-vm/bromo/internal/jit/ssa"
+	"github.com/bromo-vm/bromo/internal/vm"
+)
+
+// routineIntrinsic builds a method whose work an abi.Routine does. Routines check nothing, so it guards every range
+// first, and leaves to the method itself whatever would throw.
+func (b *Builder) routineIntrinsic(m *vm.Method, args []ssa.ID) (result ssa.ID, ok bool) {
+	var build func(*Builder, *vm.Method, []ssa.ID) (ssa.ID, bool)
+	switch m.Class.Name {
+	case "java/lang/StringLatin1":
+		build = (*Builder).latin1Intrinsic
+	case "java/lang/StringUTF16":
+		build = (*Builder).utf16Intrinsic
+	case "java/lang/StringCoding", "sun/nio/cs/ISO_8859_1$Encoder":
+		build = (*Builder).codingIntrinsic
+	case "java/util/Base64$Encoder", "java/util/Base64$Decoder":
+		build = (*Builder).base64Intrinsic
+	case "java/lang/System", "java/util/Arrays", "jdk/internal/util/ArraysSupport":
+		build = (*Builder).arrayIntrinsic
+	case "java/math/BigInteger":
+		build = (*Builder).bigIntegerIntrinsic
+	case "sun/security/provider/SHA2", "sun/security/provider/DigestBase":
+		build = (*Builder).digestIntrinsic
+	case "com/sun/crypto/provider/AESCrypt", "com/sun/crypto/provider/GHASH":
+		build = (*Builder).cipherIntrinsic
+	}
+	if build == nil || b.hasThrown() {
+		return ssa.None, false
+	}
+	return build(b, m, args)
+}
+
+// run emits a routine that has no result.
+func (b *Builder) run(r abi.Routine, kind cf.Kind, args ...ssa.ID) ssa.ID {
+	b.leaf(ssa.Void, r, kind, args...)
+	return ssa.None
+}
+
+// ask emits a routine that returns an int.
+func (b *Builder) ask(r abi.Routine, kind cf.Kind, args ...ssa.ID) ssa.ID {
+	return b.leaf(ssa.Int, r, kind, args...)
+}
+
+func (b *Builder) leaf(result ssa.Type, r abi.Routine, kind cf.Kind, args ...ssa.ID) ssa.ID {
+	v := ssa.Value{Op: ssa.Leaf, Type: result, Aux: int64(r), Kind: kind}
+	switch r {
+	case abi.Mismatch, abi.MismatchMemory, abi.Hash, abi.Find, abi.CountASCII, abi.Search, abi.SearchLatin1, abi.Clone:
+	case abi.CopyMemory, abi.FillMemory:
+		v.Flags = ssa.Untyped
+	default:
+		v.Flags = ssa.Element
+	}
+	return b.Emit(v, args...)
+}
+
+func shiftOf(kind cf.Kind) int64 { return int64(bits.TrailingZeros(uint(kind.Size()))) }
+
+// elements is an array that is read as holding elements of a kind. A byte[] may hold chars.
+type elements struct {
+	array, length ssa.ID
+	kind          cf.Kind
+}
+
+// elementsOf guards that argument i of a method is not null, and reads it as holding elements of a kind.
+func (b *Builder) elementsOf(m *vm.Method, args []ssa.ID, i int, kind cf.Kind) elements {
+	e := b.whole(args[i], kind)
+	if cf.KindOf(parameter(m, i)[1:]) == cf.Byte {
+		e.length = b.With(ssa.ShrUnsigned, e.length, shiftOf(kind))
+	}
+	return e
+}
+
+// whole guards that an array is not null, and reads it as what it is.
+func (b *Builder) whole(array ssa.ID, kind cf.Kind) elements {
+	return elements{array, b.length(array), kind}
+}
+
+// parameter returns the descriptor of argument i, which is not the receiver.
+func parameter(m *vm.Method, i int) string {
+	if !m.IsStatic() {
+		i--
+	}
+	for descriptor := range cf.Parameters(m.Descriptor) {
+		if i--; i < 0 {
+			return descriptor
+		}
+	}
+	return ""
+}
+
+// guardRange guards that an array has count elements from an index on.
+func (b *Builder) guardRange(e elements, index, count ssa.ID) {
+	b.guard(ssa.If(index, ssa.BelowEq, e.length))
+	b.guard(ssa.If(count, ssa.BelowEq, b.Binary(ssa.Sub, e.length, index)))
+}
+
+func (b *Builder) lesser(x, y ssa.ID) ssa.ID { return b.Choose(ssa.If(x, ssa.Le, y), x, y) }
+
+// unchecked reads an element.
+func (b *Builder) unchecked(e elements, index ssa.ID) ssa.ID {
+	v, index := b.element(ssa.Load, e.kind, index)
+	v.Flags = ssa.Untyped
+	return b.Emit(v, e.array, index)
+}
+
+// either joins what two functions build, where a test holds and where it does not.
+func (b *Builder) either(test ssa.Test, ifTrue, ifFalse func() ssa.ID) ssa.ID {
+	var results []edge
+	otherwise := b.branch(test)
+	if b.reachable() {
+		results = b.arrive(results, ifTrue())
+	}
+	if b.Current = otherwise; b.reachable() {
+		results = b.arrive(results, ifFalse())
+	}
+	return b.join(results)
+}
+
+// rarely marks the current block as cold, and really calls a method there.
+func (b *Builder) rarely(m *vm.Method, args []ssa.ID) ssa.ID {
+	b.Block(b.Current).Cold = true
+	return b.call(m, b.methodID(m), 0, args)
+}
+
+// referenceIn reads a field that a class declares.
+func (b *Builder) referenceIn(object ssa.ID, class *vm.Class, name string) ssa.ID {
+	return b.load(cf.Reference, object, class.DeclaredField(name).Offset, 0)
+}

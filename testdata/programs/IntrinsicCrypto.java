@@ -1,0 +1,68 @@
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.security.spec.AlgorithmParameterSpec;
+import java.util.*;
+import java.util.zip.CRC32C;
+import javax.crypto.Cipher;
+import javax.crypto.spec.*;
+
+/** Digests, checksums and ciphers, fed in pieces that start and end anywhere in a block. */
+public class IntrinsicCrypto {
+    static final int[] LENGTHS = {0, 1, 15, 16, 17, 55, 56, 63, 64, 65, 127, 128, 129, 144, 200, 300, 1000};
+    static final Random random = new Random(4);
+    static final byte[] data = new byte[1100];
+    static long sum;
+
+    static void note(long x) { sum = sum * 1_000_003 + x; }
+
+    static void report(String what) {
+        System.out.println(what + " " + sum);
+        sum = 0;
+    }
+
+    static void cipher(String mode, int keySize, int length) throws Exception {
+        byte[] iv = Arrays.copyOfRange(data, length, length + 16);
+        Arrays.fill(iv, length % 16, 15, (byte) -1); // so that the counter carries far
+        iv[15] = -3;
+        AlgorithmParameterSpec spec = mode.startsWith("GCM") ? new GCMParameterSpec(128, iv, 0, 12)
+                : mode.startsWith("ECB") ? null : new IvParameterSpec(iv);
+        Cipher cipher = Cipher.getInstance("AES/" + mode);
+        byte[] text = Arrays.copyOf(data, length);
+        for (int direction : new int[] {Cipher.ENCRYPT_MODE, Cipher.DECRYPT_MODE}) {
+            cipher.init(direction, new SecretKeySpec(data, length, keySize, "AES"), spec);
+            byte[] out = new byte[text.length + 35];
+            int split = random.nextInt(text.length / 4 + 1), end = 3 + cipher.update(text, 0, split, out, 3);
+            end += cipher.doFinal(text, split, text.length - split, out, end);
+            text = Arrays.copyOfRange(out, 3, end);
+            note(Arrays.hashCode(text));
+        }
+    }
+
+    public static void main(String[] args) throws Exception {
+        random.nextBytes(data);
+        for (String name : List.of("MD2", "MD5", "SHA-1", "SHA-224", "SHA-256", "SHA-384", "SHA-512", "SHA-512/256", "SHA3-224", "SHA3-512")) {
+            MessageDigest digest = MessageDigest.getInstance(name);
+            for (int length : LENGTHS) {
+                digest.update(data, 0, random.nextInt(2) * random.nextInt(70));
+                digest.update(data, random.nextInt(9), length);
+                note(Arrays.hashCode(digest.digest()));
+            }
+            report(name);
+        }
+
+        CRC32C crc = new CRC32C();
+        ByteBuffer direct = ByteBuffer.allocateDirect(data.length).put(data);
+        for (int length : LENGTHS) {
+            crc.update(data, 3, length);
+            crc.update(length);
+            crc.update(direct.limit(5 + length).position(5));
+            note(crc.getValue());
+        }
+        report("CRC32C");
+
+        for (String mode : List.of("ECB/PKCS5Padding", "CBC/PKCS5Padding", "CTR/NoPadding", "GCM/NoPadding")) {
+            for (int length : LENGTHS) cipher(mode, 16 + length % 3 * 8, length);
+            report(mode);
+        }
+    }
+}
