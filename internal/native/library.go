@@ -14,6 +14,8 @@ import (
 
 	"github.com/bromo-vm/bromo/internal/assertion"
 	"github.com/bromo-vm/bromo/internal/classpath"
+	"github.com/bromo-vm/bromo/internal/native/bignum"
+	"github.com/bromo-vm/bromo/internal/native/digest"
 	"github.com/bromo-vm/bromo/internal/native/host"
 	"github.com/bromo-vm/bromo/internal/native/invoke"
 	"github.com/bromo-vm/bromo/internal/native/lang"
@@ -24,6 +26,7 @@ import (
 	"github.com/bromo-vm/bromo/internal/native/reflect"
 	"github.com/bromo-vm/bromo/internal/native/system"
 	"github.com/bromo-vm/bromo/internal/native/util"
+	"github.com/bromo-vm/bromo/internal/native/zip"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
 
@@ -87,6 +90,19 @@ func (l *Library) Natives(class string) vm.Natives {
 		return natives
 	}
 	return system.Natives(l.config.Host, class)
+}
+
+// Substitutes builds the Go code that replaces methods of a boot class, or returns nil.
+func (l *Library) Substitutes(class string) vm.Natives {
+	switch vm.PackageName(class) {
+	case "java/math":
+		return bignum.Substitutes(class)
+	case "sun/security/provider":
+		return digest.Substitutes(class)
+	case "java/util/zip":
+		return zip.Substitutes(class)
+	}
+	return nil
 }
 
 func (l *Library) languageNatives(class string) vm.Natives {

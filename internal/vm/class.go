@@ -87,6 +87,9 @@ func (vm *VM) newView(id ClassID, file *classfile.File) *Class {
 		m.ID = MethodID(record.methods) + MethodID(uintptr(i)*unsafe.Sizeof(MethodRecord{}))
 		m.MethodRecord, m.Member, m.Class = heap.At[MethodRecord](vm.Space, heap.Addr(m.ID)), &file.Methods[i], c
 	}
+	if c.Loader.IsBoot() {
+		c.substitute(vm.Library.Substitutes(c.Name))
+	}
 	members := fieldsOf(file, c.Loader.IsBoot())
 	c.Fields = make([]Field, len(members))
 	for i, offset := range heap.SliceAt[uint32](vm.Space, record.fieldOffsets, len(members)) {

@@ -35,7 +35,7 @@ func (t *Thread) invoke(m *Method, args []Value) (Value, error) {
 		args = args[:m.ArgCount]
 	}
 	switch {
-	case m.Access.Has(classfile.AccNative):
+	case m.Access.Has(classfile.AccNative), m.substituted:
 		return t.InvokeNative(m, args)
 	case m.Access.Has(classfile.AccAbstract):
 		return 0, abstractMethodError(t.ClassOf(args[0].Ref()), m)
@@ -140,6 +140,19 @@ func (m *Method) Native() NativeFunc {
 	}
 	m.InterpreterState.Store(f)
 	return f
+}
+
+// substitute makes some methods of a new view run as natives.
+func (c *Class) substitute(substitutes Natives) {
+	if substitutes == nil {
+		return
+	}
+	for i := range c.Methods {
+		if m := &c.Methods[i]; substitutes[m.Name] != nil {
+			m.substituted = true
+			m.InterpreterState.Store(substitutes[m.Name])
+		}
+	}
 }
 
 func unsatisfied(_ *Thread, a Args) (Value, error) {

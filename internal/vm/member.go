@@ -48,6 +48,8 @@ type Method struct {
 	signature atomic.Pointer[Signature]
 	body      atomic.Pointer[Body]
 	hints     atomic.Uint32
+	// substituted says that the method is run as if it were native, although it has bytecode.
+	substituted bool
 }
 
 // Method returns the view of a method.
@@ -68,9 +70,9 @@ func (m *Method) IsStatic() bool { return m.Access.Has(classfile.AccStatic) }
 // IsConstructor reports whether the method is an instance initialiser.
 func (m *Method) IsConstructor() bool { return m.Name == "<init>" }
 
-// HasBytecode reports whether the method is neither native nor abstract.
+// HasBytecode reports whether the method is neither native, abstract nor replaced by Go code.
 func (m *Method) HasBytecode() bool {
-	return !m.Access.Has(classfile.AccNative | classfile.AccAbstract)
+	return !m.Access.Has(classfile.AccNative|classfile.AccAbstract) && !m.substituted
 }
 
 // IsFinal reports whether no class can override the method, so that calls need no dispatch.

@@ -17,6 +17,8 @@ type imageLibrary struct{ image *classpath.Image }
 
 func (l imageLibrary) Image() []byte        { return l.image.Bytes() }
 func (imageLibrary) Natives(string) Natives { return nil }
+
+func (imageLibrary) Substitutes(string) Natives { return nil }
 func (l imageLibrary) BootClass(module, name string) ([]byte, string, error) {
 	data, err := l.image.Resource(module, name+".class")
 	return data, module, err

@@ -8,6 +8,7 @@ import (
 	"hash/adler32"
 	"hash/crc32"
 
+	"github.com/bromo-vm/bromo/internal/heap"
 	"github.com/bromo-vm/bromo/internal/native/host"
 	"github.com/bromo-vm/bromo/internal/native/posix"
 	"github.com/bromo-vm/bromo/internal/vm"
@@ -34,6 +35,25 @@ func Natives(h *host.Host, class string) vm.Natives {
 		return deflater(h)
 	}
 	return nil
+}
+
+// Substitutes returns what replaces methods of a class, or nil.
+func Substitutes(class string) vm.Natives {
+	if class != "java/util/zip/CRC32C" {
+		return nil
+	}
+	table := crc32.MakeTable(crc32.Castagnoli)
+	update := func(a vm.Args, data []byte) (vm.Value, error) { // the library keeps its sum inverted
+		return vm.Int(^crc32.Update(^uint32(a.Int(0)), table, data)), nil
+	}
+	return vm.Natives{
+		"updateBytes": func(t *vm.Thread, a vm.Args) (vm.Value, error) {
+			return update(a, heap.Elements[byte](t.Space, a.Ref(1))[a.Int(2):a.Int(3)])
+		},
+		"updateDirectByteBuffer": func(_ *vm.Thread, a vm.Args) (vm.Value, error) {
+			return update(a, host.Bytes(a.Long(1)+int64(a.Int(2)), int(a.Int(3)-a.Int(2))))
+		},
+	}
 }
 
 func updateCRC(sum uint32, data []byte) uint32 { return crc32.Update(sum, crc32.IEEETable, data) }
