@@ -37,14 +37,23 @@ type Class struct {
 
 // Class returns the view of a class, or nil for id zero.
 func (vm *VM) Class(id ClassID) *Class {
+	recent := &vm.recentClasses[id>>ClassAlignShift%recentViews]
+	c := recent.Load()
+	if c != nil && c.ID == id {
+		return c
+	}
 	if id == 0 {
 		return nil
 	}
-	if c := vm.classes.get(heap.At[ClassRecord](vm.Space, heap.Addr(id)).serial); c != nil {
-		return c
+	if c = vm.classes.get(heap.At[ClassRecord](vm.Space, heap.Addr(id)).serial); c == nil {
+		c = vm.rebuildView(id)
 	}
-	return vm.rebuildView(id)
+	recent.Store(c)
+	return c
 }
+
+// recentViews is the size of the caches that save following a record to its view, which takes several cache misses.
+const recentViews = 2048
 
 func (vm *VM) rebuildView(id ClassID) *Class {
 	record := heap.At[ClassRecord](vm.Space, heap.Addr(id))

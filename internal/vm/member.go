@@ -54,11 +54,18 @@ type Method struct {
 
 // Method returns the view of a method.
 func (vm *VM) Method(id MethodID) *Method {
-	record := heap.At[MethodRecord](vm.Space, heap.Addr(id))
-	if record.Linker != NoLinker {
-		return vm.linkerView(id)
+	recent := &vm.recentMethods[id/8%recentViews]
+	m := recent.Load()
+	if m != nil && m.ID == id {
+		return m
 	}
-	return &vm.Class(record.HolderID).Methods[record.index]
+	if record := heap.At[MethodRecord](vm.Space, heap.Addr(id)); record.Linker != NoLinker {
+		m = vm.linkerView(id)
+	} else {
+		m = &vm.Class(record.HolderID).Methods[record.index]
+	}
+	recent.Store(m)
+	return m
 }
 
 // Index returns the method's position in its class file.

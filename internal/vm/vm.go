@@ -15,6 +15,7 @@ import (
 	"fmt"
 	"io"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/bromo-vm/bromo/internal/classfile"
@@ -53,14 +54,16 @@ type VM struct {
 	Known   Known
 	Offsets Offsets
 
-	root        *rootRecord
-	classes     registry[Class]
-	tablesLock  sync.Mutex // guards root, and every hashTable and Package
-	answersLock sync.Mutex
-	linkerViews sync.Map // MethodID to *Method
-	constraints loaderConstraints
-	inits       initializations
-	monitors    monitorTable
+	root          *rootRecord
+	classes       registry[Class]
+	recentClasses [recentViews]atomic.Pointer[Class]
+	recentMethods [recentViews]atomic.Pointer[Method]
+	tablesLock    sync.Mutex // guards root, and every hashTable and Package
+	answersLock   sync.Mutex
+	linkerViews   sync.Map // MethodID to *Method
+	constraints   loaderConstraints
+	inits         initializations
+	monitors      monitorTable
 
 	gate        sync.RWMutex // write-locked by whoever is stopping other threads
 	collectLock sync.Mutex   // held by the thread that collects because it could not allocate

@@ -51,6 +51,8 @@ func TestViewsCanBeRebuiltFromRecords(t *testing.T) {
 	}
 	for _, old := range vm.Classes() {
 		vm.classes.slot(old.serial).Store(nil)
+		clear(vm.recentClasses[:])
+		clear(vm.recentMethods[:])
 		c := vm.Class(old.ID)
 		sameField := func(a, b Field) bool { return a.Name == b.Name && a.Offset == b.Offset }
 		if c == old || c.Name != old.Name || c.Access != old.Access || len(c.Interfaces) != len(old.Interfaces) || !slices.EqualFunc(c.Fields, old.Fields, sameField) {

@@ -33,7 +33,7 @@ const (
 func defaultTiers() Tiers {
 	return Tiers{
 		StopAtLevel: maxTier, CodeCache: 240 << 20,
-		Tier3: Threshold{Invocations: 200, MinInvocations: 64, Compile: 2000, BackEdges: 6000},
+		Tier3: Threshold{Invocations: 96, MinInvocations: 32, Compile: 1000, BackEdges: 6000},
 		Tier4: Threshold{Invocations: 5000, MinInvocations: 600, Compile: 15000, BackEdges: 40000},
 	}
 }
