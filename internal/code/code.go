@@ -95,10 +95,23 @@ const (
 	// LeavesLoop means that code which was entered in a loop has come to the end of that loop, or that there is
 	// better code for the loop. It is no failure.
 	LeavesLoop
+
+	// LoopInvariant means that a check which was moved out of a loop has failed. Its state, like that of those below,
+	// is the one before the loop.
+	LoopInvariant
+	// LoopRange means that a counted loop might go out of bounds.
+	LoopRange
+	// LoopPath is either of those, for a check that only some iterations make.
+	LoopPath
+	// LoopLength means that a loop has too many iterations to do without its poll.
+	LoopLength
 )
 
 func (r Reason) String() string {
-	return [...]string{"throws", "unresolved", "unresolved catch", "untaken", "other class", "relinked", "leaves loop"}[r]
+	return [...]string{
+		"throws", "unresolved", "unresolved catch", "untaken", "other class", "relinked", "leaves loop",
+		"loop invariant", "loop range", "loop path", "loop length",
+	}[r]
 }
 
 // Site describes the frame during one call.

@@ -136,6 +136,8 @@ func (e *Emitter) value(id ssa.ID) {
 		e.dispatch(id)
 	case ssa.Load, ssa.Store, ssa.CompareAndSwap, ssa.FetchAdd, ssa.Swap:
 		e.access(id)
+	case ssa.Address:
+		e.lea(bits64, e.result(id), field(e.arg(id, 0).Reg(), 0))
 	case ssa.Fence:
 		if v.Flags&ssa.Volatile != 0 {
 			e.fence()

@@ -317,6 +317,7 @@ func (b *Builder) startBlock(index int) {
 	t.parsed = &t.edges[0]
 	t.parsed.from = 0
 	if t.lastLatch != 0 || b.cautious {
+		b.markLoopEntry(t)
 		header := b.NewBlock()
 		b.Goto(header)
 		b.Current, t.parsed.from, b.openLoops = header, header, max(b.openLoops, t.lastLatch)

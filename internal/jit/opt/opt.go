@@ -64,8 +64,16 @@ func Optimizing() []Pass {
 
 		{"select", (*Optimizer).formSelects},
 
+		// What hoisting makes invariant, predication can test before the loop.
+		{"hoist", (*Optimizer).hoistInvariants},
+		{"flatten loops", (*Optimizer).flattenLoops},
+		{"predicate", (*Optimizer).predicateLoops},
+
 		{"number values again", (*Optimizer).numberValues},
 		{"remove dead code", (*Optimizer).removeDeadCode},
+		// These make vectors and raw addresses, which no other pass understands.
+		{"widen loops", (*Optimizer).widenLoops},
+		{"pin arrays", (*Optimizer).pinArrays},
 		// The register allocator favours the paths that run most.
 		{"estimate frequencies", func(o *Optimizer) { o.f.EstimateFrequencies() }},
 		{"drop barriers", (*Optimizer).dropBarriers},

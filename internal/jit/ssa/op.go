@@ -119,6 +119,9 @@ const (
 	KeepAlive  // keeps its argument reachable up to here
 	Checkpoint // does nothing, but has a State for what escape analysis may allocate here
 
+	LoopEntry // holds the State before a loop; Aux has a bit for each code.Reason that may still be guessed at there
+	Address   // where an object is, until the next safepoint
+
 	Jump
 	Branch      // to successor 0 if args 0 and 1 satisfy Cond, else to successor 1
 	Switch      // by Func.Switches[Aux]; successor 0 is the default
@@ -200,6 +203,8 @@ var opTable = [numOps]struct {
 	New: {"New", removable}, NewArray: {"NewArray", 0}, Lock: {"Lock", 0}, Unlock: {"Unlock", 0}, Call: {"Call", 0},
 	Leaf: {"Leaf", 0}, Guard: {"Guard", conditional}, Poll: {"Poll", 0}, Count: {"Count", 0}, CountClass: {"CountClass", 0},
 	KeepAlive: {"KeepAlive", 0}, Box: {"Box", removable}, Checkpoint: {"Checkpoint", 0},
+
+	LoopEntry: {"LoopEntry", 0}, Address: {"Address", removable},
 
 	Jump: {"Jump", 0}, Branch: {"Branch", conditional}, Switch: {"Switch", 0}, Catch: {"Catch", 0},
 	Return: {"Return", 0}, Trap: {"Trap", 0}, Unreachable: {"Unreachable", 0},

@@ -1,0 +1,128 @@
+package loops
+
+import (
+	"slices"
+
+	"github.com/bromo-vm/bromo/internal/classfile"
+	"github.com/bromo-vm/bromo/internal/code"
+	"github.com/bromo-vm/bromo/internal/heap"
+	"github.com/bromo-vm/bromo/internal/jit/ssa"
+)
+
+// Hoist moves invariant arithmetic, loads and guards out of loops. mayChange reports whether a loop may write what a
+// load reads.
+//
+// Nothing but its position ties a load to the checks that make it safe. So it stays if any test that is left before it
+// looks at the same object, and an index or a divisor is checked afresh.
+func Hoist(f *ssa.Func, mayChange func(ssa.LoopID, ssa.ID) bool) (changed bool) {
+	for l := range hotLoops(f, outward) {
+		h := hoister{l, mayChange, map[ssa.ID]bool{}}
+		for _, b := range l.blocks() {
+			frequent := f.Block(b).Loop == l.id && l.isFrequent(b)
+			f.Block(b).Values = slices.DeleteFunc(f.Block(b).Values, func(id ssa.ID) bool {
+				if frequent && h.hoist(id) {
+					changed = true
+					return true
+				}
+				h.noteTest(id)
+				return false
+			})
+		}
+	}
+	return changed
+}
+
+type hoister struct {
+	*loop
+	mayChange func(ssa.LoopID, ssa.ID) bool
+	tested    map[ssa.ID]bool // the objects that the loop has looked at so far
+}
+
+func (h *hoister) noteTest(id ssa.ID) {
+	if op := h.Value(id).Op; op == ssa.Guard || op == ssa.Branch || op == ssa.Switch {
+		for _, arg := range h.Args(id) {
+			h.markSubjects(arg, maxDepth)
+		}
+	}
+}
+
+// markSubjects notes the objects whose class, or being null, a value may tell of.
+func (h *hoister) markSubjects(id ssa.ID, depth int) {
+	id = h.subject(id)
+	switch v := h.Value(id); {
+	case h.IsConstant(id):
+	case v.Type == ssa.Ref:
+		h.tested[id] = true
+	case v.Op.IsPure() && depth > 0:
+		for _, arg := range h.Args(id) {
+			h.markSubjects(arg, depth-1)
+		}
+	}
+}
+
+// subject returns the object from whose class a value was read, or else the value.
+func (h *hoister) subject(id ssa.ID) ssa.ID {
+	for {
+		v := h.Value(id)
+		if v.Op != ssa.Dispatch && (v.Op != ssa.Load || h.TypeOf(h.Arg(id, 0)) != ssa.Int && v.Aux != heap.ClassOffset) {
+			return id
+		}
+		id = h.Arg(id, 0)
+	}
+}
+
+func (h *hoister) hoist(id ssa.ID) bool {
+	v := *h.Value(id)
+	arithmetic := v.Op >= ssa.Add && v.Op <= ssa.Select
+	if !arithmetic && v.Op != ssa.Load && v.Op != ssa.Guard ||
+		slices.ContainsFunc(h.Args(id), func(arg ssa.ID) bool { return !h.isInvariant(arg) }) {
+		return false
+	}
+	x := h.Arg(id, 0)
+	if (v.Op == ssa.Load || v.Op.IsConditional() && v.Cond.IsTypeTest()) && h.tested[h.subject(x)] {
+		return false
+	}
+	if v.Op == ssa.Load && !h.isSteady(id) {
+		return false
+	}
+	isDivision := (v.Op == ssa.Div || v.Op == ssa.Rem) && !v.Type.IsFloating()
+	if isElement := v.Op == ssa.Load && v.Flags&ssa.Element != 0; isElement || isDivision || v.Op == ssa.Guard {
+		reason := h.reasonFor(v.Block, code.LoopInvariant)
+		switch {
+		case !h.mayGuess(reason):
+			return false
+		case isElement:
+			h.guess(h.inBounds(id), reason)
+		case isDivision:
+			h.guess(ssa.If(h.Arg(id, 1), ssa.Ne, h.Constant(v.Type, 0)), reason)
+		default:
+			h.guess(h.TestOf(id), reason)
+			return true
+		}
+	}
+	h.Value(id).Block = h.Current
+	h.Block(h.Current).Values = append(h.Block(h.Current).Values, id)
+	return true
+}
+
+// isSteady reports whether a load from an invariant address gives the same throughout the loop.
+func (h *hoister) isSteady(load ssa.ID) bool {
+	v := h.Value(load)
+	if v.Flags&(ssa.Volatile|ssa.Untyped|ssa.RawIfNull) != 0 {
+		return false
+	}
+	if index := h.Arg(load, 1); index != ssa.None && (v.Flags&ssa.Element == 0 || h.TypeOf(index) != ssa.Int) {
+		return false
+	}
+	return v.Flags&ssa.Immutable != 0 || h.TypeOf(h.Arg(load, 0)) == ssa.Ref && !h.mayChange(h.id, load)
+}
+
+func (h *hoister) inBounds(element ssa.ID) ssa.Test {
+	v, index := *h.Value(element), h.Arg(element, 1)
+	if index == ssa.None {
+		index = h.Int(0)
+	}
+	index = h.With(ssa.Add, index, (v.Aux-heap.ElementsOffset)>>v.Shift)
+	length := ssa.Value{Op: ssa.Load, Type: ssa.Int, Kind: classfile.Int, Aux: heap.LengthOffset, Flags: ssa.Immutable}
+	return ssa.If(index, ssa.Below, h.Emit(length, h.Arg(element, 0), ssa.None))
+}

@@ -1,0 +1,248 @@
+package loops
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/bromo-vm/bromo/internal/jit/ssa"
+)
+
+const (
+	// maxUnrolledSize bounds the operations in all the copies of a body.
+	maxUnrolledSize = 64
+	maxCopies       = 4
+	// minUnrolledRounds is how often an unrolled loop must repeat to win back the cost of entering it.
+	minUnrolledRounds = 4
+	// maxFlattenedTrips and maxFlattenedSize bound the loops that are replaced by copies of their bodies.
+	maxFlattenedTrips, maxFlattenedSize = 16, 160
+	// maxGrowth bounds the values that one pass adds to a function.
+	maxGrowth = 2500
+)
+
+// straight is a counted loop with a constant step, whose only branch is its counter.
+type straight struct {
+	*loop
+	counter counter
+	// body lists an iteration's values, without the phis, the terminators and the counter.
+	body []ssa.ID
+}
+
+func (l *loop) asStraight() (*straight, bool) {
+	c, ok := l.findCounter()
+	if !ok || c.step == 0 {
+		return nil, false
+	}
+	s := &straight{loop: l, counter: c}
+	for id, v := range l.values() {
+		switch {
+		case id == c.id, v.Op == ssa.Jump, l.isHeaderPhi(id):
+		case v.Op.IsTerminator(), v.Op == ssa.Phi, v.Op == ssa.Call, v.Op.IsSafepoint() && v.Op != ssa.Poll:
+			return nil, false
+		default:
+			s.body = append(s.body, id)
+		}
+	}
+	return s, true
+}
+
+// copier emits one iteration after another.
+type copier struct {
+	*straight
+	copies map[ssa.ID]ssa.ID
+}
+
+func (s *straight) newCopier(phis []ssa.ID) *copier {
+	c := &copier{s, map[ssa.ID]ssa.ID{}}
+	c.setPhis(phis)
+	return c
+}
+
+func (c *copier) setPhis(values []ssa.ID) {
+	for i, phi := range c.Phis(c.header) {
+		c.copies[phi] = values[i]
+	}
+}
+
+func (c *copier) copyOf(id ssa.ID) ssa.ID {
+	if duplicate, ok := c.copies[id]; ok {
+		return duplicate
+	}
+	return id
+}
+
+// iterate emits the body, and returns what the phis become.
+func (c *copier) iterate(polls bool) []ssa.ID {
+	for _, id := range c.body {
+		if polls || c.Value(id).Op != ssa.Poll {
+			c.copies[id] = c.duplicate(id)
+		}
+	}
+	nexts := c.eachPhi(func(phi ssa.ID) ssa.ID { return c.copyOf(c.next(phi)) })
+	c.setPhis(nexts)
+	return nexts
+}
+
+func (c *copier) duplicate(id ssa.ID) ssa.ID {
+	v, args := *c.Value(id), slices.Clone(c.Args(id))
+	for i, arg := range args {
+		args[i] = c.copyOf(arg)
+	}
+	if v.Op >= ssa.Add && v.Op <= ssa.ShrUnsigned {
+		return c.Binary(v.Op, args[0], args[1])
+	}
+	v.State = renameState(c.Func, v.State, c.copyOf)
+	return c.Append(c.Current, v, args...)
+}
+
+func (l *loop) eachPhi(compute func(phi ssa.ID) ssa.ID) []ssa.ID {
+	results := slices.Clone(l.Phis(l.header))
+	for i, phi := range results {
+		results[i] = compute(phi)
+	}
+	return results
+}
+
+// Flatten replaces the loops that repeat a small, constant number of times by copies of their bodies.
+func Flatten(f *ssa.Func) (changed bool) {
+	limit := len(f.Values) + maxGrowth
+	for l := range hotLoops(f, inward) {
+		s, ok := l.asStraight()
+		if !ok || len(f.Values) > limit || l.Value(s.counter.id).Op != ssa.Branch {
+			continue
+		}
+		trips, ok := s.constantTrips()
+		if !ok || trips*len(s.body) > maxFlattenedSize {
+			continue
+		}
+		c := s.newCopier(l.eachPhi(l.initial))
+		for range trips {
+			l.rejoin(&detour{}, c.iterate(false))
+		}
+		// What is left of the loop runs up to the counter once more, and leaves.
+		b := l.Value(s.counter.id).Block
+		f.KeepOnlySucc(b, slices.IndexFunc(f.Block(b).Succs, func(succ ssa.BlockID) bool { return !l.contains(succ) }))
+		changed = true
+	}
+	return changed
+}
+
+func (s *straight) constantTrips() (int, bool) {
+	test := s.isEntered(s.counter)
+	for trips := 0; trips <= maxFlattenedTrips && s.IsConstant(test.X) && s.IsConstant(test.Y); trips++ {
+		if stays, _ := s.Decide(test); !stays {
+			return trips, true
+		}
+		test.X = s.With(ssa.Add, test.X, s.counter.step)
+	}
+	return 0, false
+}
+
+// enterRounds starts a detour that is taken if the loop has at least n iterations to go, and computes how many it has
+// in whole rounds of n, which is a power of two.
+func (s *straight) enterRounds(d *detour, n int64) (iterations ssa.ID) {
+	s.skipUnless(d, s.isEntered(s.counter))
+	iterations = s.With(ssa.And, s.With(ssa.Add, s.lastIteration(s.counter), 1), -n)
+	s.skipUnless(d, ssa.If(iterations, ssa.Ne, s.Constant(s.TypeOf(iterations), 0)))
+	return iterations
+}
+
+// advanced computes a linear value as it will be after some iterations.
+func (l *loop) advanced(id, iterations ssa.ID) ssa.ID {
+	travel := l.Binary(ssa.Mul, l.Convert(l.TypeOf(id), l.unsigned(iterations)), l.stride(id))
+	return l.Binary(ssa.Add, l.initial(id), travel)
+}
+
+// repeatWhile ends the current block, which is a loop of its own, and goes on after that.
+func (l *loop) repeatWhile(test ssa.Test, trips float32) {
+	body := l.Current
+	latch, exit := l.Fork(test.Value(ssa.Branch, ssa.Void), test.X, test.Y)
+	l.Block(latch).Weight, l.Block(exit).Weight = max(trips-1, 1), 1
+	l.Current = latch
+	l.Goto(body)
+	l.Current = exit
+}
+
+// expectTrips tells later passes how often the original loop repeats, now that another runs in front of it.
+func (s *straight) expectTrips(trips float32) {
+	if v := s.Value(s.counter.id); v.Op == ssa.Branch {
+		for _, succ := range s.Block(v.Block).Succs {
+			if s.Block(succ).Weight = 1; s.contains(succ) {
+				s.Block(succ).Weight = trips
+			}
+		}
+	}
+}
+
+// unroll puts a loop with several copies of a small body in front of the original.
+func (s *straight) unroll() {
+	n := min(maxCopies, maxUnrolledSize/(len(s.body)+1), int(s.trips)/minUnrolledRounds)
+	driver := slices.IndexFunc(s.Phis(s.header), func(phi ssa.ID) bool {
+		step, ok := s.constantStride(phi)
+		return ok && step == s.counter.step && s.TypeOf(phi) == s.TypeOf(s.counter.X)
+	})
+	if n < 2 || driver < 0 {
+		return
+	}
+	n = 1 << (bits.Len(uint(n)) - 1)
+	steps := map[ssa.ID]int64{} // of phis, and of the indices of accesses
+	for id, v := range s.values() {
+		x := id
+		if v.Op.IsAccess() && v.Flags&ssa.Element != 0 && s.isInvariant(s.Arg(id, 0)) {
+			x = s.Arg(id, 1)
+		} else if v.Op != ssa.Phi {
+			continue
+		}
+		if step, ok := s.constantStride(x); ok {
+			steps[id] = step
+		}
+	}
+
+	var d detour
+	end := s.advanced(s.Phis(s.header)[driver], s.enterRounds(&d, int64(n)))
+	body := s.NewBlock()
+	s.Goto(body)
+	s.Current = body
+	phis := s.eachPhi(func(phi ssa.ID) ssa.ID { return s.Emit(ssa.Value{Op: ssa.Phi, Type: s.TypeOf(phi)}, s.initial(phi)) })
+	nexts := s.newCopier(phis).round(n, phis, steps)
+	for i, phi := range phis {
+		s.AddArg(phi, nexts[i])
+	}
+	s.repeatWhile(ssa.If(nexts[driver], ssa.Ne, end), s.trips/float32(n))
+	s.rejoin(&d, nexts)
+	s.expectTrips(float32(n) / 2)
+}
+
+// round emits n iterations. What advances by a constant step is derived from the first, so that no iteration waits for
+// the one before, and accesses differ only in their offsets.
+func (c *copier) round(n int, phis []ssa.ID, steps map[ssa.ID]int64) (nexts []ssa.ID) {
+	firstIndices := map[ssa.ID]ssa.ID{}
+	for i := range int64(n) {
+		nexts = c.iterate(i == int64(n-1))
+		for _, id := range c.body {
+			if step, ok := steps[id]; ok && i == 0 {
+				firstIndices[id] = c.Arg(c.copies[id], 1)
+			} else if ok {
+				access := c.Value(c.copies[id])
+				access.Aux += i * step << access.Shift
+				c.Args(c.copies[id])[1] = firstIndices[id]
+			}
+		}
+		for j, phi := range c.Phis(c.header) {
+			if step, ok := steps[phi]; ok {
+				nexts[j] = c.With(ssa.Add, phis[j], (i+1)*step)
+			}
+		}
+		c.setPhis(nexts)
+	}
+	return nexts
+}
+
+// Widen has small counted loops do several iterations at a time: in vectors if they can, and else by unrolling.
+func Widen(f *ssa.Func) {
+	limit := len(f.Values) + maxGrowth
+	for l := range hotLoops(f, inward) {
+		if s, ok := l.asStraight(); ok && len(f.Values) < limit {
+			s.unroll()
+		}
+	}
+}
