@@ -44,6 +44,7 @@ Memory and processors
 
 Compiling and verifying
   -Xint, -Xcomp               only interpret; compile each method before its first call
+  -Xbatch                     wait for each compilation, so that runs repeat
   -XX:TieredStopAtLevel=<n>   0 is the interpreter, 1 baseline code, 2 with counters, 3 with profiles,
                               4 optimised code
   -XX:Tier3InvocationThreshold=<n> and the like, -XX:ReservedCodeCacheSize=<size>

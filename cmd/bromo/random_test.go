@@ -27,13 +27,13 @@ var (
 type mode struct{ name, flags string }
 
 func compiledModes() []mode {
-	early := fmt.Sprintf(" -Xbatch -XX:Tier3InvocationThreshold=%d -XX:Tier3BackEdgeThreshold=400"+
-		" -XX:Tier4InvocationThreshold=%d -XX:Tier4BackEdgeThreshold=2000", random.CalmRounds/8, random.CalmRounds/2)
+	const early = " -Xbatch -XX:Tier3InvocationThreshold=1 -XX:Tier3BackEdgeThreshold=400" +
+		" -XX:Tier4InvocationThreshold=56 -XX:Tier4BackEdgeThreshold=4000"
 	return []mode{
 		{"baseline", "--stress=verify -Xcomp -XX:TieredStopAtLevel=1"},
 		{"eager", "--stress=verify -Xcomp"},
 		{"tiered", "--stress=verify" + early},
-		{"stressed", "--stress=verify,gc,stack" + early},
+		{"stressed", "--stress=verify,gc,stack,deopt" + early},
 	}
 }
 

@@ -28,6 +28,8 @@ import (
 type Options struct {
 	// Eager compiles each method on the calling thread, before its first call.
 	Eager bool
+	// Batch has the thread that makes a method hot compile it, so that one run is like the next.
+	Batch bool
 	// TopLevel is the highest tier to use.
 	TopLevel build.Level
 	// Tier3 says when a method leaves the interpreter, and Tier4 when it is optimised.

@@ -27,7 +27,7 @@ func (t Threshold) reached(calls, work int64) bool {
 }
 
 const (
-	// tickInterval is how many calls and iterations profiling code makes between reports.
+	// tickInterval is the most calls and iterations that profiling code makes between reports.
 	tickInterval = 1024
 	// trapThreshold is how many traps it takes to compile a method again. It doubles each time.
 	trapThreshold = 16
@@ -165,6 +165,7 @@ func (c *Compiler) leaveInterpreter(t *vm.Thread, m *vm.Method, bci int) bool {
 	if start && c.options.Eager {
 		return c.compile(t, task{e, level})
 	}
+	c.runBatch(t)
 	return has
 }
 
@@ -195,15 +196,15 @@ func (c *Compiler) promote(e *entrance) {
 // tick hears from code that counts. It reports whether the frame should leave for better code at the site's loop.
 func (c *Compiler) tick(method *compiled, site *code.Site) bool {
 	m, limits := method.Request.Method, c.options.Tier4
-	state := stateOf(m)
-	state.profile.Counters(0, profile.Ticks, 1)[0] = tickInterval
+	state, interval := stateOf(m), min(tickInterval, limits.Invocations+1)
+	state.profile.Counters(0, profile.Ticks, 1)[0] = uint32(interval)
 	entries, _ := state.profile.Count(0, profile.Entries)
 	calls := int64(entries)
 
 	c.lock.Lock()
 	defer c.lock.Unlock()
-	state.ticks += tickInterval
-	if state.spinning += tickInterval; calls != state.calls {
+	state.ticks += interval
+	if state.spinning += interval; calls != state.calls {
 		state.spinning, state.calls = 0, calls
 	}
 	// Only a call that has come to its end has been through all that the method does.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/bromo-vm/bromo/internal/jit/build"
+	"github.com/bromo-vm/bromo/internal/vm"
 )
 
 // task is an entrance that is to have code.
@@ -16,7 +17,7 @@ type task struct {
 // enqueue needs the lock.
 func (c *Compiler) enqueue(t task) {
 	c.queue = append(c.queue, t)
-	if c.workers < c.maxWorkers {
+	if c.workers < c.maxWorkers && !c.options.Batch {
 		c.workers++
 		go c.work()
 	}
@@ -36,6 +37,20 @@ func (c *Compiler) work() {
 	}
 	if err == nil {
 		t.Detach()
+	}
+}
+
+// runBatch does the queued work on a running thread, if there are to be no workers. Objects may move.
+func (c *Compiler) runBatch(t *vm.Thread) {
+	if !c.options.Batch {
+		return
+	}
+	c.lock.Lock()
+	batch := c.queue
+	c.queue = nil
+	c.lock.Unlock()
+	for _, task := range batch {
+		c.compile(t, task)
 	}
 }
 

@@ -97,6 +97,7 @@ func (x *thread) serveSite() heap.Addr {
 		if x.c.tick(top.method, top.site) && x.resumes <= maxNestedResumes {
 			return x.trap(top, code.LeavesLoop)
 		}
+		x.c.runBatch(x.Thread)
 		fallthrough
 	case code.Poll:
 		x.Poll()

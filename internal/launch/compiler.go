@@ -36,7 +36,7 @@ func attachCompiler(machine *vm.VM, opts *options.Options) error {
 		}
 	}
 	settings := jit.Options{
-		Eager: opts.Execution == options.Compiled, TopLevel: build.Level(tiers.StopAtLevel),
+		Eager: opts.Execution == options.Compiled, Batch: !tiers.Background, TopLevel: build.Level(tiers.StopAtLevel),
 		Tier3: jit.Threshold(tiers.Tier3), Tier4: jit.Threshold(tiers.Tier4), CodeCache: int(tiers.CodeCache),
 		Verify: opts.Stress.Verify, FailGuards: opts.Stress.Deopt, Debug: debug,
 	}

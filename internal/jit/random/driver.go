@@ -6,11 +6,9 @@ import (
 	cf "github.com/bromo-vm/bromo/internal/classfile"
 )
 
-// CalmRounds is how many calls a subject gets before its inputs change. A tier must have compiled it by then.
-const CalmRounds = 40
-
 const (
-	rounds = 3 * CalmRounds
+	// calmRounds leaves time to be interpreted, profiled and optimised, if the thresholds are low.
+	calmRounds, rounds = 112, 176
 
 	// Each kind has a table of inputs: first calm values, then wild ones.
 	calmInputs, allInputs = 192, 384
@@ -183,7 +181,7 @@ func writeNext(m *code) {
 // next pushes a number below a bound, which is one for calm rounds and another for the rest.
 func (c *code) next(calm, wild int) {
 	c.getState(intField(roundNumber))
-	c.pushInt(CalmRounds)
+	c.pushInt(calmRounds)
 	c.either(cf.IfIcmplt, func() { c.pushInt(calm) }, func() { c.pushInt(wild) })
 	c.call(cf.Invokestatic, nextMethod)
 }

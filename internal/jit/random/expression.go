@@ -164,7 +164,7 @@ func (m *method) rarely() cf.Opcode {
 		return cf.Iflt
 	}
 	m.getState(intField(roundNumber))
-	m.pushInt(m.between(CalmRounds, rounds-1))
+	m.pushInt(m.between(calmRounds, rounds-1))
 	return pick(m.dice, cf.IfIcmpeq, cf.IfIcmpgt)
 }
 

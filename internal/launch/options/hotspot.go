@@ -40,6 +40,8 @@ func (p *parser) hotSpotFlag(flag string) error {
 
 func (p *parser) switchNamed(name string) *bool {
 	switch name {
+	case "BackgroundCompilation":
+		return &p.Tiers.Background
 	case "PrintFlagsFinal":
 		return &p.Tiers.PrintFlags
 	case "PrintInlining":

@@ -14,6 +14,8 @@ type Tiers struct {
 	StopAtLevel int64
 	// Tier3 says when a method leaves the interpreter, and Tier4 when it is optimised.
 	Tier3, Tier4 Threshold
+	// Background is whether a program runs on while its methods are compiled, as it does without -Xbatch.
+	Background bool
 	// CodeCache bounds the generated code, in bytes.
 	CodeCache int64
 	// Excluded holds the patterns of -XX:CompileCommand=exclude.
@@ -32,7 +34,7 @@ const (
 
 func defaultTiers() Tiers {
 	return Tiers{
-		StopAtLevel: maxTier, CodeCache: 240 << 20,
+		StopAtLevel: maxTier, Background: true, CodeCache: 240 << 20,
 		Tier3: Threshold{Invocations: 96, MinInvocations: 32, Compile: 1000, BackEdges: 6000},
 		Tier4: Threshold{Invocations: 5000, MinInvocations: 600, Compile: 15000, BackEdges: 40000},
 	}

@@ -178,7 +178,9 @@ func (p *parser) shortOption(option string) error {
 		p.Log.ClassLoad = true
 	case "-verbose:gc", "-verbosegc":
 		p.Log.GC = true
-	case "-Xbatch", "-Xrs", "-Xnoclassgc", "-noclassgc", "-Xdebug", "-Xcheck:jni",
+	case "-Xbatch":
+		p.Tiers.Background = false
+	case "-Xrs", "-Xnoclassgc", "-noclassgc", "-Xdebug", "-Xcheck:jni",
 		"-Xshare:auto", "-Xshare:on", "-Xshare:off":
 	default:
 		return p.colonOption(option)
