@@ -264,6 +264,7 @@ func writeSetUp(m *code) {
 
 // writeRound calls the subject once, and mixes all that it did into a checksum.
 func writeRound(m *code) {
+	const slowHashEvery = 8
 	sum := m.scope[0]
 	m.call(cf.Invokestatic, MainClass+".setUp()V")
 	m.try(runtimeException, func() {
@@ -279,7 +280,8 @@ func writeRound(m *code) {
 			m.Invoke(cf.Invokevirtual, node, "run", runDescriptor)
 		})
 	}, func() {
-		m.hashClassName()
+		m.next(slowHashEvery, slowHashEvery)
+		m.either(cf.Ifne, m.hashClassName, m.hashThrowable)
 		m.Op(cf.I2l)
 		m.mix(cf.Long, func() { m.load(sum) })
 	})
@@ -299,4 +301,15 @@ func writeRound(m *code) {
 
 func (c *code) hashArray(k cf.Kind) {
 	c.Invoke(cf.Invokestatic, "java/util/Arrays", "hashCode", "("+arrayOf(k)+")I")
+}
+
+// hashThrowable replaces the exception on the stack with a number for its message and its stack trace.
+func (c *code) hashThrowable() {
+	c.Op(cf.Dup)
+	c.call(cf.Invokevirtual, object+".toString()Ljava/lang/String;")
+	c.call(cf.Invokevirtual, object+".hashCode()I")
+	c.Op(cf.Swap)
+	c.call(cf.Invokevirtual, runtimeException+".getStackTrace()[Ljava/lang/StackTraceElement;")
+	c.hashArray(cf.Reference)
+	c.Op(cf.Iadd)
 }
