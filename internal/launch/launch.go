@@ -2,6 +2,7 @@
 package launch
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -41,7 +42,7 @@ func Run(opts *options.Options, jdk classpath.JDK) (exitStatus int, err error) {
 		return 1, err
 	}
 	l := &launcher{opts: opts}
-	go l.mainThread(t)
+	go t.Guard(func() { l.mainThread(t) })
 	exitStatus, err = machine.Wait()
 	finishCompiler(machine)
 	if l.findingMain.Load() && exitStatus != 0 {
@@ -118,7 +119,7 @@ func (l *launcher) mainThread(t *vm.Thread) {
 	if err := t.Boot(); errors.Is(err, vm.ErrBootLayer) {
 		t.Halt(1)
 	} else if err != nil {
-		t.Fail(fmt.Errorf("the class library failed to start: %w", err))
+		t.Fail(cmp.Or(t.VM.FindDamage(), fmt.Errorf("the class library failed to start: %w", err)))
 	}
 	status := 0
 	if err := l.perform(t); err != nil {

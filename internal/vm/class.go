@@ -167,7 +167,8 @@ func (c *Class) Modifiers() classfile.AccessFlags {
 	if entry, ok := c.InnerClassEntry(); ok {
 		access = entry.Access
 	}
-	return access &^ (classfile.AccSuper | classfile.AccModule)
+	return access & (visibility | classfile.AccStatic | classfile.AccFinal | classfile.AccInterface | classfile.AccAbstract |
+		classfile.AccSynthetic | classfile.AccAnnotation | classfile.AccEnum)
 }
 
 // InnerClassEntry returns the entry of its InnerClasses attribute that describes the class itself.

@@ -38,7 +38,9 @@ type Definition struct {
 func (t *Thread) DefineClass(d Definition) (*Class, error) {
 	vm := t.VM
 	file, err := vm.parse(d)
-	if err != nil {
+	if err != nil && vm.inImage(d.Bytes) {
+		return nil, vm.noteDamage(d.Name, err)
+	} else if err != nil {
 		return nil, err
 	}
 	if d.Name == "" {

@@ -41,10 +41,14 @@ func (t *Thread) Link(c *Class) error {
 
 func (c *Class) needsVerifying() bool {
 	if c.Loader.IsBoot() {
-		// The method handle machinery generates code that is type safe only by construction.
-		return c.VM.Config.VerifyBoot && !c.IsHidden() && PackageName(c.Name) != "java/lang/invoke"
+		return c.VM.Config.VerifyBoot && c.isVerifiable()
 	}
 	return c.VM.Config.VerifyApplication
+}
+
+// isVerifiable is for boot classes. The method handle machinery generates code that is type safe only by construction.
+func (c *Class) isVerifiable() bool {
+	return !c.IsHidden() && PackageName(c.Name) != "java/lang/invoke"
 }
 
 // verifierView shows the verifier a class, and the others as that class's loader sees them.
@@ -57,7 +61,7 @@ func (v verifierView) Self() verify.Loaded   { return v }
 func (v verifierView) File() *classfile.File { return v.c.File }
 
 func (v verifierView) Load(name string) (verify.Loaded, error) {
-	c, err := v.t.VM.LoadClass(v.t, v.c.Loader, name)
+	c, err := v.c.VM.LoadClass(v.t, v.c.Loader, name)
 	return verifierView{v.t, c}, err
 }
 

@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -48,6 +49,10 @@ func (t *Thread) swapLockWord(obj heap.Ref, old, word heap.LockWord) bool {
 
 func (t *Thread) ownsThin(word heap.LockWord) bool {
 	return word&^(heap.AgeMask|heap.DepthMask) == t.LockID
+}
+
+func (t *Thread) thinOwner(word heap.LockWord) *Thread {
+	return t.VM.threads.get(uint32(word >> heap.OwnerShift))
 }
 
 // Lock is monitorenter on an object that is not null.
@@ -147,12 +152,10 @@ func (t *Thread) inflate(obj heap.Ref) (m *monitor, err error) {
 			err = t.installMonitor(h.Ref(), word)
 		default:
 			// The owner writes a thin word without atomics, so it must stand still.
-			owner := t.VM.threads.get(uint32(word >> heap.OwnerShift))
-			if owner == nil {
-				owner = t // it ended without unlocking
-			}
-			t.Suspend(owner, func() {
-				if now := t.lockWord(h.Ref()); now.State() == heap.Thin && now>>heap.OwnerShift == word>>heap.OwnerShift {
+			// It may have ended, even without unlocking, and its id may go to a new thread before the gate closes.
+			owner := t.thinOwner(word)
+			t.Suspend(cmp.Or(owner, t), func() {
+				if now := t.lockWord(h.Ref()); now.State() == heap.Thin && t.thinOwner(now) == owner {
 					err = t.installMonitor(h.Ref(), now)
 				}
 			})

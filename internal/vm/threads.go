@@ -16,7 +16,24 @@ type threadCensus struct {
 	lastID    uint32
 	freeIDs   []uint32
 	started   uint32
-	userCount sync.WaitGroup
+	users     int        // the started threads that are not daemons
+	usersGone *sync.Cond // not a WaitGroup, since a daemon may start a user thread while the last one ends
+}
+
+func (c *threadCensus) addUsers(n int) {
+	c.lock.Lock()
+	defer c.lock.Unlock()
+	if c.users += n; c.users == 0 {
+		c.usersGone.Broadcast()
+	}
+}
+
+func (c *threadCensus) awaitUsers() {
+	c.lock.Lock()
+	defer c.lock.Unlock()
+	for c.users > 0 {
+		c.usersGone.Wait()
+	}
 }
 
 // NextThreadID returns the counter from which the library draws thread identifiers.
@@ -127,17 +144,17 @@ func (t *Thread) Start(obj heap.Ref) error {
 	vm.threadLink(child.Object).Store(int64(child.id))
 	child.setStatus(statusRunnable)
 	if !daemon {
-		vm.census.userCount.Add(1)
+		vm.census.addUsers(1)
 	}
-	go func() {
+	go child.Guard(func() {
 		child.BecomeRunning()
 		_, err := child.CallVirtual("run", "()V", Object(child.Object))
 		child.Finish(err)
 		child.Detach()
 		if !daemon {
-			vm.census.userCount.Done()
+			vm.census.addUsers(-1)
 		}
-	}()
+	})
 	return nil
 }
 
@@ -177,7 +194,7 @@ func (t *Thread) Shutdown(status int) {
 	group := t.Hold(vm.GetRef(vm.Load(t.Object, vm.Offsets.threadHolder), "group"))
 	t.Finish(nil)
 	t.Object = 0
-	t.Blocking(vm.census.userCount.Wait)
+	t.Blocking(vm.census.awaitUsers)
 	// The hooks are started and joined by a thread that is alive, under the name that HotSpot gives it.
 	if name, err := t.Holding(t.NewString("DestroyJavaVM")); err == nil && t.Attach(group, name) == nil {
 		_, _ = t.CallStatic("java/lang/Shutdown", "shutdown", "()V") // it catches what hooks throw

@@ -73,6 +73,7 @@ type VM struct {
 
 	statistics Statistics
 
+	damage  atomic.Pointer[error] // of the first class in the image that could not be parsed
 	failure error
 	halted  chan struct{}
 	status  int
@@ -108,6 +109,7 @@ func New(config Config, library Library, interpreter Interpreter) (*VM, error) {
 		Space: h.Space, Heap: h, Config: config, Started: time.Now(), Library: library, Interpreter: interpreter,
 		pendings: make(chan struct{}, 1), halted: make(chan struct{}),
 	}
+	vm.census.usersGone = sync.NewCond(&vm.census.lock)
 	if err := vm.makeRoot(); err != nil {
 		return nil, fmt.Errorf("no room for the VM's metadata: %w", err)
 	}
