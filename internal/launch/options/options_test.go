@@ -120,7 +120,7 @@ func TestEnvironmentVariables(t *testing.T) {
 }
 
 func TestVMSettings(t *testing.T) {
-	got := mustParse(t, "-Xmx2G -Xms64m -Xmn0x100000 -Xss512k -Xcomp -XX:TieredStopAtLevel=1 -XX:-TieredCompilation "+
+	got := mustParse(t, "-Xmx2G -Xms64m -Xmn0x100000 -Xss512k -Xcomp -Xbatch -XX:TieredStopAtLevel=1 -XX:-TieredCompilation "+
 		"-XX:+PrintCompilation -Xlog:class+load=info -Xlog:gc*:file=gc.log -Xverify:all -XX:ActiveProcessorCount=3 "+
 		"-XX:-ShowCodeDetailsInExceptionMessages --stress=gc,verify --enable-preview --offline "+
 		"-XX:+UseG1GC -XX:MaxGCPauseMillis=5 -Xshare:off -XX:+Unheard -XX:+IgnoreUnrecognizedVMOptions Main", nil)
