@@ -38,6 +38,8 @@ type Options struct {
 	CodeCache int
 	// Excludes, if not nil, says which methods, spelled java.lang.String::length, are left to the interpreter.
 	Excludes func(method string) bool
+	// AVX512 allows those instructions, where the processor is good at them.
+	AVX512 bool
 	// FailGuards has guards fail at seeded random.
 	FailGuards bool
 	// Verify checks the IR between passes, and makes a failure of the compiler fatal.

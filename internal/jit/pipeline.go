@@ -13,6 +13,7 @@ import (
 	"github.com/bromo-vm/bromo/internal/jit/opt"
 	"github.com/bromo-vm/bromo/internal/jit/regalloc"
 	"github.com/bromo-vm/bromo/internal/jit/ssa"
+	"github.com/bromo-vm/bromo/internal/platform"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
 
@@ -73,6 +74,7 @@ func (c *Compiler) begin(task task) (*pipeline, *compiled) {
 	p := new(pipeline)
 	p.builder.Func, p.builder.Stubs, p.builder.History = &p.f, c.stubs, c
 	p.optimizer.Classes = classes{c.vm}
+	p.optimizer.Vectors = amd64.Vectors{AVX512: c.options.AVX512 && platform.HasFastAVX512()}
 	p.allocator.Machine, p.emitter.Stubs, p.emitter.Fuse = c.machine, c.stubs, c.fuse.addr
 	if c.vm.Events.Wants(event.Inlining) {
 		p.builder.Explain = p.noteCall

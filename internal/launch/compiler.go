@@ -38,7 +38,7 @@ func attachCompiler(machine *vm.VM, opts *options.Options) error {
 	settings := jit.Options{
 		Eager: opts.Execution == options.Compiled, Batch: !tiers.Background, TopLevel: build.Level(tiers.StopAtLevel),
 		Tier3: jit.Threshold(tiers.Tier3), Tier4: jit.Threshold(tiers.Tier4), CodeCache: int(tiers.CodeCache),
-		Verify: opts.Stress.Verify, FailGuards: opts.Stress.Deopt, Debug: debug,
+		Verify: opts.Stress.Verify, FailGuards: opts.Stress.Deopt, Debug: debug, AVX512: tiers.AVX >= options.AVX512,
 	}
 	if len(tiers.Excluded) > 0 {
 		settings.Excludes = tiers.Excludes

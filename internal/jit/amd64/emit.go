@@ -127,6 +127,10 @@ func (e *Emitter) callsMethods() bool {
 }
 
 func (e *Emitter) value(id ssa.ID) {
+	if e.f.UsesVectors(id) {
+		e.vector(id)
+		return
+	}
 	v := e.f.Value(id)
 	switch v.Op {
 	case ssa.Param, ssa.Phi, ssa.Caught, ssa.KeepAlive:
@@ -136,6 +140,8 @@ func (e *Emitter) value(id ssa.ID) {
 		e.dispatch(id)
 	case ssa.Load, ssa.Store, ssa.CompareAndSwap, ssa.FetchAdd, ssa.Swap:
 		e.access(id)
+	case ssa.EndVectors:
+		e.vzeroupper()
 	case ssa.Address:
 		e.lea(bits64, e.result(id), field(e.arg(id, 0).Reg(), 0))
 	case ssa.Fence:
@@ -381,6 +387,8 @@ func (e *Emitter) move(t ssa.Type, to, from regalloc.Loc) {
 	}
 	switch {
 	case to == from:
+	case t.IsVector():
+		e.moveVector(t.VectorSize(), to, from)
 	case isFloating(to) && isFloating(from):
 		e.vex(bits32, vMovaps, to.Reg(), unused, in(from.Reg()))
 	case isFloating(to) && isConstant && bits == 0:

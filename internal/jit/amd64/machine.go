@@ -77,6 +77,8 @@ const (
 func needs(f *ssa.Func, id ssa.ID) (n regalloc.Needs) {
 	v := f.Value(id)
 	switch op := v.Op; {
+	case f.UsesVectors(id):
+		n.EarlyResult = op == ssa.Fma
 	case op.IsConditional():
 		return conditionalNeeds(f, id)
 	case op.IsAccess():

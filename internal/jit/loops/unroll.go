@@ -238,10 +238,10 @@ func (c *copier) round(n int, phis []ssa.ID, steps map[ssa.ID]int64) (nexts []ss
 }
 
 // Widen has small counted loops do several iterations at a time: in vectors if they can, and else by unrolling.
-func Widen(f *ssa.Func) {
+func Widen(f *ssa.Func, unit ssa.VectorUnit) {
 	limit := len(f.Values) + maxGrowth
 	for l := range hotLoops(f, inward) {
-		if s, ok := l.asStraight(); ok && len(f.Values) < limit {
+		if s, ok := l.asStraight(); ok && len(f.Values) < limit && !s.vectorize(unit) {
 			s.unroll()
 		}
 	}

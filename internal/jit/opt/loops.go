@@ -27,7 +27,7 @@ func (o *Optimizer) predicateLoops() {
 
 func (o *Optimizer) widenLoops() {
 	if len(o.f.Loops) > 1 {
-		loops.Widen(o.f)
+		loops.Widen(o.f, o.Vectors)
 		o.tidy()
 		o.removeDeadCode()
 	}

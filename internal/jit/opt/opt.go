@@ -12,6 +12,8 @@ import (
 // Optimizer holds the memory that passes reuse from one function to the next.
 type Optimizer struct {
 	Classes Classes
+	// Vectors, if not nil, lets loops be vectorised.
+	Vectors ssa.VectorUnit
 
 	f      *ssa.Func
 	counts []int32 // by value

@@ -190,7 +190,7 @@ func (a *Allocator) enterLoop(b ssa.BlockID) {
 }
 
 func (a *Allocator) bankIndex(id ssa.ID) int {
-	if a.f.TypeOf(id).IsFloating() {
+	if a.Machine.BankFor(a.f.TypeOf(id)) == &a.Machine.Floating {
 		return 1
 	}
 	return 0

@@ -12,6 +12,7 @@ import (
 func (a *Allocator) assignSlots() {
 	a.measureLives()
 	a.slotEnds = a.slotEnds[:0]
+	a.assignVectorSlots()
 	for _, c := range a.candidates {
 		info := &a.values[c.id]
 		slot := slices.IndexFunc(a.slotEnds, func(end int32) bool { return end < info.life.start })
@@ -41,6 +42,18 @@ func (a *Allocator) assignSlots() {
 			settle(&locs[i])
 		}
 	}
+}
+
+// assignVectorSlots takes the vectors out of the candidates. They are too rarely spilled for sharing to pay.
+func (a *Allocator) assignVectorSlots() {
+	a.candidates = slices.DeleteFunc(a.candidates, func(c use) bool {
+		t := a.f.TypeOf(c.id)
+		if t.IsVector() {
+			a.values[c.id].slot = a.FrameWords
+			a.FrameWords += int32(max(t.VectorSize()/code.WordSize, 1))
+		}
+		return t.IsVector()
+	})
 }
 
 // incomingLoc returns where the caller put a value, if it is a parameter.

@@ -74,7 +74,7 @@ type Machine struct {
 
 // BankFor returns the registers that hold values of a type.
 func (m *Machine) BankFor(t ssa.Type) *Bank {
-	if t.IsFloating() {
+	if t.IsFloating() || t.IsVector() {
 		return &m.Floating
 	}
 	return &m.General

@@ -16,6 +16,7 @@ const (
 	Float
 	Double
 	Ref
+	vector // the first of the types that VectorOf returns
 )
 
 // TypeFor returns the type that holds Java values of a kind.
@@ -41,7 +42,9 @@ func (t Type) Bits() int64 {
 	return 32
 }
 
-func (t Type) String() string { return [...]string{"void", "int", "long", "float", "double", "ref"}[t] }
+func (t Type) String() string {
+	return [...]string{"void", "int", "long", "float", "double", "ref", "vec4", "vec8", "vec16", "vec32", "vec64"}[t]
+}
 
 // Op says what a value does.
 type Op uint8
@@ -121,6 +124,15 @@ const (
 
 	LoopEntry // holds the State before a loop; Aux has a bit for each code.Reason that may still be guessed at there
 	Address   // where an object is, until the next safepoint
+
+	Broadcast  // a vector with its argument in every lane
+	LaneSteps  // a vector of 0, Aux, 2*Aux and so on
+	LanePowers // a vector of the powers of Aux, which ends with 1
+	Half       // the lower half of a vector, or the upper if Aux is 1
+	FirstLane
+	Min // of vectors
+	Max
+	EndVectors // follows the last use of a vector
 
 	Jump
 	Branch      // to successor 0 if args 0 and 1 satisfy Cond, else to successor 1
@@ -205,6 +217,10 @@ var opTable = [numOps]struct {
 	KeepAlive: {"KeepAlive", 0}, Box: {"Box", removable}, Checkpoint: {"Checkpoint", 0},
 
 	LoopEntry: {"LoopEntry", 0}, Address: {"Address", removable},
+
+	Broadcast: {"Broadcast", removable}, LaneSteps: {"LaneSteps", removable}, LanePowers: {"LanePowers", removable},
+	Half: {"Half", removable}, FirstLane: {"FirstLane", removable}, Min: {"Min", removable}, Max: {"Max", removable},
+	EndVectors: {"EndVectors", 0},
 
 	Jump: {"Jump", 0}, Branch: {"Branch", conditional}, Switch: {"Switch", 0}, Catch: {"Catch", 0},
 	Return: {"Return", 0}, Trap: {"Trap", 0}, Unreachable: {"Unreachable", 0},

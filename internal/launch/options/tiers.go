@@ -18,6 +18,8 @@ type Tiers struct {
 	Background bool
 	// CodeCache bounds the generated code, in bytes.
 	CodeCache int64
+	// AVX is the newest level of vector instructions to use. The compiler needs 2, and takes less to mean that.
+	AVX int64
 	// Excluded holds the patterns of -XX:CompileCommand=exclude.
 	Excluded []string
 	// PrintFlags is -XX:+PrintFlagsFinal.
@@ -27,6 +29,9 @@ type Tiers struct {
 // Threshold holds a tier's …InvocationThreshold, …MinInvocationThreshold, …CompileThreshold and …BackEdgeThreshold.
 type Threshold struct{ Invocations, MinInvocations, Compile, BackEdges int64 }
 
+// AVX512 is the highest level of Tiers.AVX.
+const AVX512 = 3
+
 const (
 	maxTier                             = 4
 	smallestCodeCache, largestCodeCache = 256 << 10, 2 << 30
@@ -34,7 +39,7 @@ const (
 
 func defaultTiers() Tiers {
 	return Tiers{
-		StopAtLevel: maxTier, Background: true, CodeCache: 240 << 20,
+		StopAtLevel: maxTier, Background: true, CodeCache: 240 << 20, AVX: AVX512,
 		Tier3: Threshold{Invocations: 96, MinInvocations: 32, Compile: 1000, BackEdges: 6000},
 		Tier4: Threshold{Invocations: 5000, MinInvocations: 600, Compile: 15000, BackEdges: 40000},
 	}
@@ -58,7 +63,7 @@ func (t *Tiers) flags() []numberFlag {
 		add("Invocation", &tier.Invocations)
 		add("MinInvocation", &tier.MinInvocations)
 	}
-	return append(flags, numberFlag{"TieredStopAtLevel", &t.StopAtLevel, 0, maxTier})
+	return append(flags, numberFlag{"TieredStopAtLevel", &t.StopAtLevel, 0, maxTier}, numberFlag{"UseAVX", &t.AVX, 0, AVX512})
 }
 
 // WriteFlags prints the settings as -XX:+PrintFlagsFinal does, with the limit that the heap was given.

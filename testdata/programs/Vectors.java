@@ -1,0 +1,133 @@
+import java.util.*;
+
+/** Loops that vectorise, or nearly do, over every length around the sizes of vectors. */
+public class Vectors {
+    static final int SIZE = 200;
+    static int[] a, b;
+    static long[] l, m;
+    static float[] f, g;
+    static double[] d, e;
+    static byte[] y, z;
+    static short[] s;
+    static char[] c;
+    static boolean[] t;
+
+    interface Loop { long run(int n, int k); }
+
+    static void reset() {
+        Random r = new Random(1);
+        a = r.ints(SIZE).toArray(); b = r.ints(SIZE, -9, 70).toArray(); l = r.longs(SIZE).toArray(); m = r.longs(SIZE).toArray();
+        f = new float[SIZE]; g = new float[SIZE]; d = new double[SIZE]; e = new double[SIZE];
+        y = new byte[SIZE]; z = new byte[SIZE]; s = new short[SIZE]; c = new char[SIZE]; t = new boolean[SIZE];
+        double[] odd = {Double.NaN, -0.0, 0, 1 / 0.0, -1 / 0.0, 0x1p31, -0x1p31, 0x1p31 - 0.5, 0x1p63, -0x1p63, 1e-320};
+        for (int i = 0; i < SIZE; i++) {
+            d[i] = i % 5 == 0 ? odd[i / 5 % odd.length] : Math.scalb(r.nextDouble() - 0.5, i % 70);
+            e[i] = i % 7 == 0 ? d[i] : r.nextDouble() * 100 - 50;
+            f[i] = (float) d[i]; g[i] = (float) e[i];
+            y[i] = (byte) r.nextInt(); z[i] = (byte) r.nextInt(); s[i] = (short) r.nextInt(); c[i] = (char) r.nextInt(); t[i] = r.nextBoolean();
+        }
+    }
+
+    static void test(String name, Loop loop) {
+        reset();
+        for (int i = 0; i < 60; i++) loop.run(SIZE - 20, i % 19);
+        long hash = 0;
+        for (int n = -1; n < SIZE - 20; n += 1 + n / 20) {
+            if (n % 4 == 0 || n < 0) reset();
+            hash = hash * 31 + loop.run(n, n * n % 19);
+            hash = hash * 31 + Arrays.deepHashCode(new Object[] {a, b, l, m, f, g, d, e, y, z, s, c, t});
+        }
+        System.out.println(name + " " + hash);
+    }
+
+    static long move(int[] to, int[] from, int n, int p, int q) {
+        for (int i = 0; i < n; i++) to[i + p] = from[i + q] * 3 + 1;
+        return 0;
+    }
+
+    static void maps() {
+        test("ints", (n, k) -> { for (int i = 0; i < n; i++) a[i] = (a[i] * k - b[i] ^ -a[i] >> 3 | b[i] << 30) & ~(a[i] >>> 9); return 0; });
+        test("longs", (n, k) -> { for (int i = 0; i < n; i++) l[i] = (l[i] + k ^ m[i] >>> 41) - (m[i] << 33 | -l[i]); return 0; });
+        test("long products", (n, k) -> { for (int i = 0; i < n; i++) l[i] = l[i] * m[i] >> 7; return 0; });
+        test("shift counts", (n, k) -> { for (int i = 0; i < n; i++) a[i] = (a[i] << b[i]) + (a[i] >> k + 25) + (a[i] >>> b[i]); return 0; });
+        test("long shift counts", (n, k) -> { for (int i = 0; i < n; i++) l[i] = (l[i] << b[i]) + (m[i] >>> k + 55); return 0; });
+        test("rotations", (n, k) -> { for (int i = 0; i < n; i++) { a[i] = Integer.rotateLeft(a[i], 5); l[i] = Long.rotateRight(l[i], 9); } return 0; });
+        test("division", (n, k) -> { for (int i = 0; i < n; i++) a[i] = a[i] / 7 + b[i] % 4; return 0; });
+        test("bytes", (n, k) -> { for (int i = 0; i < n; i++) y[i] = (byte) (y[i] + z[i] ^ k + i); return 0; });
+        test("byte products", (n, k) -> { for (int i = 0; i < n; i++) y[i] = (byte) (y[i] * z[i] + (z[i] << 3)); return 0; });
+        test("byte means", (n, k) -> { for (int i = 0; i < n; i++) y[i] = (byte) ((y[i] & 255) + z[i] >> 1); return 0; });
+        test("shorts", (n, k) -> { for (int i = 0; i < n; i++) s[i] = (short) (s[i] * c[i] - (byte) s[i] + (c[i] << 20) + y[i]); return 0; });
+        test("chars", (n, k) -> { for (int i = 0; i < n; i++) c[i] = (char) ((char) (s[i] + 1) / 4 + ((short) c[i] >> 2)); return 0; });
+        test("booleans", (n, k) -> { for (int i = 0; i < n; i++) t[i] = t[i + 1] ^ t[i]; return 0; });
+        test("floats", (n, k) -> { for (int i = 0; i < n; i++) f[i] = Math.abs(-f[i] * k + g[i]) / (g[i] - 3); return 0; });
+        test("doubles", (n, k) -> { for (int i = 0; i < n; i++) d[i] = Math.sqrt(Math.abs(d[i])) / e[i] - -e[i] * 0.1; return 0; });
+        test("fused", (n, k) -> { for (int i = 0; i < n; i++) { d[i] = Math.fma(e[i], 0.3, d[i]); f[i] = Math.fma(g[i], g[i], k); } return 0; });
+        test("fills", (n, k) -> { for (int i = 0; i < n; i++) { y[i] = (byte) k; c[i] = 'x'; l[i] = -k; f[i] = k; t[i] = true; } return 0; });
+        test("indices", (n, k) -> { int j = k; for (int i = 0; i < n; i++, j -= 3) { a[i] = i * j; m[i] = i; } return j; });
+        test("long counter", (n, k) -> { for (long i = 0; i < n; i++) l[(int) i] += i * 5; return 0; });
+        test("crowded", (n, k) -> {
+            for (int i = 0; i < n; i++) a[i] = (((((((((a[i] + 11) * 13 ^ 17) * 19 + 23) * 29 ^ 31) * 37 + 41) * 43 ^ 47) * 53 + 59) * 61 ^ 67) * 71 + 73) * k;
+            return 0;
+        });
+    }
+
+    static void conversions() {
+        test("widening", (n, k) -> { for (int i = 0; i < n; i++) { l[i] = y[i] + (a[i] & 0xFFFFFFFFL); m[i] = c[i]; } return 0; });
+        test("narrowing", (n, k) -> { for (int i = 0; i < n; i++) { y[i] = (byte) l[i]; s[i] = (short) m[i]; b[i] = (int) l[i]; } return 0; });
+        test("to floats", (n, k) -> { for (int i = 0; i < n; i++) { f[i] = a[i]; e[i] = a[i] + (double) g[i]; g[i] = (float) d[i]; } return 0; });
+        test("from longs", (n, k) -> { for (int i = 0; i < n; i++) { f[i] = l[i]; d[i] = m[i]; } return 0; });
+        test("to ints", (n, k) -> { for (int i = 0; i < n; i++) { a[i] = (int) f[i]; b[i] = (int) d[i]; } return 0; });
+        test("to longs", (n, k) -> { for (int i = 0; i < n; i++) { l[i] = (long) f[i]; m[i] = (long) d[i]; } return 0; });
+        test("bits", (n, k) -> { for (int i = 0; i < n; i++) a[i] = Float.floatToRawIntBits(g[i]) + Integer.bitCount(a[i]) + Long.bitCount(l[i]); return 0; });
+    }
+
+    static void choices() {
+        test("clamp", (n, k) -> { for (int i = 0; i < n; i++) b[i] = Math.min(Math.max(b[i], k), 40) + Math.abs(a[i]); return 0; });
+        test("long clamp", (n, k) -> { for (int i = 0; i < n; i++) l[i] = Math.min(l[i], m[i]) + Math.max(m[i], k); return 0; });
+        test("comparisons", (n, k) -> {
+            for (int i = 0; i < n; i++) { int x = b[i]; a[i] = (x < k ? 1 : 0) + (x <= k ? 2 : 0) + (x == k ? 4 : 0) + (x != 3 ? 8 : 0) + (x >= k ? 16 : 0) + ((x & 6) == 0 ? 32 : 0); }
+            return 0;
+        });
+        test("unordered", (n, k) -> {
+            for (int i = 0; i < n; i++) { double x = d[i], w = e[i]; a[i] = (x < w ? 1 : 0) + (x <= w ? 2 : 0) + (x == w ? 4 : 0) + (x > w ? 8 : 0) + (!(x >= w) ? 16 : 0) + (!(x < w) ? 32 : 0); }
+            return 0;
+        });
+        test("mixed sizes", (n, k) -> { for (int i = 0; i < n; i++) { long x = l[i], w = m[i]; l[i] = f[i] > k ? x : w; m[i] = b[i] > k ? w : 7; } return 0; });
+        test("rectifier", (n, k) -> { for (int i = 0; i < n; i++) { float x = f[i]; f[i] = x > 0 ? x : x * 0.125f; } return 0; });
+    }
+
+    static void reductions() {
+        test("sums", (n, k) -> { int x = k; long w = -k; for (int i = 0; i < n; i++) { x += a[i] * b[i]; w = w - a[i] + l[i]; } return x + w; });
+        test("extremes", (n, k) -> { int lo = k; long hi = k; for (int i = 0; i < n; i++) { lo = Math.min(lo, b[i]); hi = Math.max(m[i], hi); } return lo + hi; });
+        test("bitwise", (n, k) -> { int x = -1, o = k; long w = k; for (int i = 0; i < n; i++) { x &= b[i] | 0x7F0; o |= b[i] & 0x55; w ^= l[i]; } return x * 1000 + o + w; });
+        test("hash", (n, k) -> { int h = k; for (int i = 0; i < n; i++) h = 31 * h + y[i]; return h; });
+        test("long hash", (n, k) -> { long h = k; for (int i = 0; i < n; i++) h = (h << 5) - h - l[i] * 3; return h; });
+        test("alternating", (n, k) -> { int h = k; for (int i = 0; i < n; i++) h = a[i] - h; return h; });
+        test("no reduction", (n, k) -> { int h = k; for (int i = 0; i < n; i++) h = h * 31 ^ a[i]; return h; });
+        test("prefix sums", (n, k) -> { int h = k; for (int i = 0; i < n; i++) a[i] = h += b[i]; return h; });
+        test("counting", (n, k) -> { int x = 0; long w = 0; for (int i = 0; i < n; i++) { if (b[i] > k) x++; if (a[i] < 0) w += a[i]; } return x + w; });
+        test("no array", (n, k) -> { int x = 0; for (int i = n; i > -9; i -= 2) x += i * i ^ k; return x; });
+        test("ordered sum", (n, k) -> { double x = 0; for (int i = 0; i < n; i++) x += a[i] * 0.1; return Double.doubleToLongBits(x); });
+    }
+
+    static void overlaps() {
+        test("ahead", (n, k) -> move(a, a, n, k, 0));
+        test("behind", (n, k) -> move(a, a, n, 0, k));
+        test("apart", (n, k) -> move(a, b, n, 1, k));
+        test("fixed distance", (n, k) -> { for (int i = 0; i < n; i++) y[i + 17] = (byte) (y[i] + 1); return 0; });
+        test("read after", (n, k) -> { int x = 0; for (int i = 0; i < n; i++) { a[i] = i; x += a[i + 5]; } return x; });
+        test("two stores", (n, k) -> { for (int i = 0; i < n; i++) { s[i] = 1; s[i + k] = (short) i; } return 0; });
+        test("stencil", (n, k) -> { for (int i = 1; i < n; i++) d[i] = e[i - 1] + e[i] * 2 + e[i + 1]; return 0; });
+        test("descending", (n, k) -> { for (int i = n; i > 0; i--) a[i + k] = a[i] + b[i - 1]; return 0; });
+        test("search", (n, k) -> { int i = 0; for (; i < n; i++) if (b[i] == k) break; return i; });
+        test("mismatch", (n, k) -> { for (int i = 0; i < n; i++) if ((y[i] & 63) == (z[i + k] & 63)) return i; return -1; });
+    }
+
+    public static void main(String[] args) {
+        maps();
+        conversions();
+        choices();
+        reductions();
+        overlaps();
+    }
+}
