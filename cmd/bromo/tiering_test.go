@@ -6,7 +6,7 @@ import (
 	"testing"
 )
 
-// phases keeps at each phase until the compiler has had time for it, so that what it logs does not depend on timing.
+// phases makes a call site meet a new class twice, each time after it has been optimised.
 const phases = `
 public class Phases {
 	interface Shape { int area(); }
@@ -16,13 +16,12 @@ public class Phases {
 	static int measure(Shape shape) { return shape.area() + 1; }
 	static int left(int n) { return n > 5 ? n : -n; }
 
-	public static void main(String[] args) throws Exception {
+	public static void main(String[] args) {
 		Shape[] shapes = {new Square(3), new Strip(7), new Dot()};
 		for (Shape shape : shapes) {
 			long sum = 0;
 			for (int round = 0; round < 40; round++) {
 				for (int i = 0; i < 2000; i++) sum += measure(shape) + left(i);
-				Thread.sleep(8);
 			}
 			System.out.println("sum " + sum);
 		}
@@ -49,7 +48,7 @@ func TestTiering(t *testing.T) {
 		"small cache": {"-Xcomp -XX:ReservedCodeCacheSize=256k", `the code cache is full`, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
-			got := bromo(t, dir, append(strings.Fields(c.flags), "-XX:+PrintCompilation", "Phases")...)
+			got := bromo(t, dir, append(strings.Fields(c.flags), "-Xbatch", "-XX:+PrintCompilation", "Phases")...)
 			results := regexp.MustCompile(`sum \d+`).FindAllString(got.stdout, -1)
 			if got.status != 0 || !regexp.MustCompile(sums).MatchString(strings.Join(results, "\n")+"\n") {
 				t.Fatalf("exit status %d with %v\n%s", got.status, results, got.stderr)

@@ -598,8 +598,8 @@ func dispatch(t *vm.Thread) (undone instruction, callee vm.MethodID) {
 			args := unsafe.Pointer(f.a(in))
 			f.header = unsafe.Add(f.header, -int(record.FrameSize))
 			*(*vm.FrameHeader)(f.header) = vm.FrameHeader{Method: vm.MethodID(method), Link: record.FrameSize}
-			*f.at(0) = *(*vm.Value)(args) // every frame has a slot, and most calls an argument
-			for i := 1; i < int(record.ArgCount); i++ {
+			*f.at(0), *f.at(1), *f.at(2) = *(*vm.Value)(args), *(*vm.Value)(unsafe.Add(args, 8)), *(*vm.Value)(unsafe.Add(args, 16))
+			for i := minSlots; i < int(record.ArgCount); i++ {
 				*f.at(i) = *(*vm.Value)(unsafe.Add(args, i*8))
 			}
 			pc = mem.at(uint32(record.Code) - instructionSize)

@@ -112,7 +112,11 @@ func (in *Interpreter) makeProgram(m *vm.Method, plain bool) (program, error) {
 	return p, nil
 }
 
-const maxSlots = 1 << 16
+const (
+	// A call copies minSlots arguments however many there are, which saves it a branch that is hard to predict.
+	minSlots = 3
+	maxSlots = 1 << 16
+)
 
 // layout is how a method's frame is divided:
 //
@@ -128,7 +132,7 @@ type layout struct {
 
 func layoutOf(m *vm.Method) layout {
 	body := m.Body()
-	l := layout{m, body.MaxLocals, body.MaxLocals + body.MaxStack + 1}
+	l := layout{m, body.MaxLocals, max(body.MaxLocals+body.MaxStack+1, minSlots)}
 	if m.Access.Has(classfile.AccSynchronized) {
 		l.slots++
 	}

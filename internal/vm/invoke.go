@@ -10,8 +10,8 @@ import (
 // The calls and loop iterations that the interpreter makes between reports to the compiler.
 // Running out of budget is also when it polls.
 const (
-	CallBudget = 32
-	LoopBudget = 256
+	firstCallBudget, largestCallBudget = 32, 1024
+	LoopBudget                         = 256
 )
 
 // Invoke runs exactly the method m, in whichever tier it has reached. It neither
@@ -62,8 +62,9 @@ func (t *Thread) ReportCalls(m *Method) {
 	}
 	t.Poll()
 	if m.Code != 0 && !m.IsCompiled() {
-		m.Calls += CallBudget
-		m.CallBudget = CallBudget
+		budget := min(max(m.Calls/2, firstCallBudget), largestCallBudget)
+		m.Calls += budget
+		m.CallBudget = int32(budget)
 	}
 }
 
