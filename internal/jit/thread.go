@@ -9,7 +9,6 @@ import (
 	"github.com/bromo-vm/bromo/internal/heap"
 	"github.com/bromo-vm/bromo/internal/jit/abi"
 	"github.com/bromo-vm/bromo/internal/jit/build"
-	"github.com/bromo-vm/bromo/internal/jit/ssa"
 	"github.com/bromo-vm/bromo/internal/platform"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
@@ -103,7 +102,7 @@ func (x *thread) cross(m *vm.Method, target heap.Addr, kinds []classfile.Kind, a
 	return vm.Value(gate.Result), nil
 }
 
-func isFloating(kind classfile.Kind) bool { return ssa.TypeFor(kind).IsFloating() }
+func isFloating(kind classfile.Kind) bool { return kind == classfile.Float || kind == classfile.Double }
 
 // normalized clears the upper half of a value that does not use it, as generated code expects.
 func normalized(kind classfile.Kind, value vm.Value) vm.Value {

@@ -2,7 +2,7 @@ import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.spec.AlgorithmParameterSpec;
 import java.util.*;
-import java.util.zip.CRC32C;
+import java.util.zip.*;
 import javax.crypto.Cipher;
 import javax.crypto.spec.*;
 
@@ -50,15 +50,16 @@ public class IntrinsicCrypto {
             report(name);
         }
 
-        CRC32C crc = new CRC32C();
         ByteBuffer direct = ByteBuffer.allocateDirect(data.length).put(data);
-        for (int length : LENGTHS) {
-            crc.update(data, 3, length);
-            crc.update(length);
-            crc.update(direct.limit(5 + length).position(5));
-            note(crc.getValue());
+        for (Checksum sum : List.of(new CRC32(), new CRC32C(), new Adler32())) {
+            for (int length = 0; length < 150; length++) {
+                sum.update(data, length % 5, length);
+                sum.update(length);
+                sum.update(direct.limit(5 + length).position(5));
+                note(sum.getValue());
+            }
+            report(sum.getClass().getSimpleName());
         }
-        report("CRC32C");
 
         for (String mode : List.of("ECB/PKCS5Padding", "CBC/PKCS5Padding", "CTR/NoPadding", "GCM/NoPadding")) {
             for (int length : LENGTHS) cipher(mode, 16 + length % 3 * 8, length);

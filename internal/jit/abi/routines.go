@@ -22,6 +22,7 @@ const (
 	MismatchMemory                // (object, offset, object, offset, count) as Mismatch
 	Hash                          // (array, index, count, hash) hash; Boolean stands for unsigned bytes
 	Clone                         // (instance) a copy, or null if that takes more than room in the thread's buffer
+	IsSubtype                     // (class id, class id) a vm answer, or zero if there is none yet
 
 	Find         // (array, index, count, element) how many come before the first such element
 	CountASCII   // (bytes, index, count) how many come before the first that is negative
@@ -33,6 +34,7 @@ const (
 	EncodeBase64 // (from, index, to, index, triples, is URL)
 	DecodeBase64 // (from, index, to, index, quadruples, is URL) how many were valid
 	Multiply     // (ints, count > 0, ints, count > 0, product), all with the most significant first
+	CRC32        // (sum, bytes, index, count) sum
 	SHA256       // (bytes, index, blocks > 0, state, round constants)
 	EncryptAES   // (from, index, to, index, round keys)
 	DecryptAES   // (from, index, to, index, round keys)

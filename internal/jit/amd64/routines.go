@@ -14,6 +14,7 @@ import (
 	"github.com/bromo-vm/bromo/internal/jit/abi"
 	"github.com/bromo-vm/bromo/internal/jit/regalloc"
 	"github.com/bromo-vm/bromo/internal/platform"
+	"github.com/bromo-vm/bromo/internal/vm"
 )
 
 // RoutineSpace is enough for every version of every routine.
@@ -39,6 +40,7 @@ func routineFor(r abi.Routine) routine {
 		abi.MismatchMemory: {"mismatch memory", (*w).mismatchMemory, 0},
 		abi.Hash:           {"hash", (*w).hash, 0},
 		abi.Clone:          {"clone", (*w).clone, 0},
+		abi.IsSubtype:      {"is subtype", (*w).isSubtype, 0},
 		abi.Find:           {"find", (*w).find, 0},
 		abi.CountASCII:     {"count ASCII", (*w).countASCII, 0},
 		abi.Search:         {"search", func(w *w) { w.search(w.shift) }, sixth},
@@ -48,6 +50,7 @@ func routineFor(r abi.Routine) routine {
 		abi.EncodeBase64:   {"encode Base64", (*w).encodeBase64, sixth},
 		abi.DecodeBase64:   {"decode Base64", (*w).decodeBase64, sixth},
 		abi.Multiply:       {"multiply", (*w).multiplyMagnitudes, regalloc.SetOf(rdi, rbx, rbp, r10, r12)},
+		abi.CRC32:          {"CRC-32", (*w).crc32, 0},
 		abi.SHA256:         {"SHA-256", (*w).sha256, vectors},
 		abi.EncryptAES:     {"encrypt AES", func(w *w) { w.aesBlock(false) }, 0},
 		abi.DecryptAES:     {"decrypt AES", func(w *w) { w.aesBlock(true) }, 0},
@@ -92,7 +95,7 @@ func (l *Routines) Has(r abi.Routine) bool {
 		return l.hasSHA()
 	case abi.EncryptAES, abi.DecryptAES:
 		return cpu.X86.HasAES
-	case abi.GHASH:
+	case abi.GHASH, abi.CRC32:
 		return cpu.X86.HasPCLMULQDQ
 	}
 	return true
@@ -176,6 +179,30 @@ func encoded(numbers any) []byte {
 		panic(err)
 	}
 	return data
+}
+
+// isSubtype is vm.Class.IsSubtypeOf, as far as the records tell.
+func (w *routineWriter) isSubtype() {
+	const class, super = rsi, rdx
+	w.loadUnsigned(bits8, rcx, record(super, classDisplayIndex))
+	w.applyImmediate(cmp, bits32, in(rcx), vm.DisplaySize)
+	notDisplayed := w.skipIf(aboveEq)
+	w.lea(bits32, rcx, indexed(class, rcx, 2, 0))
+	w.clear(rax)
+	w.apply(cmp, bits32, super, record(rcx, classDisplay))
+	w.encode(bits8, opSet|opcode(notEqual), 0, in(rax))
+	w.advance(rax, vm.AnswerYes) // vm.AnswerNo is the next
+	w.ret()
+	w.land(notDisplayed)
+	search := w.newLabel()
+	w.load(bits32, scratch, in(super))
+	w.push(class)
+	w.bytes(0xE8) // CALL
+	w.distance(0, search)
+	w.load(bits32, rax, in(scratch))
+	w.ret()
+	w.bind(search)
+	w.probe()
 }
 
 // locate turns an array into the address of an element. Without an index, that is the first.

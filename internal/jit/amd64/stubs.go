@@ -6,7 +6,6 @@ import (
 	"github.com/bromo-vm/bromo/internal/heap"
 	"github.com/bromo-vm/bromo/internal/jit/abi"
 	"github.com/bromo-vm/bromo/internal/jit/regalloc"
-	"github.com/bromo-vm/bromo/internal/vm"
 )
 
 // stubWriter writes the code that lies at heap.CodeStart.
@@ -132,32 +131,32 @@ func (w *stubWriter) resume(regs regalloc.RegSet) {
 
 // probe is vm.AnswerTable.Find for the key in the scratch register and the class on the stack, which it pops. It
 // leaves the answer in the scratch register, and "equal" if there is none.
-func (w *stubWriter) probe() {
+func (a *assembler) probe() {
 	const position, table, entry = rax, rcx, rdx
-	w.push(position)
-	w.push(table)
-	w.push(entry)
-	w.load(bits32, table, at(rsp, 4*8))
-	w.load(bits64, table, record(table, classAnswers))
-	w.hashKey(position, in(scratch))
-	next := w.here()
-	w.vex(bits64, vRorx, entry, unused, in(table))
-	w.bytes(32)
-	w.apply(and, bits32, entry, in(position))
-	w.apply(add, bits32, entry, in(table))
-	w.load(bits64, entry, record(entry, 0))
-	w.applyImmediate(add, bits32, in(position), 8)
-	w.apply(cmp, bits32, entry, in(scratch))
-	found := w.skipIf(equal)
-	w.test(bits64, entry)
-	w.jumpIf(notEqual, next)
-	w.land(found)
-	w.shiftBy(shr, bits64, entry, 32)
-	w.load(bits32, scratch, in(entry))
-	w.pop(entry)
-	w.pop(table)
-	w.pop(position)
-	w.bytes(0xC2, 8, 0) // RET 8
+	a.push(position)
+	a.push(table)
+	a.push(entry)
+	a.load(bits32, table, at(rsp, 4*8))
+	a.load(bits64, table, record(table, classAnswers))
+	a.hashKey(position, in(scratch))
+	next := a.here()
+	a.vex(bits64, vRorx, entry, unused, in(table))
+	a.bytes(32)
+	a.apply(and, bits32, entry, in(position))
+	a.apply(add, bits32, entry, in(table))
+	a.load(bits64, entry, record(entry, 0))
+	a.applyImmediate(add, bits32, in(position), 8)
+	a.apply(cmp, bits32, entry, in(scratch))
+	found := a.skipIf(equal)
+	a.test(bits64, entry)
+	a.jumpIf(notEqual, next)
+	a.land(found)
+	a.shiftBy(shr, bits64, entry, 32)
+	a.load(bits32, scratch, in(entry))
+	a.pop(entry)
+	a.pop(table)
+	a.pop(position)
+	a.bytes(0xC2, 8, 0) // RET 8
 }
 
 // The locking stubs take the object in the scratch register, change no other, and leave "equal" if they succeed.
@@ -255,61 +254,4 @@ func (w *stubWriter) identityHash() {
 	w.jumpIf(equal, w.bridge)
 	w.load(bits32, rax, in(scratch))
 	w.ret()
-}
-
-// maxQuickCopy is the most elements that are copied without calling Go.
-const maxQuickCopy = 1 << 13
-
-func (w *stubWriter) arrayCopy() {
-	const source, sourceIndex, target, targetIndex, length = rsi, rdx, rcx, r8, r9
-	const sourceClass, targetClass, elementShift = rbx, rdi, r10
-	for _, array := range []reg{source, target} {
-		w.test(bits32, array)
-		w.jumpIf(equal, w.bridge)
-	}
-	w.load(bits32, sourceClass, field(source, heap.ClassOffset))
-	w.load(bits32, targetClass, field(target, heap.ClassOffset))
-	w.load(bits32, r10, record(sourceClass, classElement))
-	w.test(bits32, r10)
-	w.jumpIf(equal, w.bridge)
-	w.apply(cmp, bits32, sourceClass, in(targetClass))
-	same := w.skipIf(equal)
-	// Between different classes no element needs a check if the display shows that the element types fit.
-	w.load(bits32, r12, record(targetClass, classElement))
-	w.test(bits32, r12)
-	w.jumpIf(equal, w.bridge)
-	w.encode(bits32, opMovzxB, scratch, record(r12, classDisplayIndex))
-	w.applyImmediate(cmp, bits32, in(scratch), vm.DisplaySize)
-	w.jumpIf(aboveEq, w.bridge)
-	w.lea(bits32, scratch, indexed(r10, scratch, 2, 0))
-	w.apply(cmp, bits32, r12, record(scratch, classDisplay))
-	w.jumpIf(notEqual, w.bridge)
-	w.land(same)
-
-	// Negative numbers read as large ones, and the sums have 64 bits.
-	w.applyImmediate(cmp, bits32, in(length), maxQuickCopy)
-	w.jumpIf(above, w.bridge)
-	ends := [][2]reg{{source, sourceIndex}, {target, targetIndex}}
-	for _, end := range ends {
-		w.lea(bits64, scratch, indexed(end[1], length, 0, 0))
-		w.load(bits32, r12, field(end[0], heap.LengthOffset))
-		w.apply(cmp, bits64, scratch, in(r12))
-		w.jumpIf(above, w.bridge)
-	}
-	w.encode(bits32, opMovzxB, elementShift, record(sourceClass, shapeElementShift))
-	w.vex(bits64, vShlx, length, elementShift, in(length))
-	for _, end := range ends {
-		w.vex(bits64, vShlx, end[1], elementShift, in(end[1]))
-		w.lea(bits64, end[0], indexed(end[1], end[0], heap.RefShift, heap.ElementsOffset))
-	}
-
-	w.testImmediate(bits8, record(sourceClass, shapeKind), int32(heap.RefArray))
-	primitive := w.skipIf(equal)
-	w.load(bits64, r10, in(target))
-	w.dirtyCards(r10, length)
-	w.land(primitive)
-
-	w.apply(add, bits64, source, in(space))
-	w.apply(add, bits64, target, in(space))
-	w.moveBytes(target, source, length, 0)
 }

@@ -138,11 +138,11 @@ func (b *Builder) clone(m *vm.Method, original ssa.ID) ssa.ID {
 		duplicate = b.allocateArray(b.classOf(original), class.ElementShift, length)
 		b.run(abi.Copy, movedAs(class.Element.Primitive), original, zero, duplicate, zero, length)
 	} else {
-		slowly := func() ssa.ID { return b.rarely(m, b.copyIDs(original)) }
-		duplicate = b.either(b.typeTest(original, ssa.Is, b.vm.Known.Cloneable), func() ssa.ID {
-			made := b.leaf(ssa.Ref, abi.Clone, cf.Byte, original)
-			return b.either(ssa.If(made, ssa.Ne, b.Null()), func() ssa.ID { return made }, slowly)
-		}, slowly)
+		s := shortcut{Builder: b}
+		s.needs(b.typeTest(original, ssa.Is, b.vm.Known.Cloneable))
+		duplicate = b.leaf(ssa.Ref, abi.Clone, cf.Byte, original)
+		s.needs(ssa.If(duplicate, ssa.Ne, b.Null()))
+		duplicate = s.orCall(duplicate, m, b.copyIDs(original))
 	}
 	*b.fact(duplicate) = fact{class: class, exact: exact, nonNull: true}
 	return duplicate

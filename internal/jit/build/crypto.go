@@ -26,6 +26,18 @@ func (b *Builder) bigIntegerIntrinsic(m *vm.Method, args []ssa.ID) (ssa.ID, bool
 	return product.array, true
 }
 
+// checksumIntrinsic leaves long ranges to Go, which is slower to start but then faster.
+func (b *Builder) checksumIntrinsic(m *vm.Method, args []ssa.ID) (ssa.ID, bool) {
+	const maxShort = 128
+	if m.Name != "updateBytes0" || !b.Stubs.Routines.Has(abi.CRC32) {
+		return ssa.None, false
+	}
+	b.guardRange(b.whole(args[1], cf.Byte), args[2], args[3])
+	return b.either(ssa.If(args[3], ssa.Le, b.Int(maxShort)),
+		func() ssa.ID { return b.ask(abi.CRC32, cf.Byte, args...) },
+		func() ssa.ID { return b.call(m, b.methodID(m), 0, args) }), true
+}
+
 // digestIntrinsic keeps SHA-256 in generated code, where the processor makes a block cheaper than a call of Go.
 func (b *Builder) digestIntrinsic(m *vm.Method, args []ssa.ID) (ssa.ID, bool) {
 	const blockShift = 6

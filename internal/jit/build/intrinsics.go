@@ -5,7 +5,6 @@ import (
 	"unsafe"
 
 	cf "github.com/bromo-vm/bromo/internal/classfile"
-	"github.com/bromo-vm/bromo/internal/heap"
 	"github.com/bromo-vm/bromo/internal/jit/abi"
 	"github.com/bromo-vm/bromo/internal/jit/ssa"
 	"github.com/bromo-vm/bromo/internal/vm"
@@ -28,43 +27,15 @@ func (b *Builder) intrinsic(m *vm.Method, args []ssa.ID) (result ssa.ID, ok bool
 			result = b.bitsIntrinsic(m, args)
 		}
 	case "java/lang/Class":
-		result = b.classIntrinsic(m.Name, args)
+		result = b.classIntrinsic(m, args)
+	case "java/lang/reflect/Array", "jdk/internal/reflect/Reflection":
+		result = b.reflectiveIntrinsic(m, args)
 	case "jdk/internal/misc/Unsafe":
 		return b.unsafeIntrinsic(m, args)
 	default:
 		return b.objectIntrinsic(m, args)
 	}
 	return result, result != ssa.None
-}
-
-// classIn returns the class that a constant mirror stands for, or nil.
-func (b *Builder) classIn(mirror ssa.ID) *vm.Class {
-	if class, _ := b.knownClass(mirror); class != b.vm.Known.Class {
-		return nil
-	}
-	return b.vm.ClassOfMirror(b.objectOf(mirror))
-}
-
-func (b *Builder) classIDIn(mirror ssa.ID) ssa.ID {
-	return b.load(cf.Int, mirror, b.vm.Offsets.MirrorClass, 0)
-}
-
-func (b *Builder) classIntrinsic(name string, args []ssa.ID) ssa.ID {
-	if len(args) != 2 {
-		return ssa.None
-	}
-	switch class := b.classIn(args[0]); {
-	case name == "isInstance" && class == nil:
-		return b.Boolean(b.dynamicTypeTest(args[1], ssa.Is, b.classIDIn(args[0])))
-	case name == "isInstance":
-		return b.boolean(b.typeTest(args[1], ssa.Is, class))
-	case name == "cast" && class != nil && !class.IsPrimitive() && !b.hasThrown():
-		b.guard(b.typeTest(args[1], ssa.Fits, class))
-		return b.narrowed(args[1], class, false)
-	case name == "isAssignableFrom" && class != nil && b.classIn(args[1]) != nil:
-		return b.Int(vm.Bool(b.classIn(args[1]).IsSubtypeOf(class)).Int())
-	}
-	return ssa.None
 }
 
 func (b *Builder) objectIntrinsic(m *vm.Method, args []ssa.ID) (ssa.ID, bool) {
@@ -80,17 +51,19 @@ func (b *Builder) objectIntrinsic(m *vm.Method, args []ssa.ID) (ssa.ID, bool) {
 		return b.call(m, b.methodID(m), b.Stubs.ArrayCopy, args), true
 	case is("java/lang/Object", "clone"):
 		return b.clone(m, args[0]), true
-	case is("java/lang/reflect/Array", "newArray"):
-		return b.newReferenceArray(m, args), true
+	case is("java/lang/Object", "notify"), is("java/lang/Object", "notifyAll"): // nothing waits on a thin lock
+		s := shortcut{Builder: b}
+		s.holdsThinly(args[0])
+		s.orCall(ssa.None, m, args)
+		return ssa.None, true
+	case is("java/lang/Thread", "scopedValueCache"):
+		return b.declare(b.threadField(cf.Reference, unsafe.Offsetof(vm.Context{}.ScopedValueCache)), "[Ljava/lang/Object;", m.Class), true
+	case is("java/lang/Thread", "ensureMaterializedForStackWalk"):
+		return ssa.None, true
 	case is("java/lang/Thread", "currentThread"), is("java/lang/Thread", "currentCarrierThread"):
-		thread := b.Emit(ssa.Value{Op: ssa.ThreadField, Type: ssa.Ref, Kind: cf.Reference, Aux: int64(unsafe.Offsetof(vm.Context{}.Object))})
+		thread := b.threadField(cf.Reference, unsafe.Offsetof(vm.Context{}.Object))
 		*b.fact(thread) = fact{class: m.Class, nonNull: true}
 		return thread, true
-	case is("jdk/internal/reflect/Reflection", "getCallerClass"):
-		// Only the JDK has frames that merely pass on a call, and that the native method would skip.
-		if b.method.Hints()&vm.CallerSensitive != 0 && b.caller != nil && b.caller.method.Class.Flags&vm.Privileged == 0 {
-			return b.mirror(b.caller.method.Class), true
-		}
 	case is("java/lang/ref/Reference", "reachabilityFence"):
 		b.Emit(ssa.Value{Op: ssa.KeepAlive}, args[0])
 		return ssa.None, true
@@ -116,29 +89,8 @@ func (b *Builder) objectIntrinsic(m *vm.Method, args []ssa.ID) (ssa.ID, bool) {
 	return ssa.None, false
 }
 
-func (b *Builder) getClass(x ssa.ID) ssa.ID {
-	if class, exact := b.knownClass(x); exact {
-		return b.mirror(class)
-	}
-	return b.fresh(b.load(cf.Reference, b.classOf(x), unsafe.Offsetof(vm.ClassRecord{}.Mirror), ssa.Immutable), b.vm.Known.Class)
-}
-
-// newReferenceArray is Array.newArray, which is called only for a primitive type, a first use or an error.
-func (b *Builder) newReferenceArray(m *vm.Method, args []ssa.ID) ssa.ID {
-	var failures []edge
-	unless := func(test ssa.Test) {
-		passed, failed := b.Fork(test.Value(ssa.Branch, ssa.Void), test.X, test.Y)
-		b.Current, b.Block(failed).Cold = failed, true
-		failures, b.Current = b.arrive(failures, ssa.None), passed
-	}
-	unless(ssa.If(args[0], ssa.Ne, b.Null()))
-	unless(ssa.If(args[1], ssa.Ge, b.Int(0)))
-	class := b.load(cf.Int, b.classIDIn(args[0]), unsafe.Offsetof(vm.ClassRecord{}.ArrayID), 0)
-	unless(ssa.If(class, ssa.Ne, b.Int(0)))
-	unless(ssa.If(b.load(cf.Byte, class, unsafe.Offsetof(heap.Shape{}.Kind), ssa.Immutable), ssa.Eq, b.Int(int32(heap.RefArray))))
-	results := b.arrive(nil, b.allocateArray(class, b.vm.Known.Arrays[cf.Reference].ElementShift, args[1]))
-	b.join(failures)
-	return b.fresh(b.join(b.arrive(results, b.call(m, b.methodID(m), 0, args))), nil)
+func (b *Builder) threadField(kind cf.Kind, offset uintptr) ssa.ID {
+	return b.Emit(ssa.Value{Op: ssa.ThreadField, Type: ssa.TypeFor(kind), Kind: kind, Aux: int64(offset)})
 }
 
 func (b *Builder) unsafeIntrinsic(m *vm.Method, args []ssa.ID) (ssa.ID, bool) {

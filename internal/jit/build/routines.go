@@ -24,6 +24,8 @@ func (b *Builder) routineIntrinsic(m *vm.Method, args []ssa.ID) (result ssa.ID, 
 		build = (*Builder).base64Intrinsic
 	case "java/lang/System", "java/util/Arrays", "jdk/internal/util/ArraysSupport":
 		build = (*Builder).arrayIntrinsic
+	case "java/util/zip/CRC32":
+		build = (*Builder).checksumIntrinsic
 	case "java/math/BigInteger":
 		build = (*Builder).bigIntegerIntrinsic
 	case "sun/security/provider/SHA2", "sun/security/provider/DigestBase":
@@ -35,6 +37,22 @@ func (b *Builder) routineIntrinsic(m *vm.Method, args []ssa.ID) (result ssa.ID, 
 		return ssa.None, false
 	}
 	return build(b, m, args)
+}
+
+// enterRoutine builds the whole of the compiled method from a routine, if it can, for the sake of callers that are
+// interpreted. Its guards lead to the start of the bytecode.
+func (b *Builder) enterRoutine(args []ssa.ID) bool {
+	b.block, b.in = &b.flow.Blocks[0], new(instruction)
+	if !b.method.Class.Loader.IsBoot() || b.intercepts() {
+		return false
+	}
+	result, ok := b.routineIntrinsic(b.method, args)
+	if ok && b.method.Signature().Result == cf.Void {
+		b.end(ssa.Value{Op: ssa.Return})
+	} else if ok {
+		b.end(ssa.Value{Op: ssa.Return}, result)
+	}
+	return ok
 }
 
 // run emits a routine that has no result.
@@ -51,7 +69,8 @@ func (b *Builder) ask(r abi.Routine, kind cf.Kind, args ...ssa.ID) ssa.ID {
 func (b *Builder) leaf(result ssa.Type, r abi.Routine, kind cf.Kind, args ...ssa.ID) ssa.ID {
 	v := ssa.Value{Op: ssa.Leaf, Type: result, Aux: int64(r), Kind: kind}
 	switch r {
-	case abi.Mismatch, abi.MismatchMemory, abi.Hash, abi.Find, abi.CountASCII, abi.Search, abi.SearchLatin1, abi.Clone:
+	case abi.Mismatch, abi.MismatchMemory, abi.Hash, abi.Find, abi.CountASCII, abi.Search, abi.SearchLatin1, abi.Clone,
+		abi.IsSubtype, abi.CRC32:
 	case abi.CopyMemory, abi.FillMemory:
 		v.Flags = ssa.Untyped
 	default:
@@ -121,12 +140,6 @@ func (b *Builder) either(test ssa.Test, ifTrue, ifFalse func() ssa.ID) ssa.ID {
 		results = b.arrive(results, ifFalse())
 	}
 	return b.join(results)
-}
-
-// rarely marks the current block as cold, and really calls a method there.
-func (b *Builder) rarely(m *vm.Method, args []ssa.ID) ssa.ID {
-	b.Block(b.Current).Cold = true
-	return b.call(m, b.methodID(m), 0, args)
 }
 
 // referenceIn reads a field that a class declares.

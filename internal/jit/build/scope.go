@@ -112,7 +112,9 @@ func (b *Builder) enter(args []ssa.ID) {
 		b.Emit(ssa.Value{Op: ssa.Lock, State: b.state(0, nil)}, b.monitor)
 	}
 	b.recordEntry()
-	b.parse(0)
+	if b.caller != nil || !b.enterRoutine(args) {
+		b.parse(0)
+	}
 }
 
 // parse translates all the blocks that can be reached from bci, each after those that lead forward to it.
