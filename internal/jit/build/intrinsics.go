@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	cf "github.com/bromo-vm/bromo/internal/classfile"
+	"github.com/bromo-vm/bromo/internal/heap"
 	"github.com/bromo-vm/bromo/internal/jit/abi"
 	"github.com/bromo-vm/bromo/internal/jit/ssa"
 	"github.com/bromo-vm/bromo/internal/vm"
@@ -82,7 +83,7 @@ func (b *Builder) objectIntrinsic(m *vm.Method, args []ssa.ID) (ssa.ID, bool) {
 		return b.Emit(v, args[0], index), true
 	case is("java/lang/StringUTF16", "putChar"):
 		v, index := b.element(ssa.Store, cf.Char, args[1])
-		v.Flags = ssa.Untyped
+		v.Flags = ssa.Untyped | ssa.OutsideFields
 		b.Emit(v, args[0], index, args[2])
 		return ssa.None, true
 	}
@@ -174,6 +175,9 @@ func (b *Builder) unsafeAccess(op ssa.Op, kind cf.Kind, flags ssa.Flags, args []
 		v.Type = ssa.TypeFor(kind)
 	}
 	base, offset := args[1], args[2]
+	if class, _ := b.knownClass(base); base == b.Null() || class != nil && class.Kind == heap.PrimitiveArray {
+		v.Flags |= ssa.OutsideFields
+	}
 	switch n, isConstant := b.ConstantBits(offset); {
 	case base == b.Null():
 		base, offset = offset, ssa.None

@@ -98,6 +98,10 @@ func (b *Builder) calculate() {
 	y, x := b.pop(), b.pop()
 	if t := b.TypeOf(y); (op == ssa.Div || op == ssa.Rem) && !t.IsFloating() {
 		b.require(ssa.If(y, ssa.Ne, b.Constant(t, 0)), abi.ThrowDivision)
+		if !b.IsConstant(x) { // value numbering reduces it, once it has seen the bounds of x and of the result
+			b.push(b.Emit(ssa.Value{Op: op, Type: t}, x, y))
+			return
+		}
 	}
 	b.push(b.Binary(op, x, y))
 }

@@ -19,6 +19,7 @@ type Optimizer struct {
 	counts []int32 // by value
 	work   []ssa.ID
 	numbering
+	threading
 	escapes escapes
 }
 
@@ -59,6 +60,7 @@ func Optimizing() []Pass {
 		{"tidy", (*Optimizer).tidy},
 		{"thread jumps", (*Optimizer).threadJumps},
 		{"number values", (*Optimizer).numberValues},
+		{"thread jumps again", (*Optimizer).threadJumps},
 		// The first round turns fields into phis and decides tests, which frees more objects for the second.
 		{"replace scalars", (*Optimizer).replaceScalars},
 		{"replace scalars again", (*Optimizer).replaceScalarsAgain},
@@ -72,6 +74,8 @@ func Optimizing() []Pass {
 		{"predicate", (*Optimizer).predicateLoops},
 
 		{"number values again", (*Optimizer).numberValues},
+		{"remove dead stores", (*Optimizer).removeDeadStores},
+		{"coarsen locks", (*Optimizer).coarsenLocks},
 		{"remove dead code", (*Optimizer).removeDeadCode},
 		// These make vectors and raw addresses, which no other pass understands.
 		{"widen loops", (*Optimizer).widenLoops},
@@ -116,17 +120,25 @@ func (o *Optimizer) removeCopies() {
 
 // simplifyPhi turns a phi that merges only one other value into a copy of that.
 func (o *Optimizer) simplifyPhi(phi ssa.ID) bool {
+	only := o.soleInput(phi)
+	if only != ssa.None {
+		o.f.Alias(phi, only)
+	}
+	return only != ssa.None
+}
+
+// soleInput returns the only other value that a phi merges, or None.
+func (o *Optimizer) soleInput(phi ssa.ID) ssa.ID {
 	only := ssa.None
 	for _, arg := range o.f.Args(phi) {
 		if arg = o.f.Original(arg); arg != phi && arg != only {
 			if only != ssa.None {
-				return false
+				return ssa.None
 			}
 			only = arg
 		}
 	}
-	o.f.Alias(phi, only)
-	return true
+	return only
 }
 
 func (o *Optimizer) removeValues(unwanted func(ssa.ID) bool) {
@@ -156,25 +168,4 @@ func (o *Optimizer) removeDeadCode() {
 		f.Uses(o.work[i], keep)
 	}
 	o.removeValues(func(id ssa.ID) bool { return o.counts[id] == 0 })
-}
-
-// maxYoungSize is the size up to which a new instance is surely young.
-const maxYoungSize = 1024
-
-// dropBarriers marks the stores into the object that was allocated last, which the next collection will scan anyway.
-func (o *Optimizer) dropBarriers() {
-	f := o.f
-	for _, b := range f.Order {
-		newest := ssa.None
-		for _, id := range f.Block(b).Values {
-			switch v := f.Value(id); {
-			case v.Op == ssa.New && v.Aux <= maxYoungSize:
-				newest = id
-			case v.Op.IsSafepoint():
-				newest = ssa.None
-			case v.Op == ssa.Store && newest != ssa.None && f.Arg(id, 0) == newest:
-				v.Flags |= ssa.Fresh
-			}
-		}
-	}
 }

@@ -97,7 +97,7 @@ func TestBaselinePasses(t *testing.T) {
 			s.load(16, ssa.Volatile)
 			s.ret(s.Binary(ssa.Add, first, s.load(12, 0)))
 		}},
-		{"a loop reloads what it stores", "Store Load Phi Branch Load Add Store Add Return", func(s *sketch) {
+		{"a loop carries what it stores", "Store Load Phi Phi Branch Add Store Add Return", func(s *sketch) {
 			s.store(12, s.n)
 			s.count(s.Int(0), 1, func(i, _ ssa.ID) { s.store(12, s.Binary(ssa.Add, s.load(12, 0), i)) })
 		}},

@@ -63,7 +63,7 @@ func (c *Cursor) Binary(op Op, x, y ID) ID {
 			if fraction, exponent := math.Frexp(floatValue(t, n)); op == Div && fraction == 0.5 && -100 < exponent && exponent < 100 {
 				op, y = Mul, c.Floating(t, 1/floatValue(t, n))
 			}
-		} else if simpler := c.withConstant(op, t, x, n); simpler != None {
+		} else if simpler := c.Reduce(op, x, n); simpler != None {
 			return simpler
 		}
 	}
@@ -80,8 +80,9 @@ func (c *Cursor) With(op Op, x ID, n int64) ID {
 
 func isShift(op Op) bool { return op >= Shl && op <= RotateLeft }
 
-// withConstant returns a cheaper form of the integer operation x op n, or None.
-func (c *Cursor) withConstant(op Op, t Type, x ID, n int64) ID {
+// Reduce returns a cheaper form of the integer operation x op n, or None.
+func (c *Cursor) Reduce(op Op, x ID, n int64) ID {
+	t := c.TypeOf(x)
 	if isShift(op) && n != n&(t.Bits()-1) {
 		return c.With(op, x, n&(t.Bits()-1))
 	}

@@ -164,15 +164,17 @@ type Flags uint16
 
 // The flags.
 const (
-	Volatile   Flags = 1 << iota // an access that is ordered, as Java's volatile ones are
-	Immutable                    // a load of something that never changes
-	Element                      // an access to an element of an array
-	Untyped                      // an access that may overlap any other
-	RawIfNull                    // an access whose index is an absolute address if its base is null
-	NonNull                      // a type test of something that is not null
-	Repeatable                   // a Call whose State is the one before the instruction, which may then be run again
-	Fresh                        // a store into an object that was allocated since the last safepoint, which needs no barrier
-	Open                         // a phi that may yet get more arguments
+	Volatile      Flags = 1 << iota // an access that is ordered, as Java's volatile ones are
+	Immutable                       // a load of something that never changes
+	Element                         // an access to an element of an array
+	Untyped                         // an access that may overlap any other
+	RawIfNull                       // an access whose index is an absolute address if its base is null
+	NonNull                         // a type test of something that is not null
+	Repeatable                      // a Call whose State is the one before the instruction, which may then be run again
+	Fresh                           // a store into an object that was allocated since the last safepoint, which needs no barrier
+	Initializing                    // a store into an object that has been used for nothing else, so that no earlier load can overlap it
+	OutsideFields                   // an Untyped access to an array of primitives, or outside the heap
+	Open                            // a phi that may yet get more arguments
 )
 
 type opTraits uint8

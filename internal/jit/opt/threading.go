@@ -1,0 +1,266 @@
+package opt
+
+import (
+	"slices"
+
+	"github.com/bromo-vm/bromo/internal/jit/ssa"
+)
+
+// Jump threading finds small merges that branch on a phi, as an inlined predicate or lookup leaves behind. The paths
+// whose outcome is known get a copy of the block, which jumps straight to where they would go.
+//
+// A value of such a block then has several definitions. Once all copies are made, each use outside the block looks
+// backwards for the one that reaches it, and puts phis where they meet.
+
+// maxThreadedValues bounds the size of a block that is copied, without its phis.
+const maxThreadedValues = 10
+
+type threading struct {
+	// definitions says what stands for a copied value at the end of a block.
+	definitions map[definition]ssa.ID
+	copied      []bool // by value
+	repaired    []repairedState
+}
+
+type definition struct {
+	value ssa.ID
+	block ssa.BlockID
+}
+
+// repairedState is what has replaced a state in a block.
+type repairedState struct {
+	block ssa.BlockID
+	state ssa.StateID
+}
+
+func (o *Optimizer) threadJumps() {
+	f, changed := o.f, false
+	if o.definitions == nil {
+		o.definitions = map[definition]ssa.ID{}
+	}
+	clear(o.definitions)
+	o.fuseBlocks()
+	o.copied = ssa.Refill(o.copied, len(f.Values))
+	for _, b := range f.Order {
+		if phi := o.testedPhi(b); phi != ssa.None {
+			changed = o.thread(b, phi) || changed
+		}
+	}
+	if changed {
+		f.Analyze()
+		o.repairUses()
+		o.removeCopies()
+	}
+}
+
+// testedPhi returns the phi that a block compares with a constant or switches on, if the block may be copied.
+func (o *Optimizer) testedPhi(b ssa.BlockID) ssa.ID {
+	f := o.f
+	block, last := f.Block(b), f.Terminator(b)
+	op := f.Value(last).Op
+	if len(block.Preds) < 2 || op != ssa.Switch && (op != ssa.Branch || !f.IsConstant(f.Arg(last, 1))) {
+		return ssa.None
+	}
+	phi, body := f.Arg(last, 0), block.Values[len(f.Phis(b)):]
+	if v := f.Value(phi); v.Op != ssa.Phi || v.Block != b || len(body) > maxThreadedValues ||
+		slices.ContainsFunc(block.Preds, func(pred ssa.BlockID) bool { return f.Block(pred).Index >= block.Index }) ||
+		slices.ContainsFunc(body, func(id ssa.ID) bool { return f.Value(id).Op.IsSafepoint() }) {
+		return ssa.None
+	}
+	return phi
+}
+
+// outcome returns the successor that a block's terminator takes if its first argument is input, or -1.
+func (o *Optimizer) outcome(b ssa.BlockID, input ssa.ID) int {
+	f := o.f
+	last := f.Terminator(b)
+	if f.Value(last).Op == ssa.Switch {
+		if key, ok := f.ConstantBits(input); ok {
+			return caseFor(f, last, key)
+		}
+		return -1
+	}
+	test := f.TestOf(last)
+	test.X = input
+	if holds, known := f.Decide(test); known {
+		return sideFor(holds)
+	}
+	return -1
+}
+
+func (o *Optimizer) thread(b ssa.BlockID, phi ssa.ID) (changed bool) {
+	f := o.f
+	for i := 0; i < len(f.Block(b).Preds); {
+		if !o.absorbMerge(b, i, phi) {
+			i++
+		} else {
+			changed = true
+		}
+	}
+	phis, copies := len(f.Phis(b)), make([]ssa.BlockID, len(f.Block(b).Succs))
+	for i := len(f.Block(b).Preds) - 1; i >= 0; i-- {
+		side := o.outcome(b, f.Arg(phi, i))
+		if side < 0 {
+			continue
+		}
+		if copies[side] == 0 {
+			copies[side] = o.copyToward(b, side)
+		}
+		for n := range phis {
+			f.AddArg(f.Block(copies[side]).Values[n], f.Arg(f.Block(b).Values[n], i))
+		}
+		pred := f.Block(b).Preds[i]
+		f.RemovePred(b, i)
+		o.redirect(pred, copies[side])
+		changed = true
+	}
+	return changed
+}
+
+// redirect makes a block that ends in a jump go somewhere else.
+func (o *Optimizer) redirect(b, to ssa.BlockID) {
+	o.f.Block(b).Succs = o.f.Block(b).Succs[:0]
+	o.f.AddEdge(b, to)
+}
+
+// absorbMerge gives a block the predecessors of its predecessor i, if that only merges inputs of a phi.
+func (o *Optimizer) absorbMerge(b ssa.BlockID, i int, phi ssa.ID) bool {
+	f := o.f
+	inner := f.Block(b).Preds[i]
+	if v := f.Value(f.Arg(phi, i)); v.Op != ssa.Phi || v.Block != inner || len(f.Block(inner).Preds) < 2 ||
+		len(f.Block(inner).Values) != len(f.Phis(inner))+1 || f.Block(inner).Index < 0 {
+		return false
+	}
+	for j, pred := range f.Block(inner).Preds {
+		for _, outer := range f.Phis(b) {
+			arg := f.Arg(outer, i)
+			if f.Value(arg).Block == inner {
+				arg = f.Arg(arg, j)
+			}
+			f.AddArg(outer, arg)
+		}
+		o.redirect(pred, b)
+	}
+	f.RemovePred(b, i)
+	return true
+}
+
+// copyToward returns a copy of a block, without predecessors, that jumps to one of its successors.
+func (o *Optimizer) copyToward(b ssa.BlockID, side int) ssa.BlockID {
+	f := o.f
+	twin := f.NewBlock()
+	f.Block(twin).Cold = f.Block(b).Cold
+	rename := func(x ssa.ID) ssa.ID {
+		if f.Value(x).Block == b {
+			return o.definitions[definition{x, twin}]
+		}
+		return x
+	}
+	values := f.Block(b).Values
+	for _, id := range values[:len(values)-1] {
+		v, args := *f.Value(id), f.Args(id)
+		if v.State = o.renameState(v.State, rename, 0); v.Op == ssa.Phi {
+			args = nil
+		}
+		clone := f.Append(twin, v, args...)
+		for i, arg := range f.Args(clone) {
+			f.Args(clone)[i] = rename(arg)
+		}
+		o.definitions[definition{id, twin}], o.definitions[definition{id, b}], o.copied[id] = clone, id, true
+	}
+	f.Append(twin, ssa.Value{Op: ssa.Jump})
+	f.AddEdge(twin, o.splitEdge(b, side))
+	return twin
+}
+
+// splitEdge puts an empty block on the way to a successor, so that this can have other predecessors. It returns the
+// successor.
+func (o *Optimizer) splitEdge(b ssa.BlockID, side int) ssa.BlockID {
+	f := o.f
+	succ, between := f.Block(b).Succs[side], f.NewBlock()
+	f.RemovePred(succ, 0)
+	f.Append(between, ssa.Value{Op: ssa.Jump})
+	f.AddEdge(between, succ)
+	f.Block(b).Succs[side] = between
+	block := f.Block(between)
+	block.Preds, block.Weight, block.Cold = append(block.Preds, b), f.Block(succ).Weight, f.Block(succ).Cold
+	return succ
+}
+
+// renameState returns a state that holds the renamed values. Within one block, if that is given, states stay shared.
+func (o *Optimizer) renameState(s ssa.StateID, rename func(ssa.ID) ssa.ID, within ssa.BlockID) ssa.StateID {
+	f := o.f
+	if s == 0 {
+		return 0
+	}
+	if within != 0 && o.repaired[s].block == within {
+		return o.repaired[s].state
+	}
+	old, result := f.States[s], s
+	renamed := old
+	renamed.Caller = o.renameState(old.Caller, rename, within)
+	for i, held := range f.In(old.Values) {
+		name := rename(held)
+		if name == held {
+			continue
+		}
+		if renamed.Values == old.Values {
+			renamed.Values = f.NewSpan(f.In(old.Values)...)
+			copy(f.Slots[renamed.Values.Start:], f.Slots[old.Values.Start:][:old.Values.Len])
+		}
+		f.In(renamed.Values)[i] = name
+	}
+	if renamed != old {
+		result, f.States = ssa.StateID(len(f.States)), append(f.States, renamed)
+	}
+	if within != 0 {
+		o.repaired[s] = repairedState{within, result}
+	}
+	return result
+}
+
+func (o *Optimizer) repairUses() {
+	f := o.f
+	o.repaired = ssa.Refill(o.repaired, len(f.States))
+	for _, b := range f.Order {
+		here := func(x ssa.ID) ssa.ID { return o.reaching(x, b) }
+		o.work = append(o.work[:0], f.Block(b).Values...)
+		for _, id := range o.work {
+			for i := range int(f.Value(id).Args.Len) {
+				from := b
+				if f.Value(id).Op == ssa.Phi {
+					from = f.Block(b).Preds[i]
+				}
+				arg := o.reaching(f.Arg(id, i), from)
+				f.Args(id)[i] = arg
+			}
+			state := o.renameState(f.Value(id).State, here, b)
+			f.Value(id).State = state
+		}
+	}
+}
+
+// reaching returns what stands for a value at the end of a block.
+func (o *Optimizer) reaching(x ssa.ID, b ssa.BlockID) ssa.ID {
+	if int(x) >= len(o.copied) || !o.copied[x] {
+		return x
+	}
+	f, key := o.f, definition{x, b}
+	if known, ok := o.definitions[key]; ok {
+		return known
+	}
+	preds := f.Block(b).Preds
+	if len(preds) == 1 {
+		o.definitions[key] = o.reaching(x, preds[0])
+		return o.definitions[key]
+	}
+	phi := o.addPhi(b, f.TypeOf(x))
+	o.definitions[key] = phi
+	args := make([]ssa.ID, len(preds))
+	for i, pred := range preds {
+		args[i] = o.reaching(x, pred)
+	}
+	span := f.NewSpan(args...)
+	f.Value(phi).Args = span
+	return phi
+}
