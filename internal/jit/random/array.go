@@ -2,9 +2,12 @@ package random
 
 import (
 	"math/bits"
+	"strings"
 
 	cf "github.com/bromo-vm/bromo/internal/classfile"
 )
+
+const arraycopy = "java/lang/System.arraycopy(" + objectType + "I" + objectType + "II)V"
 
 func elementOf(array variable) cf.Kind { return cf.KindOf(array.descriptor[1:]) }
 
@@ -64,7 +67,7 @@ func (m *method) indexBelow(length int) {
 		option{12, func() { m.pushInt(m.IntN(length)) }},
 		option{8, func() { m.variableOrConstant(cf.Int); m.pushInt(1<<(bits.Len(uint(length))-1) - 1); m.Op(cf.Iand) }},
 		option{2, func() { m.variableOrConstant(cf.Int); m.pushInt(length); m.Op(cf.Irem) }},
-		option{1, func() { m.either(m.rarely(), func() { wildConstant(m.code, m.dice, cf.Int) }, func() { m.pushInt(0) }) }},
+		option{1, func() { m.mostly(cf.Int, func() { m.pushInt(0) }) }},
 	)
 }
 
@@ -103,5 +106,24 @@ func (m *method) bulk() {
 		option{1, func() { m.indexBelow(half) }},
 		option{1, func() { m.getState(intField(roundLength)); m.pushInt(half); m.Op(cf.Isub) }},
 	)
-	m.call(cf.Invokestatic, "java/lang/System.arraycopy("+objectType+"I"+objectType+"II)V")
+	m.call(cf.Invokestatic, arraycopy)
+}
+
+// compareArrays pushes an int that says how two arrays differ.
+func (m *method) compareArrays() {
+	k := pick(m.dice, m.elements...)
+	m.array(k)
+	if m.oneIn(2) {
+		m.array(k)
+	} else { // they then differ late, if at all
+		m.Op(cf.Dup)
+		m.getState(intField(roundLength))
+		m.Invoke(cf.Invokestatic, "java/util/Arrays", "copyOf", "("+arrayOf(k)+"I)"+arrayOf(k))
+		m.Op(cf.Dup)
+		m.indexBelow(shortestArray)
+		m.number(k.OnStack(), 0)
+		m.Op(forElement(cf.Iastore, k))
+	}
+	name, result, _ := strings.Cut(pick(m.dice, "equals Z", "mismatch I", "compare I"), " ")
+	m.Invoke(cf.Invokestatic, "java/util/Arrays", name, "("+arrayOf(k)+arrayOf(k)+")"+result)
 }

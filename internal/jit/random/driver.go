@@ -56,10 +56,12 @@ func intField(name string) field { return field{name, "I", 0} }
 func subjectField() field        { return field{"subject", nodeType, 0} }
 func seedField() field           { return field{"seed", "J", 0} }
 
-// The int fields of state that subjects only read, or set when they are initialised.
+// The int fields of state that steer a subject, and that random statements never assign.
 const (
 	roundNumber = "round"
 	roundLength = "length"
+	// recursions is how many more recursive calls the round may make.
+	recursions = "recursions"
 	// arrayKinds has a bit for each kind of array that the subject uses.
 	arrayKinds = "kinds"
 )
@@ -85,7 +87,7 @@ func driverClasses() []class {
 func stateClass() class {
 	c := newClass(state, object)
 	fields := append(scalarFields(), nodeFields()...)
-	fields = append(fields, subjectField(), seedField(), intField(roundNumber), intField(roundLength), intField(arrayKinds))
+	fields = append(fields, subjectField(), seedField(), intField(roundNumber), intField(roundLength), intField(recursions), intField(arrayKinds))
 	m, d := c.method(cf.AccStatic, "<clinit>", "()V"), newDice(0)
 	for _, k := range primitives() {
 		fields = append(fields, tableField(k))
@@ -244,6 +246,8 @@ func writeSetUp(m *code) {
 	m.pushInt(shortestArray)
 	m.Op(cf.Iadd)
 	m.setState(intField(roundLength))
+	m.next(3, 4)
+	m.setState(intField(recursions))
 	for _, f := range scalarFields() {
 		m.input(f.kind())
 		m.setState(f)

@@ -11,6 +11,8 @@ func (m *method) expression(descriptor string, depth int) {
 	switch k := cf.KindOf(descriptor); {
 	case descriptor == objectType:
 		m.anyObject(depth)
+	case descriptor == textType:
+		m.text(depth)
 	case descriptor[0] == '[':
 		m.array(cf.KindOf(descriptor[1:]))
 	case k == cf.Reference:
@@ -40,6 +42,8 @@ func (m *method) number(k cf.Kind, depth int) {
 		option{1, func() { m.unbox(k, depth) }},
 		option{1, func() { m.assignedValue(k, operand) }},
 		option{2, func() { m.readField(k, depth) }},
+		option{onlyIf(m.trips == 1 && m.oneIn(4), 1), func() { m.readText(); m.convert(cf.Int, k) }},
+		option{onlyIf(m.trips == 1 && m.oneIn(4), 1), func() { m.compareArrays(); m.convert(cf.Int, k) }},
 	)
 }
 

@@ -37,9 +37,17 @@ func (m *method) indexFrom(c counter) {
 		option{16, func() { add(m.between(-c.below, c.above)) }},
 		option{1, func() { add(pick(m.dice, -c.below-1, c.above+1)) }},
 		option{onlyIf(c.short, 6), func() { m.pushInt(2); m.Op(cf.Imul); add(m.IntN(2)) }},
+		option{1, func() { m.pushInt(m.between(1, 3)); m.Op(pick(m.dice, cf.Ishr, cf.Iushr)) }},
+		option{onlyIf(c.short, 2), func() { m.mostly(cf.Int, func() { m.pushInt(2) }); m.Op(cf.Imul) }},
+		option{2, func() { m.mostly(cf.Int, func() { m.pushInt(0) }); m.Op(cf.Iadd) }},
 		option{3, func() { m.getState(intField(roundLength)); m.Op(cf.Swap, cf.Isub); add(-1) }},
 		option{onlyIf(c.above > 0, 3), func() { m.variableOrConstant(cf.Int); m.pushInt(c.above + 1); m.Op(cf.Irem, cf.Iadd) }},
 	)
+}
+
+// mostly pushes what usual does, but an edge value in some wild rounds.
+func (m *method) mostly(k cf.Kind, usual func()) {
+	m.either(m.rarely(), func() { wildConstant(m.code, m.dice, k) }, usual)
 }
 
 // repeat runs body as that of a loop.
@@ -98,11 +106,11 @@ func (m *method) count(trips int, plain bool, body func()) {
 		start()
 		c.variable = m.define(variable{descriptor: k.Descriptor(), readOnly: true})
 		m.counters = append(m.counters, c)
-		m.loopOn(c.variable, stride, limit, exit, trips, body)
+		m.loopOn(c.variable, func() { m.advance(c.variable, stride) }, limit, exit, trips, body)
 		m.counters = m.counters[:len(m.counters)-1]
-		if v, ok := m.assignable(k.Descriptor()); ok && m.oneIn(4) {
+		if m.oneIn(4) {
 			m.load(c.variable)
-			m.store(v)
+			m.keep(k.Descriptor())
 		}
 	})
 }
@@ -126,7 +134,7 @@ func (m *method) upperBound(c counter, finish func(offset int)) func(offset int)
 }
 
 // loopOn lays a loop out in one of the ways that compilers of Java do. Exit compares the counter with the limit.
-func (m *method) loopOn(i variable, stride int, limit func(), exit cf.Opcode, trips int, body func()) {
+func (m *method) loopOn(i variable, step, limit func(), exit cf.Opcode, trips int, body func()) {
 	top, next, test, end := m.NewLabel(), m.NewLabel(), m.NewLabel(), m.NewLabel()
 	branch := func(op cf.Opcode, target cf.Label) {
 		m.load(i)
@@ -148,14 +156,7 @@ func (m *method) loopOn(i variable, stride int, limit func(), exit cf.Opcode, tr
 	}
 	m.repeat(trips, body, next, end)
 	m.Bind(next)
-	if i.kind() == cf.Long {
-		m.load(i)
-		m.pushInteger(cf.Long, int64(stride))
-		m.Op(cf.Ladd)
-		m.store(i)
-	} else {
-		m.Iinc(i.slot, int16(stride))
-	}
+	step()
 	m.Bind(test)
 	if testsFirst {
 		m.Branch(cf.Goto, top)
@@ -163,6 +164,63 @@ func (m *method) loopOn(i variable, stride int, limit func(), exit cf.Opcode, tr
 		branch(exit.Negate(), top)
 	}
 	m.Bind(end)
+}
+
+func (m *method) advance(i variable, stride int) {
+	if i.kind() == cf.Int {
+		m.Iinc(i.slot, int16(stride))
+		return
+	}
+	m.load(i)
+	m.pushInteger(cf.Long, int64(stride))
+	m.Op(cf.Ladd)
+	m.store(i)
+}
+
+// recklessLoop has a start, a stride and a limit that suit each other in calm rounds. Later its counter may wrap round
+// or miss the limit, and then only the end of the array that it fills will stop it.
+func (m *method) recklessLoop() {
+	k, element := pick(m.dice, cf.Int, cf.Int, cf.Long), pick(m.dice, m.elements...)
+	stride, trips := pick(m.dice, 1, 1, 1, 2, 3, 8, 1000), m.between(5, shortestArray-2)
+	exit := pick(m.dice, cf.Ifge, cf.Ifgt, cf.Ifeq)
+	extreme := int64(math.MaxInt64) >> (64 - 32*k.Slots())
+	if m.oneIn(3) {
+		stride, exit, extreme = -stride, pick(m.dice, cf.Ifle, cf.Iflt, cf.Ifeq), ^extreme
+	}
+	constant := func(n int64) func() { return func() { m.pushInteger(k, n) } }
+	named := func(push func()) variable {
+		push()
+		return m.define(variable{descriptor: k.Descriptor(), readOnly: true})
+	}
+	m.try("java/lang/ArrayIndexOutOfBoundsException", func() {
+		m.scoped(func() {
+			m.array(element)
+			array := m.define(variable{descriptor: arrayOf(element), readOnly: true})
+			m.pushInt(0)
+			at := m.define(variable{descriptor: "I", readOnly: true})
+			// At its worst the limit is at the type's extreme, or within a stride of it.
+			distance := int64(stride * trips)
+			worst := extreme - distance - int64(m.IntN(3))*int64(stride/max(stride, -stride))
+			i := named(func() { m.either(m.rarely(), constant(worst), func() { m.mostly(k, constant(0)) }) })
+			limit := named(func() { m.mostly(k, func() { m.load(i); constant(distance)(); m.Op(typed(cf.Iadd, k)) }) })
+			step := func() { m.advance(i, stride) }
+			if m.oneIn(3) {
+				by := named(func() { m.mostly(k, constant(int64(stride))) })
+				step = func() { m.load(i, by); m.Op(typed(cf.Iadd, k)); m.store(i) }
+			}
+			m.loopOn(i, step, func() { m.load(limit) }, exit, longLoop, func() {
+				m.load(array, at, i)
+				m.convert(k, element)
+				m.Op(forElement(cf.Iastore, element))
+				m.Iinc(at.slot, 1)
+				if m.oneIn(3) {
+					m.block()
+				}
+			})
+			m.load(i)
+			m.keep(k.Descriptor())
+		})
+	}, m.recordException)
 }
 
 // irregularLoop goes round while a condition holds and fuel lasts. It may have a second entry, or a second back edge.

@@ -159,6 +159,20 @@ func (m *method) nodeArray() {
 		m.node(1)
 		m.Op(cf.Aastore)
 	}
+	const arrayType = "[" + objectType
+	m.choose(
+		option{4, func() {}},
+		option{1, func() { m.call(cf.Invokevirtual, arrayType+".clone()"+objectType); m.Type(cf.Checkcast, arrayType) }},
+		option{1, func() {
+			m.pushInt(length + 1)
+			m.call(cf.Invokestatic, "java/util/Arrays.copyOf("+arrayType+"I)"+arrayType)
+		}},
+		option{1, func() {
+			m.Op(cf.Dup, cf.Iconst1, cf.Swap, cf.DupX2, cf.Iconst0)
+			m.pushInt(length - 1)
+			m.call(cf.Invokestatic, arraycopy)
+		}},
+	)
 	m.indexBelow(length)
 	m.Op(cf.Aaload)
 	m.Type(cf.Checkcast, m.name)

@@ -28,6 +28,7 @@ func (m *method) statement() {
 		option{3, func() { m.storeField(2, m.setState) }},
 		option{2, func() { m.unless(m.rarely().Negate(), func() { m.storeField(1, m.setState) }) }},
 		option{onlyIf(len(m.callees) > 0, 5), m.callStatement},
+		option{onlyIf(m.oneIn(2), 1), m.recurse},
 		option{1, m.nodeArray},
 		option{onlyIf(m.trips < shortLoop, 1), m.bulk},
 		option{2 + 2*len(m.exits), m.leave},
@@ -39,6 +40,7 @@ func (m *method) statement() {
 		option{onlyIf(nests && m.affords(shortLoop), 9), m.countedLoop},
 		option{onlyIf(nests && m.affords(shortLoop), 3), m.irregularLoop},
 		option{onlyIf(nests && m.affords(longLoop), 6), m.streamLoop},
+		option{onlyIf(nests && m.affords(longLoop), 3), m.recklessLoop},
 	)
 }
 
@@ -78,6 +80,27 @@ func (m *method) callStatement() {
 		m.define(variable{descriptor: cf.ReturnType(c.descriptor)})
 	} else {
 		m.assign()
+	}
+}
+
+func (m *method) recurse() {
+	left := intField(recursions)
+	m.getState(left)
+	m.unless(cf.Ifle, func() {
+		m.getState(left)
+		m.Op(cf.Iconst1, cf.Isub)
+		m.setState(left)
+		m.invokeIfCheap(callee{op: m.self.op, class: m.self.class, name: m.self.name, descriptor: m.self.descriptor}, 1)
+		m.keep(m.result)
+	})
+}
+
+// keep pops a value into a variable, which is a new one if there is none for it.
+func (m *method) keep(descriptor string) {
+	if v, ok := m.assignable(descriptor); ok {
+		m.store(v)
+	} else {
+		m.scoped(func() { m.define(variable{descriptor: descriptor}) })
 	}
 }
 

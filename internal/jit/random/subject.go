@@ -19,7 +19,7 @@ type subject struct {
 
 	// numbers and elements are the kinds of arithmetic and of array that it favours.
 	numbers, elements []cf.Kind
-	// callees are the methods so far. A method calls only earlier ones, so all calls end.
+	// callees are the methods so far. A method calls only earlier ones, or itself a few times, so all calls end.
 	callees []callee
 }
 
@@ -54,7 +54,7 @@ func newSubject(seed int) *subject {
 		s.addCallee("m"+strconv.Itoa(i), face)
 	}
 	const runCost = 500
-	s.writeRandom(main, instance, "run", runDescriptor, s.between(3, 16), runCost)
+	s.writeRandom(main, instance, callee{op: cf.Invokevirtual, class: s.name, name: "run", descriptor: runDescriptor}, s.between(3, 16), runCost)
 	return s
 }
 
@@ -102,7 +102,7 @@ func (s *subject) addCallee(name string, face class) {
 		}
 		if i == 0 || c.op != cf.Invokestatic && s.oneIn(2) {
 			const calleeCost = 100
-			c.cost = max(c.cost, s.writeRandom(owner, access, name, c.descriptor, pick(s.dice, 0, 1, 1, 2, 3, 6), calleeCost))
+			c.cost = max(c.cost, s.writeRandom(owner, access, c, pick(s.dice, 0, 1, 1, 2, 3, 6), calleeCost))
 		}
 	}
 	s.callees = append(s.callees, c)
@@ -126,6 +126,7 @@ func (s *subject) anyType() string {
 type method struct {
 	*subject
 	*code
+	self   callee
 	result string
 
 	// statements is how many more may be nested in those that are open.
@@ -141,10 +142,10 @@ type method struct {
 }
 
 // writeRandom adds a method of about the given number of statements, and returns its cost.
-func (s *subject) writeRandom(owner class, access cf.AccessFlags, name, descriptor string, statements, maxTrips int) int {
+func (s *subject) writeRandom(owner class, access cf.AccessFlags, self callee, statements, maxTrips int) int {
 	s.methods++
 	m := &method{
-		subject: s, code: owner.method(access, name, descriptor), result: cf.ReturnType(descriptor),
+		subject: s, code: owner.method(access, self.name, self.descriptor), self: self, result: cf.ReturnType(self.descriptor),
 		statements: statements, trips: 1, maxTrips: maxTrips, cost: 1,
 	}
 	if !access.Has(cf.AccStatic) {
