@@ -23,17 +23,17 @@ var (
 	onlyMode     = flag.String("random.mode", "", "a pattern for the modes that it compares with the interpreter")
 )
 
-// mode is a way to run a program. With -Xbatch or -Xcomp, the order of compilations repeats, and can be bisected.
+// mode is a way to run a program. With -Xbatch the order of compilations repeats, and can be bisected.
 type mode struct{ name, flags string }
 
 func compiledModes() []mode {
-	const early = " -Xbatch -XX:Tier3InvocationThreshold=1 -XX:Tier3BackEdgeThreshold=400" +
+	const early = " -XX:Tier3InvocationThreshold=1 -XX:Tier3BackEdgeThreshold=400" +
 		" -XX:Tier4InvocationThreshold=56 -XX:Tier4BackEdgeThreshold=4000"
 	return []mode{
-		{"baseline", "--stress=verify -Xcomp -XX:TieredStopAtLevel=1"},
-		{"eager", "--stress=verify -Xcomp"},
-		{"tiered", "--stress=verify" + early},
-		{"stressed", "--stress=verify,gc,stack,deopt" + early},
+		{"baseline", "-Xbatch --stress=verify -Xcomp -XX:TieredStopAtLevel=1"},
+		{"eager", "-Xbatch --stress=verify -Xcomp"},
+		{"tiered", "-Xbatch --stress=verify" + early},
+		{"stressed", "-Xbatch --stress=verify,gc,stack,deopt" + early},
 	}
 }
 

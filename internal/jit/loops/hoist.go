@@ -50,8 +50,7 @@ func (h *hoister) noteTest(id ssa.ID) {
 func (h *hoister) markSubjects(id ssa.ID, depth int) {
 	id = h.subject(id)
 	switch v := h.Value(id); {
-	case h.IsConstant(id):
-	case v.Type == ssa.Ref:
+	case v.Type == ssa.Ref: // even a constant, which may be bound to fail the test
 		h.tested[id] = true
 	case v.Op.IsPure() && depth > 0:
 		for _, arg := range h.Args(id) {

@@ -48,7 +48,7 @@ func (m *method) number(k cf.Kind, depth int) {
 }
 
 func (m *method) operand(k cf.Kind) {
-	m.Line(m.Len()) // so that stack traces tell positions apart
+	m.Line(1 + m.Len()) // so that stack traces tell positions apart
 	m.choose(
 		option{10, func() { m.variableOrConstant(k) }},
 		option{3, func() { wildConstant(m.code, m.dice, k) }},

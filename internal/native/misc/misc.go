@@ -4,6 +4,7 @@ package misc
 
 import (
 	"os"
+	"slices"
 	"time"
 
 	"github.com/bromo-vm/bromo/internal/native/glue"
@@ -24,8 +25,10 @@ func Natives(h *host.Host, vmArgs []string, class string) vm.Natives {
 	case "jdk/internal/misc/CDS":
 		// There is no HotSpot archive to use or to write, which the library learns from the zero status.
 		return vm.Natives{
-			"getCDSConfigStatus": glue.Nothing, "initializeFromArchive": glue.Nothing, "getRandomSeedForDumping": glue.Nothing,
-			"logLambdaFormInvoker": glue.Nothing, "defineArchivedModules": glue.Nothing, "needsClassInitBarrier0": glue.Nothing,
+			"getCDSConfigStatus": glue.Nothing, "initializeFromArchive": glue.Nothing,
+			// Unless this is zero it fixes the order of Set.of and Map.of, which runs that are to repeat need.
+			"getRandomSeedForDumping": func(*vm.Thread, vm.Args) (vm.Value, error) { return vm.Bool(slices.Contains(vmArgs, "-Xbatch")), nil },
+			"logLambdaFormInvoker":    glue.Nothing, "defineArchivedModules": glue.Nothing, "needsClassInitBarrier0": glue.Nothing,
 			"dumpClassList": glue.Unsupported("class data sharing"), "dumpDynamicArchive": glue.Unsupported("class data sharing"),
 		}
 	case "jdk/internal/misc/PreviewFeatures":

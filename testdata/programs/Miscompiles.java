@@ -1,0 +1,23 @@
+/** Each method was once compiled wrongly. They are reduced from what the tester of random methods found. */
+public class Miscompiles {
+    static class Box { int value = 3; }
+
+    /** The load must not leave the loop without the null check that always fails. */
+    static int loadFromConstantNull(int n, int never) {
+        Box box = null;
+        int sum = 0;
+        for (int i = 0; i < n; i++) sum += i == never ? box.value : i;
+        return sum;
+    }
+
+    static void repeat(String name, java.util.function.IntToLongFunction call) {
+        long sum = 0;
+        for (int round = 0; round < 20_000; round++) sum = sum * 31 + call.applyAsLong(round);
+        System.out.println(name + " " + sum);
+    }
+
+    public static void main(String[] args) {
+        int value = new Box().value;
+        repeat("loadFromConstantNull", round -> loadFromConstantNull(round % 20, -value));
+    }
+}
