@@ -59,6 +59,9 @@ func (x *thread) service(service abi.Service) (heap.Ref, error) {
 		return x.NewArray(x.VM.Known.Arrays[classfile.Int], int(arg(0)))
 	case abi.Initialize:
 		return 0, x.Initialize(class(0))
+	case abi.SortNumbers:
+		sortNumbers(x.Thread, heap.Ref(arg(0)), arg(1), arg(2))
+		return 0, nil
 	case abi.NewInstance:
 		return x.New(class(0))
 	default:

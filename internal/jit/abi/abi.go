@@ -90,6 +90,7 @@ const (
 	Initialize                     // (class id)
 	NewInstance                    // (class id) object
 	NewMultiArray                  // (class id, dimensions, length...) array
+	SortNumbers                    // (array, from, to)
 	NumServices
 )
 

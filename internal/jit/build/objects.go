@@ -84,6 +84,7 @@ func (b *Builder) useClass(class *vm.Class) {
 		b.require(b.typeTest(x, ssa.Fits, class), abi.ThrowCast, x, b.classID(class))
 		b.push(b.narrowed(x, class, false))
 	default:
+		b.noteComparison()
 		b.push(b.boolean(b.typeTest(b.examineFor(b.pop(), class), ssa.Is, class)))
 	}
 }

@@ -111,6 +111,9 @@ func (b *Builder) enter(args []ssa.ID) {
 		}
 		b.Emit(ssa.Value{Op: ssa.Lock, State: b.state(0, nil)}, b.monitor)
 	}
+	if b.caller == nil {
+		b.divertSort(args)
+	}
 	b.recordEntry()
 	if b.caller != nil || !b.enterRoutine(args) {
 		b.parse(0)

@@ -3,6 +3,7 @@ package build
 import (
 	"cmp"
 
+	"github.com/bromo-vm/bromo/internal/classfile"
 	"github.com/bromo-vm/bromo/internal/code"
 	"github.com/bromo-vm/bromo/internal/jit/profile"
 	"github.com/bromo-vm/bromo/internal/jit/ssa"
@@ -71,7 +72,7 @@ func (b *Builder) outcomes(n int) (o outcomes) {
 	}
 	guardAt := b.in.BCI
 	if b.beforeCompare != 0 {
-		guardAt--
+		guardAt = int(b.States[b.beforeCompare].At.BCI)
 	}
 	o.mayPrune = !b.History.HasTrapped(b.method, guardAt, code.Untaken)
 	return o
@@ -114,6 +115,14 @@ func (b *Builder) follow(o outcomes, i, n, bci int) {
 	b.jumpTo(bci)
 }
 
+// noteComparison is for an instruction that only compares, and may have its result branched on at once.
+func (b *Builder) noteComparison() {
+	next := classfile.Opcode(b.bytecode[b.in.Next])
+	if b.level == Optimized && b.in.Next == b.block.Last && next >= classfile.Ifeq && next <= classfile.Ifle {
+		b.beforeCompare = b.stateBefore()
+	}
+}
+
 // branchOn translates a conditional branch, which goes to its target if the test holds.
 func (b *Builder) branchOn(test ssa.Test) {
 	// Successor 0 is the fall-through. The likelier one is put first, and so is laid out next.
@@ -123,6 +132,8 @@ func (b *Builder) branchOn(test ssa.Test) {
 		likely, test = 0, b.Not(test)
 	}
 	defer func() { b.beforeCompare = 0 }()
+	// A guard's state would keep a condition's value computed, only to be branched on again by the interpreter.
+	computesCondition := b.beforeCompare == 0 && b.Value(b.Original(test.X)).Op == ssa.Select
 	test = b.Simplify(test)
 	unlikely := 1 - likely
 	// The exit of a loop stays a branch, by which the loop passes know it.
@@ -137,7 +148,7 @@ func (b *Builder) branchOn(test ssa.Test) {
 	case known:
 		b.recordOutcome(unlikely, 2)
 		b.jumpTo(targets[unlikely])
-	case !leavesLoop && b.neverTook(o, unlikely, targets[unlikely]):
+	case !leavesLoop && !computesCondition && b.neverTook(o, unlikely, targets[unlikely]):
 		b.guardWith(test, code.Untaken, cmp.Or(b.beforeCompare, b.stateBefore()))
 		b.jumpTo(targets[likely])
 	default:

@@ -103,7 +103,25 @@ func (b *Builder) calculate() {
 			return
 		}
 	}
-	b.push(b.Binary(op, x, y))
+	if op == ssa.Rem && b.TypeOf(x) == ssa.Double && b.level == Optimized {
+		b.push(b.remainder(x, y))
+	} else {
+		b.push(b.Binary(op, x, y))
+	}
+}
+
+// remainder tries a fused multiply-add, which is exact if the rounded quotient is the true one. A result in range
+// shows that it is.
+func (b *Builder) remainder(x, y ssa.ID) ssa.ID {
+	quotient := b.Emit(ssa.Value{Op: ssa.Round, Type: ssa.Double, Aux: ssa.TowardNegative}, b.Binary(ssa.Div, x, y))
+	rest, zero := b.Emit(ssa.Value{Op: ssa.Fma, Type: ssa.Double}, b.Unary(ssa.Neg, quotient), y, x), b.Floating(ssa.Double, 0)
+	s := shortcut{Builder: b}
+	s.needs(ssa.If(x, ssa.Gt, zero))
+	s.needs(ssa.If(rest, ssa.Ge, zero))
+	s.needs(ssa.If(rest, ssa.Lt, y))
+	results := b.arrive(nil, rest)
+	b.join(s.failures)
+	return b.join(b.arrive(results, b.Binary(ssa.Rem, x, y)))
 }
 
 func (b *Builder) compare() {
@@ -111,9 +129,7 @@ func (b *Builder) compare() {
 	if b.in.Op == cf.Fcmpl || b.in.Op == cf.Dcmpl {
 		unordered = -1
 	}
-	if next := cf.Opcode(b.bytecode[b.in.Next]); b.level == Optimized && b.in.Next == b.block.Last && next >= cf.Ifeq && next <= cf.Ifle {
-		b.beforeCompare = b.stateBefore()
-	}
+	b.noteComparison()
 	b.push(b.Emit(ssa.Value{Op: ssa.Compare, Type: ssa.Int, Aux: unordered}, b.popAll(2)...))
 }
 
