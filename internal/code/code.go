@@ -103,6 +103,8 @@ const (
 	LoopRange
 	// LoopPath is either of those, for a check that only some iterations make.
 	LoopPath
+	// LoopProfile is LoopInvariant for a check that was itself a guess.
+	LoopProfile
 	// LoopLength means that a loop has too many iterations to do without its poll.
 	LoopLength
 )
@@ -110,7 +112,7 @@ const (
 func (r Reason) String() string {
 	return [...]string{
 		"throws", "unresolved", "unresolved catch", "untaken", "other class", "relinked", "leaves loop",
-		"loop invariant", "loop range", "loop path", "loop length",
+		"loop invariant", "loop range", "loop path", "loop profile", "loop length",
 	}[r]
 }
 

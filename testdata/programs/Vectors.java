@@ -93,6 +93,11 @@ public class Vectors {
             return 0;
         });
         test("mixed sizes", (n, k) -> { for (int i = 0; i < n; i++) { long x = l[i], w = m[i]; l[i] = f[i] > k ? x : w; m[i] = b[i] > k ? w : 7; } return 0; });
+        test("ladder", (n, k) -> { for (int i = 0; i < n; i++) { double x = e[i]; d[i] = x < -9 ? -9 : x > k && x < 40 ? d[i] * x : x; } return 0; });
+        test("some stores", (n, k) -> { for (int i = 0; i < n; i++) { if (a[i] < 0) a[i] = k; else l[i] = a[i]; if (f[i] > 1) f[i] = g[i]; } return 0; });
+        test("some bytes", (n, k) -> { for (int i = 0; i < n; i++) if (y[i] < 0) y[i] = 0; return 0; });
+        test("shorter array", (n, k) -> { int[] few = k == 7 ? new int[0] : Arrays.copyOf(b, k * 11); for (int i = 0; i < n; i++) a[i] = i < few.length ? few[i] : -1; return 0; });
+        test("either way", (n, k) -> { for (int i = 0; i < n; i++) { if (k > 8) a[i] += b[i]; else if (k > 3) l[i]--; else if (a[i] == 5) return i; } return 0; });
         test("rectifier", (n, k) -> { for (int i = 0; i < n; i++) { float x = f[i]; f[i] = x > 0 ? x : x * 0.125f; } return 0; });
     }
 
@@ -120,6 +125,9 @@ public class Vectors {
         test("stencil", (n, k) -> { for (int i = 1; i < n; i++) d[i] = e[i - 1] + e[i] * 2 + e[i + 1]; return 0; });
         test("descending", (n, k) -> { for (int i = n; i > 0; i--) a[i + k] = a[i] + b[i - 1]; return 0; });
         test("search", (n, k) -> { int i = 0; for (; i < n; i++) if (b[i] == k) break; return i; });
+        test("copy until", (n, k) -> { int i = 0; for (; i < n && (c[i] & 127) != k; i++) y[i] = (byte) c[i]; return i; });
+        test("sum until", (n, k) -> { long x = 0; int h = 1; for (int i = 0; i < n && (a[i] & 255) != k; i++) { x += l[i]; h = h * 33 + b[i]; } return x ^ h; });
+        test("store first", (n, k) -> { for (int i = 0; i < n; i++) { l[i] = i; if ((a[i] & 127) == k) return i; } return -1; });
         test("mismatch", (n, k) -> { for (int i = 0; i < n; i++) if ((y[i] & 63) == (z[i + k] & 63)) return i; return -1; });
     }
 

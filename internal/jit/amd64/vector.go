@@ -24,6 +24,8 @@ func (u Vectors) Supports(v ssa.Value, arguments int) bool {
 	switch v.Op {
 	case ssa.Phi, ssa.Load, ssa.Broadcast, ssa.LaneSteps, ssa.LanePowers, ssa.Half, ssa.Select:
 		return true
+	case ssa.Store:
+		return v.Kind.Size() >= cf.Int.Size() || arguments < maskedStoreArguments
 	}
 	op := laneOpcode(&v, arguments)
 	return op != 0 && (u.AVX512 || op&evexOnly == 0) || isTruncation(&v)
@@ -39,6 +41,8 @@ const (
 	packed0F3A        = prefix66 | escape0F3A
 
 	maskRegister reg = 1
+
+	maskedStoreArguments = 4
 )
 
 // evex emits an AVX-512 instruction. Memory must be a whole vector. mask is a mask register, or zero for none.
@@ -201,6 +205,10 @@ func (e *Emitter) vector(id ssa.ID) {
 	case v.Op == ssa.Phi:
 	case v.Op == ssa.Load:
 		e.loadLanes(size, dst, e.address(id))
+	case v.Op == ssa.Store && v.Args.Len == maskedStoreArguments:
+		e.storeMasked(size, e.address(id), arg(2), arg(3))
+	case v.Op == ssa.AnyLane:
+		e.anyLane(size, dst, arg(0))
 	case v.Op == ssa.Store:
 		e.storeLanes(size, e.address(id), arg(2))
 	case v.Op == ssa.Broadcast:
@@ -250,6 +258,30 @@ func (a *assembler) storeLanes(size int, dst operand, src reg) {
 		a.vex(partSize(size), vToBits, src, unused, dst)
 	} else {
 		a.lanes(size, vStore, src, unused, dst)
+	}
+}
+
+// loadMask sets the mask register from the ints of a mask.
+func (a *assembler) loadMask(mask reg) {
+	a.lanes(zmmSize, packed0F38|0x27, maskRegister, mask, in(mask))
+}
+
+func (a *assembler) storeMasked(size int, dst operand, src, mask reg) {
+	if size == zmmSize {
+		a.loadMask(mask)
+		a.evex(size, vStore, src, unused, dst, maskRegister)
+	} else {
+		a.lanes(size, packed0F38|0x8E, src, mask, dst)
+	}
+}
+
+func (a *assembler) anyLane(size int, dst, mask reg) {
+	const fromMaskRegister = escape0F | 0x93
+	if size == zmmSize {
+		a.loadMask(mask)
+		a.vex(bits32, fromMaskRegister, dst, unused, in(maskRegister))
+	} else {
+		a.lanes(size, vPmovmskb, dst, unused, in(mask))
 	}
 }
 

@@ -16,7 +16,7 @@ import (
 // looks at the same object, and an index or a divisor is checked afresh.
 func Hoist(f *ssa.Func, mayChange func(ssa.LoopID, ssa.ID) bool) (changed bool) {
 	for l := range hotLoops(f, outward) {
-		h := hoister{l, mayChange, map[ssa.ID]bool{}}
+		h := hoister{loop: l, mayChange: mayChange, tested: map[ssa.ID]bool{}}
 		for _, b := range l.blocks() {
 			frequent := f.Block(b).Loop == l.id && l.isFrequent(b)
 			f.Block(b).Values = slices.DeleteFunc(f.Block(b).Values, func(id ssa.ID) bool {
@@ -36,12 +36,17 @@ type hoister struct {
 	*loop
 	mayChange func(ssa.LoopID, ssa.ID) bool
 	tested    map[ssa.ID]bool // the objects that the loop has looked at so far
+	// switched holds the invariant branches so far. What only one arm checks is unlikely to hold for the other.
+	switched []ssa.BlockID
 }
 
 func (h *hoister) noteTest(id ssa.ID) {
 	if op := h.Value(id).Op; op == ssa.Guard || op == ssa.Branch || op == ssa.Switch {
 		for _, arg := range h.Args(id) {
 			h.markSubjects(arg, maxDepth)
+		}
+		if op != ssa.Guard && h.hasInvariantArgs(id) {
+			h.switched = append(h.switched, h.Value(id).Block)
 		}
 	}
 }
@@ -73,8 +78,7 @@ func (h *hoister) subject(id ssa.ID) ssa.ID {
 func (h *hoister) hoist(id ssa.ID) bool {
 	v := *h.Value(id)
 	arithmetic := v.Op >= ssa.Add && v.Op <= ssa.Select
-	if !arithmetic && v.Op != ssa.Load && v.Op != ssa.Guard ||
-		slices.ContainsFunc(h.Args(id), func(arg ssa.ID) bool { return !h.isInvariant(arg) }) {
+	if !arithmetic && v.Op != ssa.Load && v.Op != ssa.Guard || !h.hasInvariantArgs(id) {
 		return false
 	}
 	x := h.Arg(id, 0)
@@ -87,8 +91,12 @@ func (h *hoister) hoist(id ssa.ID) bool {
 	isDivision := (v.Op == ssa.Div || v.Op == ssa.Rem) && !v.Type.IsFloating()
 	if isElement := v.Op == ssa.Load && v.Flags&ssa.Element != 0; isElement || isDivision || v.Op == ssa.Guard {
 		reason := h.reasonFor(v.Block, code.LoopInvariant)
+		if v.Op == ssa.Guard && v.Reason != code.Throws && v.Reason != code.LoopInvariant {
+			reason = code.LoopProfile
+		}
+		dominates := func(b ssa.BlockID) bool { return h.Dominates(b, v.Block) }
 		switch {
-		case !h.mayGuess(reason):
+		case !h.mayGuess(reason), h.isAvoidable(v.Block) && slices.ContainsFunc(h.switched, dominates):
 			return false
 		case isElement:
 			h.guess(h.inBounds(id), reason)
@@ -102,6 +110,10 @@ func (h *hoister) hoist(id ssa.ID) bool {
 	h.Value(id).Block = h.Current
 	h.Block(h.Current).Values = append(h.Block(h.Current).Values, id)
 	return true
+}
+
+func (l *loop) hasInvariantArgs(id ssa.ID) bool {
+	return !slices.ContainsFunc(l.Args(id), func(arg ssa.ID) bool { return !l.isInvariant(arg) })
 }
 
 // isSteady reports whether a load from an invariant address gives the same throughout the loop.
@@ -122,6 +134,9 @@ func (h *hoister) inBounds(element ssa.ID) ssa.Test {
 		index = h.Int(0)
 	}
 	index = h.With(ssa.Add, index, (v.Aux-heap.ElementsOffset)>>v.Shift)
-	length := ssa.Value{Op: ssa.Load, Type: ssa.Int, Kind: classfile.Int, Aux: heap.LengthOffset, Flags: ssa.Immutable}
-	return ssa.If(index, ssa.Below, h.Emit(length, h.Arg(element, 0), ssa.None))
+	return ssa.If(index, ssa.Below, h.lengthOf(h.Arg(element, 0)))
+}
+
+func (l *loop) lengthOf(array ssa.ID) ssa.ID {
+	return l.Emit(ssa.Value{Op: ssa.Load, Type: ssa.Int, Kind: classfile.Int, Aux: heap.LengthOffset, Flags: ssa.Immutable}, array, ssa.None)
 }

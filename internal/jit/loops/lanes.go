@@ -12,7 +12,9 @@ import (
 type widener struct {
 	*plan
 	inside ssa.Cursor
-	lanes  int
+	// top is the header of the vector loop, and stop the block to which it leaves early, if it can.
+	top, stop ssa.BlockID
+	lanes     int
 	// failed reports an operation that there is no code for. What is emitted after that means nothing.
 	failed bool
 
@@ -27,8 +29,9 @@ type broadcast struct {
 }
 
 func newWidener(p *plan, lanes int) *widener {
+	top := p.NewBlock()
 	return &widener{
-		plan: p, inside: ssa.Cursor{Func: p.Func, Current: p.NewBlock(), At: p.At}, lanes: lanes,
+		plan: p, inside: ssa.Cursor{Func: p.Func, Current: top, At: p.At}, top: top, lanes: lanes,
 		vectors: map[ssa.ID]ssa.ID{}, broadcasts: map[broadcast]ssa.ID{},
 	}
 }
@@ -51,13 +54,6 @@ func (w *widener) require(condition bool) { w.failed = w.failed || !condition }
 func (w *widener) emit(v ssa.Value, args ...ssa.ID) ssa.ID {
 	w.require(w.unit.Supports(v, len(args)))
 	return w.inside.Emit(v, args...)
-}
-
-func (w *widener) newPhi(initial ssa.ID) ssa.ID {
-	phi := w.NewValue(ssa.Value{Op: ssa.Phi, Type: w.TypeOf(initial), Block: w.inside.Current}, initial)
-	body := w.Block(w.inside.Current)
-	body.Values = slices.Insert(body.Values, 0, phi)
-	return phi
 }
 
 func (w *widener) broadcast(scalar ssa.ID, lane cf.Kind) ssa.ID {

@@ -149,12 +149,15 @@ func (l *loop) mayGuess(reason code.Reason) bool {
 // reasonFor returns the kind of guess that replaces a check in a block. One that some iterations skip is more likely
 // to be wrong, and must not take the others with it.
 func (l *loop) reasonFor(b ssa.BlockID, usual code.Reason) code.Reason {
-	for _, pred := range l.Block(l.header).Preds {
-		if l.contains(pred) && !l.Dominates(b, pred) {
-			return code.LoopPath
-		}
+	if l.isAvoidable(b) {
+		return code.LoopPath
 	}
 	return usual
+}
+
+// isAvoidable reports whether an iteration can be completed without running a block.
+func (l *loop) isAvoidable(b ssa.BlockID) bool {
+	return slices.ContainsFunc(l.Block(l.header).Preds, func(pred ssa.BlockID) bool { return l.contains(pred) && !l.Dominates(b, pred) })
 }
 
 // guess deoptimises before the loop unless the test holds.
@@ -183,14 +186,19 @@ func (l *loop) skipUnless(d *detour, test ssa.Test) {
 	l.Current, d.skips = on, append(d.skips, off)
 }
 
+// meet ends some blocks, and goes on in one that follows them all.
+func (l *loop) meet(blocks ...ssa.BlockID) {
+	merge := l.NewBlock()
+	for _, l.Current = range blocks {
+		l.Goto(merge)
+	}
+	l.Current = merge
+}
+
 // rejoin ends a detour. results holds what it has made of each of the header's phis, or is nil.
 func (l *loop) rejoin(d *detour, results []ssa.ID) {
 	if len(d.skips) > 0 {
-		merge := l.NewBlock()
-		for _, l.Current = range append([]ssa.BlockID{l.Current}, d.skips...) {
-			l.Goto(merge)
-		}
-		l.Current = merge
+		l.meet(append([]ssa.BlockID{l.Current}, d.skips...)...)
 	}
 	for i, result := range results {
 		phi := l.Phis(l.header)[i]

@@ -17,7 +17,7 @@ type partial struct {
 }
 
 // findReductions returns the phis that are not linear, if each is a reduction.
-func (s *straight) findReductions() (map[ssa.ID]reduction, bool) {
+func (s *counted) findReductions() (map[ssa.ID]reduction, bool) {
 	reductions, partials := map[ssa.ID]reduction{}, map[ssa.ID]partial{}
 	for _, phi := range s.Phis(s.header) {
 		if t := s.TypeOf(phi); t != ssa.Int && t != ssa.Long {
@@ -59,7 +59,7 @@ func (s *straight) findReductions() (map[ssa.ID]reduction, bool) {
 
 // gathers returns the kind of reduction that a value with partial results among its arguments belongs to, or Select if
 // it only chooses between two of them.
-func (s *straight) gathers(id ssa.ID, partials map[ssa.ID]partial) (op ssa.Op, factor int64, ok bool) {
+func (s *counted) gathers(id ssa.ID, partials map[ssa.ID]partial) (op ssa.Op, factor int64, ok bool) {
 	args := s.Args(id)
 	if len(args) < 2 {
 		return op, 0, false

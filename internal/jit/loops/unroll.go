@@ -19,27 +19,30 @@ const (
 	maxGrowth = 2500
 )
 
-// straight is a counted loop with a constant step, whose only branch is its counter.
-type straight struct {
+// counted is an innermost loop with a counter of constant step, and no safepoint but the poll that ends an iteration.
+type counted struct {
 	*loop
 	counter counter
-	// body lists an iteration's values, without the phis, the terminators and the counter.
+	// body lists an iteration's values, without the header's phis, the jumps and the counter.
 	body []ssa.ID
+	// isStraight reports that the counter is the only branch.
+	isStraight bool
 }
 
-func (l *loop) asStraight() (*straight, bool) {
+func (l *loop) asCounted() (*counted, bool) {
 	c, ok := l.findCounter()
 	if !ok || c.step == 0 {
 		return nil, false
 	}
-	s := &straight{loop: l, counter: c}
+	s := &counted{loop: l, counter: c, isStraight: true}
 	for id, v := range l.values() {
 		switch {
 		case id == c.id, v.Op == ssa.Jump, l.isHeaderPhi(id):
-		case v.Op.IsTerminator(), v.Op == ssa.Phi, v.Op == ssa.Call, v.Op.IsSafepoint() && v.Op != ssa.Poll:
+		case v.Op.IsTerminator() && v.Op != ssa.Branch, v.Op == ssa.Call, l.Block(v.Block).Loop != l.id,
+			v.Op.IsSafepoint() && (v.Op != ssa.Poll || v.Block != l.latch()):
 			return nil, false
 		default:
-			s.body = append(s.body, id)
+			s.body, s.isStraight = append(s.body, id), s.isStraight && v.Op != ssa.Branch
 		}
 	}
 	return s, true
@@ -47,11 +50,11 @@ func (l *loop) asStraight() (*straight, bool) {
 
 // copier emits one iteration after another.
 type copier struct {
-	*straight
+	*counted
 	copies map[ssa.ID]ssa.ID
 }
 
-func (s *straight) newCopier(phis []ssa.ID) *copier {
+func (s *counted) newCopier(phis []ssa.ID) *copier {
 	c := &copier{s, map[ssa.ID]ssa.ID{}}
 	c.setPhis(phis)
 	return c
@@ -63,8 +66,11 @@ func (c *copier) setPhis(values []ssa.ID) {
 	}
 }
 
-func (c *copier) copyOf(id ssa.ID) ssa.ID {
-	if duplicate, ok := c.copies[id]; ok {
+func (c *copier) copyOf(id ssa.ID) ssa.ID { return lookUp(c.copies, id) }
+
+// lookUp returns the copy of a value, or the value itself if it has none.
+func lookUp(copies map[ssa.ID]ssa.ID, id ssa.ID) ssa.ID {
+	if duplicate, ok := copies[id]; ok {
 		return duplicate
 	}
 	return id
@@ -106,8 +112,8 @@ func (l *loop) eachPhi(compute func(phi ssa.ID) ssa.ID) []ssa.ID {
 func Flatten(f *ssa.Func) (changed bool) {
 	limit := len(f.Values) + maxGrowth
 	for l := range hotLoops(f, inward) {
-		s, ok := l.asStraight()
-		if !ok || len(f.Values) > limit || l.Value(s.counter.id).Op != ssa.Branch {
+		s, ok := l.asCounted()
+		if !ok || !s.isStraight || len(f.Values) > limit || l.Value(s.counter.id).Op != ssa.Branch {
 			continue
 		}
 		trips, ok := s.constantTrips()
@@ -126,7 +132,7 @@ func Flatten(f *ssa.Func) (changed bool) {
 	return changed
 }
 
-func (s *straight) constantTrips() (int, bool) {
+func (s *counted) constantTrips() (int, bool) {
 	test := s.isEntered(s.counter)
 	for trips := 0; trips <= maxFlattenedTrips && s.IsConstant(test.X) && s.IsConstant(test.Y); trips++ {
 		if stays, _ := s.Decide(test); !stays {
@@ -139,7 +145,7 @@ func (s *straight) constantTrips() (int, bool) {
 
 // enterRounds starts a detour that is taken if the loop has at least n iterations to go, and computes how many it has
 // in whole rounds of n, which is a power of two.
-func (s *straight) enterRounds(d *detour, n int64) (iterations ssa.ID) {
+func (s *counted) enterRounds(d *detour, n int64) (iterations ssa.ID) {
 	s.skipUnless(d, s.isEntered(s.counter))
 	iterations = s.With(ssa.And, s.With(ssa.Add, s.lastIteration(s.counter), 1), -n)
 	s.skipUnless(d, ssa.If(iterations, ssa.Ne, s.Constant(s.TypeOf(iterations), 0)))
@@ -152,9 +158,8 @@ func (l *loop) advanced(id, iterations ssa.ID) ssa.ID {
 	return l.Binary(ssa.Add, l.initial(id), travel)
 }
 
-// repeatWhile ends the current block, which is a loop of its own, and goes on after that.
-func (l *loop) repeatWhile(test ssa.Test, trips float32) {
-	body := l.Current
+// repeatWhile ends a new loop, and goes on after it.
+func (l *loop) repeatWhile(body ssa.BlockID, test ssa.Test, trips float32) {
 	latch, exit := l.Fork(test.Value(ssa.Branch, ssa.Void), test.X, test.Y)
 	l.Block(latch).Weight, l.Block(exit).Weight = max(trips-1, 1), 1
 	l.Current = latch
@@ -163,7 +168,7 @@ func (l *loop) repeatWhile(test ssa.Test, trips float32) {
 }
 
 // expectTrips tells later passes how often the original loop repeats, now that another runs in front of it.
-func (s *straight) expectTrips(trips float32) {
+func (s *counted) expectTrips(trips float32) {
 	if v := s.Value(s.counter.id); v.Op == ssa.Branch {
 		for _, succ := range s.Block(v.Block).Succs {
 			if s.Block(succ).Weight = 1; s.contains(succ) {
@@ -174,13 +179,13 @@ func (s *straight) expectTrips(trips float32) {
 }
 
 // unroll puts a loop with several copies of a small body in front of the original.
-func (s *straight) unroll() {
+func (s *counted) unroll() {
 	n := min(maxCopies, maxUnrolledSize/(len(s.body)+1), int(s.trips)/minUnrolledRounds)
 	driver := slices.IndexFunc(s.Phis(s.header), func(phi ssa.ID) bool {
 		step, ok := s.constantStride(phi)
 		return ok && step == s.counter.step && s.TypeOf(phi) == s.TypeOf(s.counter.X)
 	})
-	if n < 2 || driver < 0 {
+	if !s.isStraight || n < 2 || driver < 0 {
 		return
 	}
 	n = 1 << (bits.Len(uint(n)) - 1)
@@ -207,7 +212,7 @@ func (s *straight) unroll() {
 	for i, phi := range phis {
 		s.AddArg(phi, nexts[i])
 	}
-	s.repeatWhile(ssa.If(nexts[driver], ssa.Ne, end), s.trips/float32(n))
+	s.repeatWhile(body, ssa.If(nexts[driver], ssa.Ne, end), s.trips/float32(n))
 	s.rejoin(&d, nexts)
 	s.expectTrips(float32(n) / 2)
 }
@@ -241,7 +246,7 @@ func (c *copier) round(n int, phis []ssa.ID, steps map[ssa.ID]int64) (nexts []ss
 func Widen(f *ssa.Func, unit ssa.VectorUnit) {
 	limit := len(f.Values) + maxGrowth
 	for l := range hotLoops(f, inward) {
-		if s, ok := l.asStraight(); ok && len(f.Values) < limit && !s.vectorize(unit) {
+		if s, ok := l.asCounted(); ok && len(f.Values) < limit && !s.vectorize(unit) {
 			s.unroll()
 		}
 	}

@@ -2,11 +2,13 @@ package loops
 
 import (
 	cf "github.com/bromo-vm/bromo/internal/classfile"
+	"github.com/bromo-vm/bromo/internal/heap"
 	"github.com/bromo-vm/bromo/internal/jit/ssa"
 )
 
 // A vector loop does each operation of the body for several consecutive iterations before it goes on to the next. It
-// has no guard and no poll: it is as short as its arrays, or else the original has already lost its poll.
+// has no guard: it stops short of the iterations among which one would leave. Nor has it a poll: it is as short as its
+// arrays, or else the original has lost its poll already.
 
 const (
 	minLanes = 4
@@ -18,24 +20,34 @@ const (
 
 // plan is what is known of a loop that may be vectorised.
 type plan struct {
-	*straight
-	unit       ssa.VectorUnit
-	accesses   []ssa.ID
+	counted
+	unit     ssa.VectorUnit
+	accesses []ssa.ID
+	// unsure holds the accesses that the original might not make, and so might be out of bounds.
+	unsure []ssa.ID
+	masks  map[ssa.ID]ssa.ID    // of the stores that only some iterations make
+	exits  ssa.ID               // the mask of the iterations that leave, if any can
+	merges map[ssa.ID]ssa.Value // the phis that pose as selects
+
 	reductions map[ssa.ID]reduction
 	// intLane is the lane that holds an int. It is narrower if only the low bits matter.
 	intLane cf.Kind
 }
 
 // vectorize puts vector loops in front of the original, and reports whether it could.
-func (s *straight) vectorize(unit ssa.VectorUnit) (done bool) {
-	p, ok := s.newPlan(unit)
-	if !ok {
+func (s *counted) vectorize(unit ssa.VectorUnit) (done bool) {
+	if unit == nil || len(s.body) > maxVectorizedSize || s.trips < minLanes {
+		return false
+	}
+	p := &plan{counted: counted{loop: s.loop, counter: s.counter}, unit: unit, masks: map[ssa.ID]ssa.ID{}, merges: map[ssa.ID]ssa.Value{}}
+	defer p.restoreMerges()
+	if !p.survey(s.body) {
 		return false
 	}
 	for _, p.intLane = range [...]cf.Kind{cf.Byte, cf.Short, cf.Int} {
 		widest, ok := p.widestLane()
 		for lanes := unit.Size() / widest; ok && lanes >= minLanes; lanes /= tailRatio {
-			if s.trips*2 < float32(lanes) {
+			if s.trips*2 < float32(lanes) || p.exits != ssa.None && s.trips < float32(lanes) && !done {
 				continue
 			}
 			if ok = p.addLoop(lanes); ok {
@@ -50,28 +62,67 @@ func (s *straight) vectorize(unit ssa.VectorUnit) (done bool) {
 	return done
 }
 
-func (s *straight) newPlan(unit ssa.VectorUnit) (*plan, bool) {
-	if unit == nil || len(s.body) > maxVectorizedSize || s.trips < minLanes {
-		return nil, false
-	}
-	p, polls := &plan{straight: s, unit: unit}, false
-	for _, id := range s.body {
-		switch op := s.Value(id).Op; {
-		case op == ssa.Poll:
+// survey fills in the plan from the body of the original, and reports whether that can be vectorised.
+func (p *plan) survey(body []ssa.ID) (ok bool) {
+	var polls, stores, leaves bool
+	branches := 0
+	for _, id := range body {
+		switch v := *p.Value(id); {
+		case v.Op.IsConditional() && v.Cond.IsTypeTest():
+			return false
+		case v.Op == ssa.Poll:
 			polls = true
-		case (op == ssa.Load || op == ssa.Store) && s.isConsecutive(id):
-			p.accesses = append(p.accesses, id)
-		case op < ssa.Add || op > ssa.Select:
-			return nil, false
+		case v.Op == ssa.Branch || v.Op == ssa.Guard:
+			// A store cannot be taken back once it turns out that an iteration leaves, and an invariant test may be what
+			// says that something is an array.
+			if branches++; branches > maxBranches || stores && p.mayLeave(id) || p.hasInvariantArgs(id) {
+				return false
+			}
+			leaves = leaves || p.mayLeave(id)
+		case v.Op == ssa.Phi && p.replaceMerge(id):
+		case (v.Op == ssa.Load || v.Op == ssa.Store) && p.addAccess(id, leaves):
+			stores = stores || v.Op == ssa.Store
+		case v.Op >= ssa.Add && v.Op <= ssa.Select:
+			p.body = append(p.body, id)
+		default:
+			return false
 		}
 	}
-	var ok bool
-	p.reductions, ok = s.findReductions()
-	return p, ok && (len(p.accesses) > 0 || len(p.reductions) > 0 && !polls)
+	if leaves {
+		p.exits = p.leaves()
+	}
+	p.reductions, ok = p.findReductions()
+	return ok && (len(p.accesses) > 0 || len(p.reductions) > 0 && !polls)
+}
+
+func (p *plan) addAccess(id ssa.ID, followsExit bool) bool {
+	v := *p.Value(id)
+	if followsExit || p.isAvoidable(v.Block) {
+		if v.Flags&ssa.Element == 0 || v.Aux != heap.ElementsOffset {
+			return false
+		}
+		p.unsure = append(p.unsure, id)
+	}
+	if v.Op == ssa.Store && p.isAvoidable(v.Block) {
+		p.masks[id] = p.reaches(v.Block)
+	}
+	p.accesses, p.body = append(p.accesses, id), append(p.body, id)
+	return p.isConsecutive(id)
+}
+
+// skipIfOutOfBounds leaves the detour unless every iteration could make every access.
+func (p *plan) skipIfOutOfBounds(d *detour, iterations ssa.ID) {
+	for _, id := range p.unsure {
+		array, first := p.Arg(id, 0), p.initial(p.Arg(id, 1))
+		p.skipUnless(d, ssa.If(array, ssa.Ne, p.Null()))
+		length := p.lengthOf(array)
+		p.skipUnless(d, ssa.If(first, ssa.Below, length))
+		p.skipUnless(d, ssa.If(p.unsigned(iterations), ssa.BelowEq, p.unsigned(p.Binary(ssa.Sub, length, first))))
+	}
 }
 
 // isConsecutive reports whether each iteration accesses the next primitive of one array.
-func (s *straight) isConsecutive(access ssa.ID) bool {
+func (s *counted) isConsecutive(access ssa.ID) bool {
 	v, array, index := *s.Value(access), s.Arg(access, 0), s.Arg(access, 1)
 	if v.Flags&(ssa.Volatile|ssa.RawIfNull) != 0 || v.Kind == cf.Reference || 1<<v.Shift != v.Kind.Size() ||
 		s.TypeOf(array) != ssa.Ref || !s.isInvariant(array) || s.TypeOf(index) != ssa.Int {
@@ -155,6 +206,7 @@ func (p *plan) addLoop(lanes int) bool {
 	p.Current = start
 	var d detour
 	iterations := p.enterRounds(&d, int64(lanes))
+	p.skipIfOutOfBounds(&d, iterations)
 	places := p.locate()
 	w := newWidener(p, lanes)
 	w.failed = !p.skipIfOverlapping(&d, places, lanes)
@@ -168,113 +220,4 @@ func (p *plan) addLoop(lanes int) bool {
 	p.Current = end
 	p.rejoin(&d, results)
 	return true
-}
-
-// build emits the loop, and returns what it makes of each phi of the original.
-func (w *widener) build(places map[ssa.ID]place, iterations ssa.ID) []ssa.ID {
-	body, count := &w.inside, w.unsigned(iterations)
-	done := w.newPhi(w.Constant(ssa.Long, 0))
-	gathered := map[ssa.ID]*accumulator{}
-	for _, phi := range w.Phis(w.header) {
-		if r, ok := w.reductions[phi]; ok {
-			gathered[phi] = w.startReduction(phi, r)
-		}
-	}
-	for _, id := range w.accesses {
-		w.access(id, places[id], done)
-	}
-	for _, phi := range w.Phis(w.header) {
-		if a := gathered[phi]; a != nil {
-			w.accumulate(a, w.next(phi))
-		}
-	}
-	for _, advance := range w.advances {
-		advance()
-	}
-	next := body.With(ssa.Add, done, int64(w.lanes))
-	w.AddArg(done, next)
-
-	w.Goto(body.Current)
-	w.Current = body.Current
-	w.repeatWhile(ssa.If(next, ssa.Ne, count), w.trips/float32(w.lanes))
-	body.Current = w.Current
-	results := w.eachPhi(func(phi ssa.ID) ssa.ID {
-		if a := gathered[phi]; a != nil {
-			return w.finishReduction(a)
-		}
-		return w.advanced(phi, iterations)
-	})
-	w.Emit(ssa.Value{Op: ssa.EndVectors})
-	return results
-}
-
-func (w *widener) access(id ssa.ID, at place, done ssa.ID) {
-	v := *w.Value(id)
-	v.Aux = at.offset
-	if v.Op == ssa.Load {
-		v.Type = w.typeFor(v.Kind)
-		w.vectors[id] = w.convert(w.emit(v, at.address, done), v.Kind, w.laneOf(id))
-		return
-	}
-	data := w.Arg(id, 2)
-	for w.Value(data).Op == ssa.Narrow && w.Value(data).Kind.Size() >= v.Kind.Size() && !w.isInvariant(data) {
-		data = w.Arg(data, 0)
-	}
-	if w.isInvariant(data) {
-		w.inside.Emit(v, at.address, done, w.broadcast(data, v.Kind))
-	} else {
-		w.inside.Emit(v, at.address, done, w.convert(w.widen(data), w.laneOf(data), v.Kind))
-	}
-}
-
-// accumulator holds a reduction's partial results, one to a lane.
-type accumulator struct {
-	reduction
-	lane cf.Kind
-	// vector is a phi, until the body is complete. scalar is the share of the value that the loop started with.
-	vector, scalar ssa.ID
-}
-
-func (w *widener) startReduction(phi ssa.ID, r reduction) *accumulator {
-	a := &accumulator{reduction: r, lane: w.laneOf(phi), scalar: w.initial(phi)}
-	start := a.scalar // which may be taken any number of times, except by these
-	if r.op == ssa.Add || r.op == ssa.Xor {
-		start = w.Constant(w.TypeOf(phi), 0)
-	}
-	a.vector = w.newPhi(w.broadcast(start, a.lane))
-	if w.vectors[phi] = a.vector; r.factor != 1 {
-		w.vectors[phi], a.scalar = w.broadcast(start, a.lane), w.newPhi(a.scalar)
-	}
-	return a
-}
-
-func (w *widener) accumulate(a *accumulator, next ssa.ID) {
-	vector := w.widen(next)
-	if a.factor != 1 { // next is then only what the iteration adds
-		factor := w.Constant(w.TypeOf(next), ssa.Power(a.factor, w.lanes))
-		vector = w.combine(ssa.Add, a.lane, w.combine(ssa.Mul, a.lane, a.vector, w.broadcast(factor, a.lane)), vector)
-		scalar := w.inside.Binary(ssa.Mul, a.scalar, factor)
-		w.AddArg(a.scalar, scalar)
-		a.scalar = scalar
-	}
-	w.AddArg(a.vector, vector)
-	a.vector = vector
-}
-
-func (w *widener) finishReduction(a *accumulator) ssa.ID {
-	x := a.vector
-	if a.factor != 1 {
-		x = w.combine(ssa.Mul, a.lane, x, w.emit(ssa.Value{Op: ssa.LanePowers, Type: w.TypeOf(x), Kind: a.lane, Aux: a.factor}))
-	}
-	for size := w.lanes * a.lane.Size() / 2; size >= a.lane.Size(); size /= 2 {
-		lower := ssa.Value{Op: ssa.Half, Type: ssa.VectorOf(size)}
-		upper := lower
-		upper.Aux = 1
-		x = w.combine(a.op, a.lane, w.emit(lower, x), w.emit(upper, x))
-	}
-	x = w.Emit(ssa.Value{Op: ssa.FirstLane, Type: w.TypeOf(a.scalar)}, x)
-	if a.op == ssa.Add || a.op == ssa.Xor {
-		return w.Binary(a.op, x, a.scalar)
-	}
-	return x
 }

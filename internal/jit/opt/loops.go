@@ -13,6 +13,23 @@ func (o *Optimizer) hoistInvariants() {
 	}
 }
 
+// Each copy of a loop has the whole function numbered again, so there are few.
+const maxUnswitchings, unswitchingBudget = 5, 1000
+
+func (o *Optimizer) unswitchLoops() {
+	budget := unswitchingBudget
+	for range maxUnswitchings {
+		size := loops.Unswitch(o.f, budget)
+		if size == 0 {
+			return
+		}
+		budget -= size
+		o.tidy()
+		o.numberValues()
+		o.hoistInvariants()
+	}
+}
+
 func (o *Optimizer) flattenLoops() {
 	if loops.Flatten(o.f) {
 		o.tidy()

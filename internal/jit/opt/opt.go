@@ -70,6 +70,7 @@ func Optimizing() []Pass {
 
 		// What hoisting makes invariant, predication can test before the loop.
 		{"hoist", (*Optimizer).hoistInvariants},
+		{"unswitch", (*Optimizer).unswitchLoops},
 		{"flatten loops", (*Optimizer).flattenLoops},
 		{"predicate", (*Optimizer).predicateLoops},
 

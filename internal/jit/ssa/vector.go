@@ -11,6 +11,7 @@ import (
 //   - A shift with one argument shifts by Aux. A count in a vector must be less than the width of a lane.
 //   - Convert has the Kind of its argument in Aux. It does not saturate, and it halves the width of integers at most.
 //   - Select compares integers only with their signs, and chooses between lanes of the same size.
+//   - A Store with a fourth argument writes only the lanes that this mask has. A mask's lanes are 0 or -1.
 //
 // No vector may be live at a safepoint, in a state, or across EndVectors.
 
@@ -39,7 +40,7 @@ func (f *Func) UsesVectors(id ID) bool {
 type VectorUnit interface {
 	// Size returns the size in bytes of the vectors that it handles best.
 	Size() int
-	// Supports reports whether there is code for an operation that yields a vector, given how many arguments it has.
+	// Supports reports whether there is code for an operation on vectors, given how many arguments it has.
 	Supports(v Value, arguments int) bool
 }
 
