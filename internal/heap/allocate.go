@@ -60,6 +60,7 @@ func (h *Heap) claim(size, wanted uintptr) (claimed region, dirtyEnd uintptr) {
 	if !h.policy.isLarge(size) {
 		claimed = region{h.eden.top, h.eden.top + min(wanted, h.edenRoom())}
 		h.eden.top = claimed.top
+		h.warm(h.eden, claimed.top+h.edenRoom(), &h.edenWarm)
 		return claimed, claimed.top
 	}
 	return h.claimOld(size)

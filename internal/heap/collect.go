@@ -32,14 +32,16 @@ type Report struct {
 func (h *Heap) Collect(request Request, roots Roots) Report {
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
-	start, before, edenBefore := time.Now(), h.used(), h.policy.edenSize
+	start, before := time.Now(), h.used()
 	need := alignUp(min(request.Need, LargestHeap+1), ObjectAlign)
 	h.references.begin(h.TakePendingReferences(), request.ClearSoft, h.policy.maxSize-h.old.used())
 
 	full := request.Full || h.policy.wantsFull(h.old.used(), need, start) ||
 		h.stress && (h.collections.Load()+1)%stressFullInterval == 0
 	if !full {
+		oldTop := h.old.top
 		result := h.collectMinor(roots)
+		h.warm(h.old, min(h.old.top+2*(h.old.top-oldTop), OldStart+h.policy.oldLimit), &h.oldWarm)
 		h.policy.afterMinor(result, start, time.Now())
 		full = !h.fits(need) || h.policy.isCramped(h.room())
 	}
@@ -47,7 +49,8 @@ func (h *Heap) Collect(request Request, roots Roots) Report {
 		h.collectFull(roots)
 		h.policy.afterFull(h.old.used(), need, request.ClearSoft, start, time.Now())
 	}
-	if full || h.policy.edenSize < edenBefore {
+	// Eden often goes back and forth between two sizes, and pages cost much to get again.
+	if full || h.edenWarm > h.edenStart+3*max(h.policy.edenSize, hugePage) {
 		h.releaseSpareMemory()
 	}
 
@@ -95,14 +98,15 @@ func (h *Heap) releaseSpareMemory() {
 		return
 	}
 	if keep := alignUp(OldStart+max(h.policy.oldLimit+h.policy.edenSize/edenPerSurvivor, h.old.used()), hugePage); keep < h.oldTouched {
-		h.release(keep, alignUp(h.oldTouched, hugePage))
-		h.oldTouched = keep
+		h.release(keep, max(alignUp(h.oldTouched, hugePage), h.oldWarm))
+		h.oldTouched, h.oldWarm = keep, min(h.oldWarm, keep)
 		h.release(h.tables.marks, h.tables.stack)
 	}
 	eden := min(h.policy.edenSize, h.room())
 	survivor := max(eden/edenPerSurvivor, h.survivors.used())
 	h.release(h.youngStart+survivor, h.edenStart)
 	h.release(h.edenStart+eden, h.edenEnd)
+	h.edenWarm = min(h.edenWarm, alignUp(h.edenStart+eden, hugePage))
 	h.release(h.edenEnd+survivor, h.youngEnd)
 	h.release(h.tables.stack+hugePage, h.tables.end)
 }

@@ -61,6 +61,7 @@ type Heap struct {
 	youngStart, edenStart, edenEnd, youngEnd uintptr
 
 	arenaMutex sync.Mutex
+	warming    sync.WaitGroup
 
 	collections atomic.Uint64
 	pending     atomic.Uint32 // the Ref at the head of the pending references
@@ -69,9 +70,11 @@ type Heap struct {
 	old, eden  region
 	survivors  region
 	oldTouched uintptr // old memory above this offset is zero
-	policy     policy
-	references referenceProcessor
-	weakSlots  []uintptr // scratch for minor collections
+	// Memory below these offsets has been asked for ahead of its use.
+	oldWarm, edenWarm uintptr
+	policy            policy
+	references        referenceProcessor
+	weakSlots         []uintptr // scratch for minor collections
 }
 
 // New reserves the address space of a VM.
@@ -127,6 +130,7 @@ func (h *Heap) Close() error {
 	if h.base == nil {
 		return nil
 	}
+	h.warming.Wait()
 	h.base = nil
 	return h.memory.Close()
 }

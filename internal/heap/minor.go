@@ -3,6 +3,8 @@ package heap
 import (
 	"math/bits"
 	"unsafe"
+
+	"github.com/bromo-vm/bromo/internal/platform"
 )
 
 // A minor collection copies the live objects of eden and one survivor space to
@@ -17,6 +19,8 @@ const (
 	// copyStride is the step in which objects are copied. Most need one, and so
 	// no branch on their size; the excess lands in free memory.
 	copyStride = 32
+
+	oldRootBatch = 16
 
 	oldestAge = uint64(AgeMask >> AgeShift)
 
@@ -59,6 +63,7 @@ func (h *Heap) collectMinor(roots Roots) survival {
 		stackBottom: stack, stackTop: stack,
 	}
 	h.cleanCards(h.old, c.scanOld)
+	c.drain()
 	if h.old.top%cardSize != 0 && c.oldTop != h.old.top {
 		// Promoted objects share this card, and may have dirtied it before it was cleaned.
 		h.Dirty(0, h.old.top)
@@ -117,7 +122,8 @@ func (c *copier) stackField(at uintptr, original unsafe.Pointer, field uintptr, 
 //go:nocheckptr
 func (c *copier) scanOld(start, end uintptr) {
 	pushWithin := func(slot uintptr) {
-		if slot-start < end-start {
+		if slot-start < end-start && c.collecting(*c.slot(slot)) {
+			platform.Prefetch(c.Pointer(*c.slot(slot), 0), 2*copyStride)
 			c.push(slot)
 		}
 	}
@@ -140,7 +146,10 @@ func (c *copier) scanOld(start, end uintptr) {
 		}
 		at += c.sizeWith(shape, obj)
 	}
-	c.drain()
+	// Waiting for a few more gives the objects time to reach the cache.
+	if uintptr(c.stackTop)-uintptr(c.stackBottom) >= oldRootBatch*copyTaskSize {
+		c.drain()
+	}
 }
 
 func (c *copier) scanPinned(start, end uintptr) {

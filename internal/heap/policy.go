@@ -66,6 +66,7 @@ type policy struct {
 	created, lastEnd, lastFullEnd time.Time
 	lastFullPause                 time.Duration
 	minorShare                    float64 // a moving average
+	lastShare                     float64
 	trial                         edenTrial
 	eagerLeft                     int
 	futile                        int
@@ -100,7 +101,7 @@ func newPolicy(config Config, now time.Time) (policy, error) {
 	}
 	p := policy{
 		maxSize: uintptr(maxSize) &^ (ObjectAlign - 1), initialSize: uintptr(config.InitialSize),
-		headroomFactor: 1, created: now, lastEnd: now, lastFullEnd: now,
+		headroomFactor: 1, lastShare: growCachedShare, created: now, lastEnd: now, lastFullEnd: now,
 	}
 	// Half of the addresses that the old generation leaves is enough for eden and both survivor spaces.
 	addressable := (SpaceSize - OldStart - p.maxSize) / 2
@@ -153,8 +154,10 @@ func (p *policy) afterMinor(s survival, start, end time.Time) {
 		p.eagerLeft = eagerPromotions
 	}
 
-	p.minorShare += (share(p.lastEnd, start, end) - p.minorShare) / 4
-	p.lastEnd = end
+	// One long pause says little: the thread may have been descheduled, or have touched new pages.
+	latest := share(p.lastEnd, start, end)
+	p.minorShare += (min(latest, 2*p.lastShare) - p.minorShare) / 4
+	p.lastEnd, p.lastShare = end, latest
 	switch {
 	case p.minorShare < shrinkShare:
 		p.resizeEden(p.edenSize / 2)
@@ -184,6 +187,8 @@ func (p *policy) tryLargerEden(s survival, pause time.Duration) {
 	case judged.costBefore != 0 && judged.cost > judged.costBefore*worthwhileCost:
 		p.resizeEden(max(p.edenSize/2, cachedEden))
 		trial.wait = pauseAfterTrial
+	case p.eagerLeft > 0:
+		// What survives one collection survives the next, so it would survive an eden of twice the size.
 	case judged.wait == 0 && p.minorShare > growUncachedShare && p.resizeEden(p.edenSize*2):
 		trial.costBefore = judged.cost
 	}

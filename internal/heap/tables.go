@@ -3,6 +3,8 @@ package heap
 import (
 	"encoding/binary"
 	"unsafe"
+
+	"github.com/bromo-vm/bromo/internal/platform"
 )
 
 // sideTables locates the collector's own memory, as offsets from the base of
@@ -55,15 +57,34 @@ func (s Space) cards(start, end uintptr) []byte {
 // longestDirtyRun keeps the slots of one run of cards in the cache until they are updated.
 const longestDirtyRun = 16
 
+const cardLookahead = 4
+
 // cleanCards cleans each run of dirty cards in r and then passes its bounds to
 // scan, which may dirty them again.
-func (s Space) cleanCards(r region, scan func(start, end uintptr)) {
-	cards := s.cards(r.start, r.top)
-	for i := nextDirty(cards, 0); i < len(cards); i = nextDirty(cards, i) {
+func (h *Heap) cleanCards(r region, scan func(start, end uintptr)) {
+	cards := h.cards(r.start, r.top)
+	// Dirty cards are scattered, so each is fetched while a few before it are scanned.
+	var found [cardLookahead]int
+	for n, ahead, scanned := 0, 0, 0; ; n++ {
+		i := found[n%cardLookahead]
+		if n >= cardLookahead && i == len(cards) {
+			return
+		}
+		ahead = nextDirty(cards, ahead)
+		found[n%cardLookahead] = ahead
+		if card := r.start + uintptr(ahead)<<CardShift; ahead < len(cards) {
+			platform.Prefetch(unsafe.Add(h.base, card), cardSize)
+			platform.Prefetch(unsafe.Pointer(h.startTable().covering(card)), RefSize)
+			ahead++
+		}
+		if n < cardLookahead || i < scanned {
+			continue
+		}
 		first := i
 		for ; i < len(cards) && i-first < longestDirtyRun && cards[i] != 0; i++ {
 			cards[i] = 0
 		}
+		scanned = i
 		scan(r.start+uintptr(first)<<CardShift, min(r.start+uintptr(i)<<CardShift, r.top))
 	}
 }

@@ -11,6 +11,9 @@ func (r Reservation) discard(offset, size uintptr) error {
 // PreferHugePages does nothing: macOS has no transparent huge pages.
 func (r Reservation) PreferHugePages(_, _ uintptr) {}
 
+// Populate does nothing: macOS cannot be asked for pages ahead of their use.
+func (r Reservation) Populate(_, _ uintptr) {}
+
 // PhysicalMemory returns the machine's memory in bytes, or zero if it is unknown.
 func PhysicalMemory() uint64 {
 	size, _ := unix.SysctlUint64("hw.memsize")

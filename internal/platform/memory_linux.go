@@ -17,6 +17,11 @@ func (r Reservation) PreferHugePages(offset, size uintptr) {
 	_ = unix.Madvise(r.bytes(offset, size), unix.MADV_HUGEPAGE) // only a hint
 }
 
+// Populate asks that a range be given its pages now, without changing what it holds.
+func (r Reservation) Populate(offset, size uintptr) {
+	_ = unix.Madvise(r.bytes(offset, size), unix.MADV_POPULATE_WRITE) // only a hint
+}
+
 // PhysicalMemory returns the machine's memory in bytes, or zero if it is unknown.
 func PhysicalMemory() uint64 {
 	var info unix.Sysinfo_t

@@ -1,0 +1,29 @@
+package heap
+
+import "runtime"
+
+// The system clears each page when it is first touched, which takes longer than filling it with objects. So while a
+// region grows, another processor touches the pages that come next.
+
+const (
+	// warmLead is how far ahead that is done.
+	warmLead = 4 * hugePage
+	// warmThreshold is the use of a region below which the program may need no more.
+	warmThreshold = hugePage / 2
+)
+
+// warm asks for the pages of a region from its top to an end, unless they are below mark, which it raises.
+func (h *Heap) warm(r region, end uintptr, mark *uintptr) {
+	start := max(*mark, alignUp(r.top, hugePage))
+	if end = alignUp(min(end, r.top+warmLead), hugePage); start >= end || r.used() < warmThreshold {
+		return
+	}
+	if *mark = end; runtime.GOMAXPROCS(0) == 1 {
+		return
+	}
+	h.warming.Go(func() {
+		for page := start; page < end; page += hugePage { // one at a time, as each blocks changes to the mapping
+			h.memory.Populate(baseOffset+page, hugePage)
+		}
+	})
+}
