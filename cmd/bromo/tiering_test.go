@@ -45,6 +45,7 @@ func TestTiering(t *testing.T) {
 		"threshold":   {"-XX:CompileCommand=exclude,Phases.main -XX:Tier4InvocationThreshold=9000000 -XX:Tier4CompileThreshold=9000000 -XX:Tier4BackEdgeThreshold=9000000", ` 3 +Phases::measure`, ` 4 +Phases::`},
 		"inlining":    {"-XX:+PrintInlining", `@ 1 +Phases\$Square::area \(10 bytes\) +inline\n`, ""},
 		"flags":       {"-XX:+PrintFlagsFinal -XX:Tier3InvocationThreshold=7", `Tier3InvocationThreshold += 7 .*command line`, ""},
+		"native":      {"-Xcomp", ` n +0 +java.io.FileOutputStream::writeBytes \(native\)\n`, ""},
 		"small cache": {"-Xcomp -XX:ReservedCodeCacheSize=256k", `the code cache is full`, ""},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -78,8 +78,8 @@ type Compiled struct {
 	Method string // "java.lang.String::hashCode"
 	Bytes  int    // of bytecode
 	// LoopBCI is where on-stack replacement enters, or -1.
-	LoopBCI                   int
-	Synchronized, HasHandlers bool
+	LoopBCI                           int
+	Synchronized, HasHandlers, Native bool
 	// Note is empty for new code, and otherwise such as "made not entrant".
 	Note string
 }

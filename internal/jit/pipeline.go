@@ -187,3 +187,18 @@ func (c *Compiler) report(method *compiled, note string) {
 		Synchronized: m.Access.Has(classfile.AccSynchronized), HasHandlers: len(m.Body().Handlers) > 0, Note: note,
 	})
 }
+
+// reportNative tells of the first call from generated code to a native method. HotSpot compiles a wrapper then; here
+// the bridge serves them all.
+func (c *Compiler) reportNative(m *vm.Method) {
+	if m.CompilerState.Load() != nil {
+		return
+	}
+	stateOf(m)
+	c.lock.Lock()
+	defer c.lock.Unlock()
+	c.lastID++
+	c.vm.Events.Report(event.Compiled{
+		ID: c.lastID, Method: methodName(m), LoopBCI: build.WholeMethod, Synchronized: m.Access.Has(classfile.AccSynchronized), Native: true,
+	})
+}

@@ -3,6 +3,7 @@ package jit
 import (
 	"github.com/bromo-vm/bromo/internal/classfile"
 	"github.com/bromo-vm/bromo/internal/code"
+	"github.com/bromo-vm/bromo/internal/event"
 	"github.com/bromo-vm/bromo/internal/heap"
 	"github.com/bromo-vm/bromo/internal/jit/abi"
 	"github.com/bromo-vm/bromo/internal/vm"
@@ -20,6 +21,9 @@ func (x *thread) bridge() heap.Addr {
 		return x.finishCall(classfile.Reference, vm.Object(result), err)
 	}
 	m := x.VM.Method(vm.MethodID(callee))
+	if m.Access.Has(classfile.AccNative) && x.VM.Events.Wants(event.Compilations) {
+		x.c.reportNative(m)
+	}
 	signature := m.Signature()
 	x.args = x.args[:0]
 	for i, kind := range signature.Params {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -33,6 +34,8 @@ type launcher struct {
 func Run(opts *options.Options, jdk classpath.JDK) (exitStatus int, err error) {
 	// Most of what a VM puts on Go's heap stays for good, so frequent collections would find little.
 	debug.SetGCPercent(400)
+	// Each Java thread in a system call holds a thread of the system. Let the system say when there are too many.
+	debug.SetMaxThreads(math.MaxInt32)
 	machine, err := assemble(opts, jdk)
 	if err != nil {
 		return 1, err

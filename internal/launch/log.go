@@ -40,9 +40,9 @@ func logLine(e event.Event, uptime time.Duration) string {
 			choose(e.Full, "Full", "Young"), e.Cause, e.Before>>20, e.After>>20, e.Capacity>>20, e.Pause.Seconds()*1000)
 	case event.Compiled:
 		osr := e.LoopBCI >= 0
-		marks := choose(osr, "%", " ") + choose(e.Synchronized, "s", " ") + choose(e.HasHandlers, "!", " ")
-		return fmt.Sprintf("%7d %4d %s     %d       %s%s (%d bytes)%s\n", uptime.Milliseconds(), e.ID, marks, e.Level, e.Method,
-			choose(osr, fmt.Sprint(" @ ", e.LoopBCI), ""), e.Bytes, choose(e.Note != "", "   "+e.Note, ""))
+		marks := choose(osr, "%", " ") + choose(e.Synchronized, "s", " ") + choose(e.HasHandlers, "!", " ") + choose(e.Native, " n", "  ")
+		return fmt.Sprintf("%7d %4d %s   %d       %s%s (%s)%s\n", uptime.Milliseconds(), e.ID, marks, e.Level, e.Method,
+			choose(osr, fmt.Sprint(" @ ", e.LoopBCI), ""), choose(e.Native, "native", fmt.Sprint(e.Bytes, " bytes")), choose(e.Note != "", "   "+e.Note, ""))
 	case event.InliningJudged:
 		var lines strings.Builder
 		for _, call := range e.Calls {

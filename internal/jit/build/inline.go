@@ -22,7 +22,8 @@ const (
 	smallBudget         = 2500
 
 	// With one, a callee of up to hotSize is inlined if the call is made once in so many of the compiled method's
-	// calls and iterations. The bar rises from the first share to the second as the budget is spent.
+	// calls and iterations. The bar rises from the first share to the second as the budget is spent, and is lower
+	// for a smaller callee.
 	hotSize                 = 330
 	firstShare, lastShare   = 0.02, 0.6
 	maxHotDepth             = 16
@@ -174,7 +175,7 @@ func (b *Builder) judgeByProfile(m *vm.Method, args []ssa.ID, depth, used int) V
 	case used >= hotBudget:
 		return OverBudget
 	}
-	bar := firstShare + (lastShare-firstShare)*float32(used)/hotBudget
+	bar := (firstShare + (lastShare-firstShare)*float32(used)/hotBudget) * float32(size) / hotSize
 	if informative {
 		bar /= 4
 	}
