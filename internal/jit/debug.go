@@ -76,8 +76,9 @@ func (d *Debug) allows(method *compiled) bool {
 // limitPasses cuts the pipeline of the last compilation short, and says where.
 func (d *Debug) limitPasses(method *compiled, passes []opt.Pass) []opt.Pass {
 	if d.Passes > 0 && method.id == d.Limit {
-		passes = passes[:min(d.Passes, len(passes))]
-		d.printf("%d %s at level %d ends with the pass %q\n", method.id, method.name(), method.Level, passes[len(passes)-1].Name)
+		n := min(d.Passes, len(passes))
+		d.printf("%d %s at level %d ends with the pass %q\n", method.id, method.name(), method.Level, passes[n-1].Name)
+		return opt.Shortened(passes, n)
 	}
 	return passes
 }

@@ -10,6 +10,18 @@ public class Miscompiles {
         return sum;
     }
 
+    static long wide = 5;
+
+    /** When the first test is folded, the new box takes the phi's place, and must not seem to hold zero. */
+    static int loadThroughFoldedPhi(Box other, int n) {
+        Box box = other;
+        if (wide == wide) {
+            box = new Box();
+            box.value = n;
+        }
+        return box.value;
+    }
+
     static void repeat(String name, java.util.function.IntToLongFunction call) {
         long sum = 0;
         for (int round = 0; round < 20_000; round++) sum = sum * 31 + call.applyAsLong(round);
@@ -19,5 +31,6 @@ public class Miscompiles {
     public static void main(String[] args) {
         int value = new Box().value;
         repeat("loadFromConstantNull", round -> loadFromConstantNull(round % 20, -value));
+        repeat("loadThroughFoldedPhi", round -> loadThroughFoldedPhi(new Box(), round));
     }
 }

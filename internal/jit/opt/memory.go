@@ -193,7 +193,8 @@ func (o *Optimizer) recall(access ssa.ID, b ssa.BlockID) ssa.ID {
 	}
 	v, base := f.Value(access), e.args[0]
 	isUnwritten := e.args[1] == ssa.None && v.Flags&ssa.Immutable == 0 && v.Aux >= heap.HeaderSize && e.version <= o.info(base).born
-	if op := f.Value(base).Op; isUnwritten && (op == ssa.New || op == ssa.NewArray) {
+	// Once a branch has been folded, an object can reach a block from which its initialisers cannot yet be seen.
+	if made := f.Value(base); isUnwritten && (made.Op == ssa.New || made.Op == ssa.NewArray) && f.Dominates(made.Block, b) {
 		return f.Constant(ssa.TypeFor(e.kind), 0)
 	}
 	return ssa.None

@@ -87,6 +87,14 @@ func Optimizing() []Pass {
 	}
 }
 
+// Shortened returns the first n passes, and one that removes what only the others would have understood.
+func Shortened(passes []Pass, n int) []Pass {
+	return append(passes[:n:n], Pass{"stop early", func(o *Optimizer) {
+		o.removeValues(func(id ssa.ID) bool { return o.f.Value(id).Op == ssa.LoopEntry })
+		o.finishEscapes()
+	}})
+}
+
 // Run applies a pass to f.
 func (o *Optimizer) Run(pass Pass, f *ssa.Func) {
 	o.f = f
