@@ -79,21 +79,32 @@ func (b *Builder) appendTable(out []byte, t table) []byte {
 }
 
 func (b *Builder) entry(tag Tag, body []byte) uint16 {
-	entry := append([]byte{byte(tag)}, body...)
-	index, ok := b.indices[string(entry)]
-	if !ok {
-		index = uint16(b.poolSize)
-		b.indices[string(entry)] = index
-		b.pool = append(b.pool, entry...)
-		if b.poolSize++; tag == TagLong || tag == TagDouble {
-			b.poolSize++
-		}
+	start := len(b.pool)
+	b.pool = append(append(b.pool, byte(tag)), body...)
+	return b.share(start)
+}
+
+// share keeps the entry that ends the pool from start on, unless an equal one is there already.
+func (b *Builder) share(start int) uint16 {
+	entry := b.pool[start:]
+	if index, ok := b.indices[string(entry)]; ok {
+		b.pool = b.pool[:start]
+		return index
+	}
+	index := uint16(b.poolSize)
+	b.indices[string(entry)] = index
+	if b.poolSize++; Tag(entry[0]) == TagLong || Tag(entry[0]) == TagDouble {
+		b.poolSize++
 	}
 	return index
 }
 
 // Utf8 returns the index of a Utf8 entry, adding the entry if it is new. So do the methods for the other tags.
-func (b *Builder) Utf8(s string) uint16 { return b.entry(TagUtf8, append(U2(b.fit(len(s))), s...)) }
+func (b *Builder) Utf8(s string) uint16 {
+	start := len(b.pool)
+	b.pool = append(binary.BigEndian.AppendUint16(append(b.pool, byte(TagUtf8)), b.fit(len(s))), s...)
+	return b.share(start)
+}
 
 // Class returns a Class entry.
 func (b *Builder) Class(name string) uint16 { return b.entry(TagClass, U2(b.Utf8(name))) }

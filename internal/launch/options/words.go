@@ -70,6 +70,17 @@ func (s *wordStream) rest() []string {
 	return texts
 }
 
+// ExpandArgFiles replaces each @argfile among args with the words in it.
+func ExpandArgFiles(args []string) (expanded []string, err error) {
+	for s := newWordStream(nil, args); ; {
+		w, ok, err := s.next()
+		if !ok {
+			return expanded, err
+		}
+		expanded = append(expanded, w.text)
+	}
+}
+
 // readText reads a file of options, decoding it if it has a byte order mark.
 func readText(path string) (string, error) {
 	content, err := os.ReadFile(path)

@@ -1,0 +1,193 @@
+// Package java is the Java source compiler's driver: it takes javac's command line through the stages in its
+// sub-packages. Files are parsed in parallel, declared together, and then checked and emitted in parallel.
+// Diagnostics and class files do not depend on how the work was shared out, and nothing is written after an error.
+package java
+
+import (
+	"cmp"
+	"errors"
+	"os"
+	"path/filepath"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/bromo-vm/bromo/internal/classpath"
+	"github.com/bromo-vm/bromo/internal/java/check"
+	"github.com/bromo-vm/bromo/internal/java/diag"
+	"github.com/bromo-vm/bromo/internal/java/emit"
+	"github.com/bromo-vm/bromo/internal/java/syntax"
+)
+
+// Result is the outcome of a compilation.
+type Result struct {
+	Diagnostics []diag.Diagnostic // by file, and in each by position
+	Errors      int
+	Classes     []Class // empty if there are errors
+}
+
+// Class is a class file and the source that it came from.
+type Class struct {
+	emit.Class
+	Source string
+}
+
+type compilation struct {
+	*Options
+	config  check.Config
+	units   []check.Unit
+	known   map[string]bool // the absolute paths of the units
+	classes [][]emit.Class  // by unit
+}
+
+// Compile compiles the files of options against the classes of a JDK's image. An error means that it could not try.
+func Compile(options *Options, image *classpath.Image) (result *Result, err error) {
+	path, err := classpath.OpenPath(slices.Concat(options.PatchPath, options.ClassPath))
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, path.Close()) }()
+	c := &compilation{Options: options, known: map[string]bool{}}
+	c.config = check.Config{Image: image, ClassPath: path, Module: options.PatchModule}
+	for files := c.unknown(options.Files); len(files) > 0; {
+		if err := c.parse(files); err != nil {
+			return nil, err
+		}
+		if slices.ContainsFunc(c.units, func(u check.Unit) bool { return u.Diags.Errors() > 0 }) {
+			break
+		}
+		if files = c.unknown(c.sourcesOf(c.translate())); len(files) > 0 {
+			for i, unit := range c.units {
+				c.units[i].Diags = diag.NewList(unit.File.Source)
+			}
+		}
+	}
+	return c.result(), nil
+}
+
+// unknown keeps the files that are not yet part of the compilation.
+func (c *compilation) unknown(files []string) (fresh []string) {
+	here, _ := os.Getwd()
+	for _, file := range files {
+		key := filepath.Clean(file)
+		if !filepath.IsAbs(key) {
+			key = filepath.Join(here, key)
+		}
+		if !c.known[key] {
+			c.known[key], fresh = true, append(fresh, file)
+		}
+	}
+	return fresh
+}
+
+// sourcesOf looks for the source files of classes that were not found.
+func (c *compilation) sourcesOf(missing []string) (files []string) {
+	folders := c.SourcePath
+	if folders == nil {
+		folders = c.ClassPath
+	}
+	folders = slices.Concat(c.PatchPath, folders)
+	slices.Sort(missing)
+	for _, name := range missing {
+		for _, folder := range folders {
+			file := filepath.Join(folder, name+".java")
+			if info, err := os.Stat(file); err == nil && !info.IsDir() {
+				files = append(files, file)
+				break
+			}
+		}
+	}
+	return files
+}
+
+// parallel calls work for each index below n, on as many goroutines as there are processors.
+// Each gets a state of its own.
+func parallel[State any](n int, work func(state *State, i int)) {
+	var next atomic.Int64
+	worker := func() {
+		var state State
+		for i := next.Add(1) - 1; i < int64(n); i = next.Add(1) - 1 {
+			work(&state, int(i))
+		}
+	}
+	var group sync.WaitGroup
+	for range min(n, runtime.GOMAXPROCS(0)) - 1 {
+		group.Go(worker)
+	}
+	worker()
+	group.Wait()
+}
+
+func (c *compilation) parse(files []string) error {
+	units, errs := make([]check.Unit, len(files)), make([]error, len(files))
+	parallel(len(files), func(parser *syntax.Parser, i int) {
+		unit := &units[i]
+		if unit.Diags, errs[i] = readSource(files[i], c.Encoding); errs[i] == nil {
+			defer survive(unit.Diags)
+			unit.File = parser.Parse(unit.Diags)
+		}
+	})
+	c.units = append(c.units, units...)
+	return cmp.Or(errs...)
+}
+
+// translate checks and emits all units. If there are errors, it returns the classes that were looked for in vain.
+func (c *compilation) translate() (missing []string) {
+	defer survive(c.units[0].Diags)
+	program := check.Declare(c.config, c.units)
+	c.classes = make([][]emit.Class, len(c.units))
+	var failed atomic.Bool
+	failed.Store(slices.ContainsFunc(c.units, func(u check.Unit) bool { return u.Diags.Errors() > 0 }))
+	declared := !failed.Load()
+	parallel(len(c.units), func(_ *struct{}, i int) {
+		diags := c.units[i].Diags
+		defer survive(diags)
+		if info := program.Check(i); diags.Errors() > 0 {
+			failed.Store(true)
+		} else if declared {
+			c.classes[i] = emit.File(program.Universe, info, diags, c.Emit)
+		}
+	})
+	if !failed.Load() {
+		return nil
+	}
+	return program.Universe.Missing()
+}
+
+// survive turns a defect of the compiler into an error about the file that showed it.
+func survive(diags *diag.List) {
+	if problem := recover(); problem != nil {
+		diags.Errorf(syntax.NoPos, "internal compiler error: %v\n%s", problem, origin(debug.Stack()))
+	}
+}
+
+// origin keeps the few places of a stack trace that a bug report needs.
+func origin(stack []byte) string {
+	_, trace, _ := strings.Cut(string(stack), "\npanic(")
+	var places []string
+	for line := range strings.Lines(trace) {
+		if _, place, ok := strings.Cut(line, "/internal/java/"); ok && line[0] == '\t' && len(places) < 6 {
+			places = append(places, "  in "+strings.Fields(place)[0])
+		}
+	}
+	return strings.Join(places, "\n")
+}
+
+func (c *compilation) result() *Result {
+	r := &Result{}
+	for _, unit := range c.units {
+		found := unit.Diags.All()
+		slices.SortStableFunc(found, func(a, b diag.Diagnostic) int { return cmp.Compare(a.Pos, b.Pos) })
+		r.Diagnostics = append(r.Diagnostics, found...)
+		r.Errors += unit.Diags.Errors()
+	}
+	for i := 0; i < len(c.classes) && r.Errors == 0; i++ {
+		for _, class := range c.classes[i] {
+			r.Classes = append(r.Classes, Class{class, c.units[i].File.Source.Name})
+		}
+	}
+	return r
+}

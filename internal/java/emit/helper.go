@@ -1,0 +1,196 @@
+package emit
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	cf "github.com/bromo-vm/bromo/internal/classfile"
+	"github.com/bromo-vm/bromo/internal/java/bytecode"
+	"github.com/bromo-vm/bromo/internal/java/types"
+)
+
+// helper is a synthetic class that holds static state on behalf of a top-level class and those nested in it.
+type helper struct {
+	class      *types.Class
+	switchMaps []*switchMap
+	asserts    bool // for interfaces, which cannot hide a field
+}
+
+// switchMap numbers the constants of an enum that switches mention, from 1. The enum's own ordinals may change
+// when it is compiled again (JLS 13.4.26).
+type switchMap struct {
+	enum      *types.Class
+	constants []*types.Var
+}
+
+func (w *classWriter) helper() *helper {
+	top := w.class.Outermost()
+	for n := 1; w.helpers[top] == nil; n++ {
+		name := top.Name + "$" + strconv.Itoa(n)
+		if !slices.ContainsFunc(w.info.Classes, func(c *types.Class) bool { return c.Name == name }) {
+			c := w.synthesize(name, top.Package, types.Static)
+			c.Nesting, c.Outer = types.Anonymous, top
+			w.helpers[top] = &helper{class: c}
+		}
+	}
+	return w.helpers[top]
+}
+
+func (h *helper) switchMap(enum *types.Class) *switchMap {
+	for _, m := range h.switchMaps {
+		if m.enum == enum {
+			return m
+		}
+	}
+	h.switchMaps = append(h.switchMaps, &switchMap{enum: enum})
+	return h.switchMap(enum)
+}
+
+func (m *switchMap) key(constant *types.Var) int32 {
+	if !slices.Contains(m.constants, constant) {
+		m.constants = append(m.constants, constant)
+	}
+	return int32(slices.Index(m.constants, constant) + 1)
+}
+
+func (w *classWriter) switchMapField(h *helper, enum *types.Class) bytecode.Member {
+	return w.member(h.class.Raw(), "$SwitchMap$"+strings.ReplaceAll(enum.Name, "/", "$"), "[I")
+}
+
+func (w *classWriter) writeHelper(h *helper) {
+	w = w.newClassWriter(h.class, w.pos)
+	if h.asserts {
+		w.addAssertionsField()
+	}
+	for _, m := range h.switchMaps {
+		w.pool.AddField(cf.AccStatic|cf.AccFinal|cf.AccSynthetic, w.switchMapField(h, m.enum).Name, "[I")
+	}
+	w.add(method{flags: cf.AccStatic, name: "<clinit>", descriptor: "()V", pos: w.pos}, func(g *generator) {
+		g.code.Enter()
+		if h.asserts {
+			g.initializeAssertions()
+		}
+		for _, m := range h.switchMaps {
+			g.fillSwitchMap(w.switchMapField(h, m.enum), m)
+		}
+		g.code.Return("V")
+	})
+	w.finish()
+}
+
+func (g *generator) fillSwitchMap(field bytecode.Member, m *switchMap) {
+	const missing = "java/lang/NoSuchFieldError"
+	enum := m.enum.Raw()
+	g.code.Invoke(cf.Invokestatic, g.member(enum, "values", "()["+g.descriptor(enum)))
+	g.code.Op(cf.Arraylength)
+	g.code.NewArray("[I", 1)
+	g.code.Field(cf.Putstatic, field)
+	for _, constant := range m.constants {
+		g.catching(missing, func() {
+			g.code.Field(cf.Getstatic, field)
+			g.code.Field(cf.Getstatic, g.member(enum, constant.Name, g.descriptor(enum)))
+			g.code.Invoke(cf.Invokevirtual, g.member(enum, "ordinal", "()I"))
+			g.code.Int(m.key(constant))
+			g.code.StoreElement("I")
+		}, g.code.Pop)
+	}
+}
+
+const assertionsDisabled = "$assertionsDisabled"
+
+// assertionsField is the flag that assert statements test. It is set when the class is initialized (JLS 14.10).
+func (w *classWriter) assertionsField() bytecode.Member {
+	w.asserts = true
+	if !w.class.Flags.Has(types.Interface) {
+		return w.own(assertionsDisabled, "Z")
+	}
+	h := w.helper()
+	h.asserts = true
+	return w.member(h.class.Raw(), assertionsDisabled, "Z")
+}
+
+func (w *classWriter) addAssertionsField() {
+	w.pool.AddField(cf.AccStatic|cf.AccFinal|cf.AccSynthetic, assertionsDisabled, "Z")
+}
+
+func (g *generator) initializeAssertions() {
+	if g.class.Flags.Has(types.Interface) {
+		g.code.Field(cf.Getstatic, g.assertionsField())
+		g.code.Pop()
+		return
+	}
+	g.code.Class(g.descriptor(g.class.Outermost().Raw()))
+	g.code.Invoke(cf.Invokevirtual, library("java/lang/Class", "desiredAssertionStatus", "()Z"))
+	g.code.Int(1)
+	g.code.Op(cf.Ixor)
+	g.code.Field(cf.Putstatic, g.assertionsField())
+}
+
+// accessor is a static method that runs one instruction for a nested class, which the VM would not let run it:
+// one on a protected member that the outer class inherits from another package, or `Outer.super.m()`.
+type accessor struct {
+	op     cf.Opcode
+	member bytecode.Member
+}
+
+// access runs a field or invoke instruction with the rights of class host.
+func (g *generator) access(host *types.Class, op cf.Opcode, member bytecode.Member) {
+	if host == g.class {
+		if op.Has(cf.Invokes) {
+			g.code.Invoke(op, member)
+		} else {
+			g.code.Field(op, member)
+		}
+		return
+	}
+	a := accessor{op, member}
+	if !slices.Contains(g.accessors[host], a) {
+		g.accessors[host] = append(g.accessors[host], a)
+	}
+	g.code.Invoke(cf.Invokestatic, g.accessorMethod(host, slices.Index(g.accessors[host], a)))
+}
+
+func (w *classWriter) accessorMethod(host *types.Class, i int) bytecode.Member {
+	a := w.accessors[host][i]
+	rest := a.member.Descriptor[1:]
+	switch a.op {
+	case cf.Getfield, cf.Getstatic:
+		rest = ")" + a.member.Descriptor
+	case cf.Putfield, cf.Putstatic:
+		rest = a.member.Descriptor + ")V"
+	}
+	if a.op != cf.Getstatic && a.op != cf.Putstatic && a.op != cf.Invokestatic {
+		rest = w.descriptor(host.Raw()) + rest
+	}
+	return w.member(host.Raw(), fmt.Sprintf("access$%d00", i), "("+rest)
+}
+
+func (w *classWriter) writeAccessors() {
+	flags := cf.AccStatic
+	if w.class.Flags.Has(types.Interface) {
+		flags |= cf.AccPrivate
+	}
+	for i, a := range w.accessors[w.class] {
+		m := w.accessorMethod(w.class, i)
+		w.addSynthetic(flags, m.Name, m.Descriptor, func(g *generator, params []bytecode.Local) {
+			g.loadAll(params)
+			g.access(w.class, a.op, a.member)
+			g.code.Return(cf.ReturnType(m.Descriptor))
+		})
+	}
+}
+
+// host is the class whose rights allow the use of a member of owner through a receiver of type site (JLS 6.6.2).
+func (w *classWriter) host(flags types.Flags, owner *types.Class, site types.Type) *types.Class {
+	if !flags.Has(types.Protected) || owner.Package == w.class.Package {
+		return w.class
+	}
+	for c := w.class; c != nil; c = c.Outer {
+		if c.IsSubclass(owner) && (flags.Has(types.Static) || w.u.AsSuper(site, c) != nil) {
+			return c
+		}
+	}
+	return w.class
+}

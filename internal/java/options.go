@@ -1,0 +1,185 @@
+package java
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/bromo-vm/bromo/internal/classpath"
+	"github.com/bromo-vm/bromo/internal/java/emit"
+	"github.com/bromo-vm/bromo/internal/launch/options"
+)
+
+// Options is javac's command line, parsed.
+type Options struct {
+	Files       []string
+	Output      string // -d; if empty, each class goes beside its source
+	ClassPath   []string
+	SourcePath  []string
+	PatchModule string // the JDK module that the sources belong to
+	PatchPath   []string
+	Encoding    string
+	Emit        emit.Options
+
+	NoWarn, Werror bool
+	MaxErrors      int
+	Help, Version  bool
+}
+
+// oldestRelease is the first with nestmates, which spare the compiler access methods for private members.
+const oldestRelease = 11
+
+// ParseOptions reads javac's arguments. Its errors are worded as javac's are.
+func ParseOptions(args []string, getenv func(string) string) (*Options, error) {
+	args, err := options.ExpandArgFiles(args)
+	if err != nil {
+		return nil, err
+	}
+	o := &Options{MaxErrors: 100, ClassPath: splitPath(getenv("CLASSPATH"))}
+	o.Emit = emit.Options{Release: classpath.Release, Lines: true, Source: true}
+	for len(args) > 0 {
+		arg := args[0]
+		args = args[1:]
+		name, value, joined := arg, "", false
+		if strings.HasPrefix(arg, "--") {
+			name, value, joined = strings.Cut(arg, "=")
+		}
+		set := o.valueOption(name)
+		switch {
+		case set == nil:
+			err = o.plainArgument(arg)
+		case joined:
+			err = set(value)
+		case len(args) == 0:
+			err = fmt.Errorf("%s requires an argument", arg)
+		default:
+			err, args = set(args[0]), args[1:]
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return o, nil
+}
+
+// valueOption returns the setter of an option that takes a value, or nil.
+func (o *Options) valueOption(name string) func(value string) error {
+	switch name {
+	case "-d":
+		return func(v string) error { o.Output = v; return nil }
+	case "-cp", "-classpath", "--class-path":
+		return func(v string) error { o.ClassPath = splitPath(v); return nil }
+	case "-sourcepath", "--source-path":
+		return func(v string) error { o.SourcePath = splitPath(v); return nil }
+	case "-encoding":
+		return func(v string) error { o.Encoding = v; return nil }
+	case "--release", "-target", "--target":
+		return o.setRelease
+	case "--patch-module":
+		return o.setPatch
+	case "-Xmaxerrs":
+		return func(v string) error {
+			if n, err := strconv.Atoi(v); err == nil && n > 0 {
+				o.MaxErrors = n
+			}
+			return nil
+		}
+	case "-source", "--source", "-s", "-Xmaxwarns", "--add-exports", "--add-reads", "--add-modules":
+		return func(string) error { return nil }
+	case "-p", "--module-path", "--module-source-path", "--upgrade-module-path", "--system", "--limit-modules",
+		"-m", "--module", "--module-version", "-bootclasspath", "--boot-class-path", "-h",
+		"-processor", "-processorpath", "--processor-path", "--processor-module-path":
+		return func(string) error { return unsupported(name) }
+	}
+	return nil
+}
+
+func unsupported(option string) error { return fmt.Errorf("%s is not supported yet", option) }
+
+func (o *Options) setRelease(value string) error {
+	n, err := strconv.Atoi(strings.TrimPrefix(value, "1."))
+	if err != nil || n < oldestRelease || n > classpath.Release {
+		return fmt.Errorf("release version %s not supported", value)
+	}
+	o.Emit.Release = n
+	return nil
+}
+
+func (o *Options) setPatch(value string) error {
+	module, path, ok := strings.Cut(value, "=")
+	if !ok {
+		return fmt.Errorf("bad value for --patch-module option: '%s'", value)
+	}
+	if o.PatchModule != "" {
+		return unsupported("a second --patch-module")
+	}
+	o.PatchModule, o.PatchPath = module, splitPath(path)
+	return nil
+}
+
+func (o *Options) plainArgument(arg string) error {
+	switch name, value, _ := strings.Cut(arg, ":"); {
+	case arg == "-g":
+		o.Emit.Lines, o.Emit.Vars, o.Emit.Source = true, true, true
+	case name == "-g":
+		return o.setDebug(value)
+	case arg == "-parameters":
+		o.Emit.Parameters = true
+	case arg == "-nowarn", arg == "-Xlint:none":
+		o.NoWarn = true
+	case arg == "-Werror":
+		o.Werror = true
+	case arg == "-XDstringConcat=inline":
+		o.Emit.InlineConcat = true
+	case arg == "--help", arg == "-help", arg == "-?":
+		o.Help = true
+	case arg == "--version", arg == "-version":
+		o.Version = true
+	case arg == "--enable-preview", name == "-Xplugin", name == "-proc" && value != "none":
+		return unsupported(arg)
+	case name == "-proc", name == "-Xlint", name == "-Xdiags", name == "-implicit", name == "-Xdoclint", arg == "-deprecation",
+		strings.HasPrefix(arg, "-XD"), strings.HasPrefix(arg, "-J"):
+	case strings.HasSuffix(arg, ".java"):
+		o.Files = append(o.Files, arg)
+	default:
+		return fmt.Errorf("invalid flag: %s", arg)
+	}
+	return nil
+}
+
+func (o *Options) setDebug(parts string) error {
+	o.Emit.Lines, o.Emit.Vars, o.Emit.Source = false, false, false
+	for part := range strings.SplitSeq(parts, ",") {
+		switch part {
+		case "lines":
+			o.Emit.Lines = true
+		case "vars":
+			o.Emit.Vars = true
+		case "source":
+			o.Emit.Source = true
+		case "none":
+		default:
+			return fmt.Errorf("invalid flag: -g:%s", parts)
+		}
+	}
+	return nil
+}
+
+// splitPath splits a search path, in which an empty element is the working folder and `dir/*` the jars in dir.
+func splitPath(path string) (entries []string) {
+	for entry := range strings.SplitSeq(path, string(filepath.ListSeparator)) {
+		if filepath.Base(entry) != "*" {
+			entries = append(entries, filepath.Clean(entry))
+			continue
+		}
+		files, _ := os.ReadDir(filepath.Dir(entry)) // like any missing entry, a missing folder is skipped
+		for _, file := range files {
+			if strings.EqualFold(filepath.Ext(file.Name()), ".jar") {
+				entries = append(entries, filepath.Join(filepath.Dir(entry), file.Name()))
+			}
+		}
+	}
+	return entries
+}
