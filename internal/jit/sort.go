@@ -9,7 +9,7 @@ import (
 	"github.com/bromo-vm/bromo/internal/vm"
 )
 
-// longestRunningSort is the most elements that are sorted in place, while other threads may be waiting to collect.
+// longestRunningSort is the most elements that are sorted while other threads may be waiting to collect.
 const longestRunningSort = 1 << 16
 
 // sortNumbers orders part of an array of ints, longs, floats or doubles. Objects may move.
@@ -21,14 +21,14 @@ func sortNumbers(t *vm.Thread, array heap.Ref, from, to int32) {
 	}
 }
 
+// sortWords works on a copy, since a thread that wrote to the array meanwhile would upset the sort's counts.
 func sortWords[W radix.Word](t *vm.Thread, array heap.Ref, from, to int32, floating bool) {
-	words := heap.Elements[W](t.Space, array)[from:to]
+	held, words := t.Hold(array), slices.Clone(heap.Elements[W](t.Space, array)[from:to])
+	defer held.Release()
 	if len(words) <= longestRunningSort {
 		radix.Sort(words, floating)
-		return
+	} else {
+		t.Blocking(func() { radix.Sort(words, floating) })
 	}
-	held, words := t.Hold(array), slices.Clone(words)
-	defer held.Release()
-	t.Blocking(func() { radix.Sort(words, floating) })
 	copy(heap.Elements[W](t.Space, held.Ref())[from:], words)
 }

@@ -25,6 +25,11 @@ func TestSortAgreesWithComparison(t *testing.T) {
 			x := int64(random.Uint64()) >> (64 - skew + random.IntN(skew))
 			ints[i], longs[i], floats[i], doubles[i] = uint32(x), uint64(x), math.Float32bits(float32(x)/3), math.Float64bits(float64(x)/3)
 		}
+		if runs := random.IntN(80); runs > 0 && runs < 40 {
+			for run := range slices.Chunk(ints, n/runs+1) {
+				slices.Sort(run)
+			}
+		}
 		agrees(t, ints, false, func(a, b uint32) int { return cmp.Compare(int32(a), int32(b)) })
 		agrees(t, longs, false, func(a, b uint64) int { return cmp.Compare(int64(a), int64(b)) })
 		agrees(t, floats, true, func(a, b uint32) int { return cmp.Compare(math.Float32frombits(a), math.Float32frombits(b)) })

@@ -8,7 +8,7 @@ import (
 )
 
 // The lengths for which a radix sort wins. Beyond them the quicksort partitions first, which bounds the spare memory.
-const shortestRadixSort, longestRadixSort = 96, 1 << 22
+const shortestRadixSort, longestRadixSort = 40, 1 << 22
 
 // divertSort opens the class library's sequential quicksort of numbers with a way out for the ranges that a radix sort does faster.
 func (b *Builder) divertSort(args []ssa.ID) {
