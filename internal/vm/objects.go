@@ -28,6 +28,9 @@ func (t *Thread) New(c *Class) (heap.Ref, error) {
 	return t.registerFinalizer(c, obj)
 }
 
+// TryNew returns a blank instance of a class without a finalizer, or null if that would take a collection.
+func (t *Thread) TryNew(c *Class) heap.Ref { return t.tryAllocate(c.ID, uintptr(c.Size), 0) }
+
 func (t *Thread) registerFinalizer(c *Class, obj heap.Ref) (heap.Ref, error) {
 	if c.Flags&Finalizable == 0 {
 		return obj, nil

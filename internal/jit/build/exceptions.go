@@ -5,6 +5,7 @@ import (
 	"github.com/bromo-vm/bromo/internal/code"
 	"github.com/bromo-vm/bromo/internal/jit/abi"
 	"github.com/bromo-vm/bromo/internal/jit/ssa"
+	"github.com/bromo-vm/bromo/internal/vm"
 )
 
 // An exception that the compiled frame has any business with is ordinary control flow. The exceptions of one block of
@@ -80,12 +81,8 @@ func (b *Builder) require(test ssa.Test, failure abi.Service, args ...ssa.ID) {
 	}
 	passed, failed := b.Fork(test.Value(ssa.Branch, ssa.Void), test.X, test.Y)
 	b.Current = failed
-	if handler, ok := b.heedlessHandler(failure); ok {
-		stack := b.stack
-		b.stack = b.copyIDs(b.Null())
+	if b.dropUnseen(failure) {
 		b.Block(passed).Weight, b.Block(failed).Weight = 1, caughtShare
-		b.jumpTo(handler)
-		b.stack = stack
 	} else {
 		b.serve(failure, args...)
 		b.end(ssa.Value{Op: ssa.Unreachable})
@@ -96,25 +93,53 @@ func (b *Builder) require(test ssa.Test, failure abi.Service, args ...ssa.ID) {
 // caughtShare is a guess at how often a check fails, once it is known to at times.
 const caughtShare = 0.05
 
-// heedlessHandler returns the handler in this method for a failed check, if that never looks at the exception. Then
-// none need be made.
-func (b *Builder) heedlessHandler(failure abi.Service) (bci int, ok bool) {
+// dropUnseen raises an exception that a handler in this graph will never look at, and so needs no message or stack
+// trace. It reports whether that is the case for a failed check.
+func (b *Builder) dropUnseen(failure abi.Service) bool {
 	thrown := b.vm.FindLoaded(b.vm.BootLoader(), failure.Exception())
-	for _, h := range b.flow.Code.Handlers {
-		if thrown == nil || !h.Covers(b.in.BCI) {
+	if thrown == nil {
+		return false
+	}
+	for s := b.scope; s != nil; s = s.caller {
+		switch bci, found, heedless := s.handlerFor(thrown); {
+		case !found:
+		case heedless && s == b.scope:
+			stack := b.stack
+			b.stack = b.copyIDs(b.Null())
+			b.jumpTo(bci)
+			b.stack = stack
+			return true
+		case heedless && thrown.IsInitialized(): // a blank one finds the way out of the inlined methods
+			blank := b.t.TryNew(thrown)
+			if blank != 0 {
+				b.raise(b.objectConstant(blank, 0))
+			}
+			return blank != 0
+		default:
+			return false
+		}
+	}
+	return false
+}
+
+// handlerFor returns the first handler of the current instruction that may catch a class, and whether it is sure to
+// and then never looks at the exception.
+func (s *scope) handlerFor(thrown *vm.Class) (bci int, found, heedless bool) {
+	for _, h := range s.flow.Code.Handlers {
+		if !h.Covers(s.in.BCI) {
 			continue
 		}
 		if h.CatchType != 0 {
-			if class, err := b.method.Class.ResolveClass(nil, h.CatchType); err != nil {
-				break
+			if class, err := s.method.Class.ResolveClass(nil, h.CatchType); err != nil {
+				return int(h.Handler), true, false
 			} else if !thrown.IsSubtypeOf(class) {
 				continue
 			}
 		}
-		first := classfile.Decode(b.bytecode, int(h.Handler))
-		return first.BCI, first.Op == classfile.Pop || first.Op == classfile.Astore && !b.flow.LocalsAt(first.Next).Live(first.Local)
+		first := classfile.Decode(s.bytecode, int(h.Handler))
+		return first.BCI, true, first.Op == classfile.Pop || first.Op == classfile.Astore && !s.flow.LocalsAt(first.Next).Live(first.Local)
 	}
-	return 0, false
+	return 0, false, false
 }
 
 func (b *Builder) requireNonNull(x ssa.ID) {
