@@ -90,6 +90,6 @@ type Library interface {
 	Image() []byte
 	// Natives returns the native methods of a class of the JDK, or nil.
 	Natives(class string) Natives
-	// Substitutes returns, by name, what to run in place of the bytecode of some methods of a boot class, or nil.
+	// Substitutes returns what to run in place of the bytecode of some methods of a boot class, or nil.
 	Substitutes(class string) Natives
 }

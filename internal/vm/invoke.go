@@ -132,15 +132,19 @@ func (m *Method) Native() NativeFunc {
 			c.natives = c.VM.Library.Natives(c.Name)
 		}
 	})
-	f := c.natives[m.Name+m.Descriptor]
-	if f == nil {
-		f = c.natives[m.Name]
-	}
+	f := c.natives.find(m)
 	if f == nil {
 		f = unsatisfied
 	}
 	m.InterpreterState.Store(f)
 	return f
+}
+
+func (natives Natives) find(m *Method) NativeFunc {
+	if f := natives[m.Name+m.Descriptor]; f != nil {
+		return f
+	}
+	return natives[m.Name]
 }
 
 // substitute makes some methods of a new view run as natives.
@@ -149,9 +153,10 @@ func (c *Class) substitute(substitutes Natives) {
 		return
 	}
 	for i := range c.Methods {
-		if m := &c.Methods[i]; substitutes[m.Name] != nil {
+		m := &c.Methods[i]
+		if f := substitutes.find(m); f != nil {
 			m.substituted = true
-			m.InterpreterState.Store(substitutes[m.Name])
+			m.InterpreterState.Store(f)
 		}
 	}
 }

@@ -79,6 +79,30 @@ public class IntrinsicArrays {
         note(Arrays.hashCode(a));
     }
 
+    static void sort(int n, int spread) {
+        long[] longs = new long[n];
+        for (int i = 0; i < n; i++) longs[i] = spread < 0 ? n - i : random.nextLong() >> (spread == 64 ? random.nextInt(64) : spread);
+        int[] ints = new int[n];
+        float[] floats = new float[n];
+        double[] doubles = new double[n], odd = {0, -0.0, Double.NaN, -Double.NaN, Double.longBitsToDouble(-1), 1 / 0.0, -1 / 0.0};
+        for (int i = 0; i < n; i++) {
+            ints[i] = (int) longs[i];
+            floats[i] = (float) (doubles[i] = i % 9 == 0 ? odd[i % odd.length] : longs[i]);
+        }
+        Arrays.sort(longs);
+        Arrays.sort(ints, n / 9, n - n / 7);
+        Arrays.sort(floats);
+        Arrays.parallelSort(doubles);
+        note(Arrays.hashCode(longs) + Arrays.hashCode(ints) + Arrays.hashCode(floats) + Arrays.hashCode(doubles));
+    }
+
+    static void matrix(int rows, int columns) {
+        long[][] longs = new long[rows][columns];
+        byte[][][] jagged = new byte[columns][rows][];
+        for (long[] row : longs) Arrays.fill(row, -1);
+        note(Arrays.deepHashCode(longs) + Arrays.deepHashCode(jagged) + Arrays.deepHashCode(new byte[rows][columns]));
+    }
+
     static class Point implements Cloneable {
         long x = 3;
         Object tag = "tag";
@@ -124,6 +148,17 @@ public class IntrinsicArrays {
         sweep("doubles", (from, to, n) -> doubles(doubles, from, to, n));
         sweep("references", (from, to, n) -> references(n % 2 == 0 ? objects : numbers, from, to, n));
         sweep("buffers", (from, to, n) -> buffers(direct, bytes, from, to, n));
+
+        for (int n : new int[] {0, 1, 2, 24, 25, 100, 3000}) for (int spread : new int[] {-1, 0, 40, 61, 64}) sort(n, spread);
+        int[] many = new int[3 << 19];
+        for (int i = 0; i < many.length; i += 64) many[i] = random.nextInt();
+        Arrays.sort(many);
+        note(many[1000] + many[many.length / 2] + many[many.length - 1000]);
+        report("sorts");
+        for (int rows : OFFSETS) for (int columns : OFFSETS) matrix(rows, columns);
+        report("matrices");
+        attempt(() -> matrix(0, -1));
+        attempt(() -> matrix(-2, 1));
 
         for (int i = 0; i < 20_000; i++) {
             Point point = i % 2 == 0 ? new Point() : new Labelled();

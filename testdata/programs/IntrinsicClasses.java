@@ -40,7 +40,28 @@ public class IntrinsicClasses {
         }
     }
 
+    static int element(Object array, int i) { return 100 / ((int[]) array)[i]; }
+
+    /** Drops some exceptions unseen, and looks at others. */
+    static int tolerant(Object array, int i) {
+        try {
+            try {
+                return element(array, i);
+            } catch (ArithmeticException | NullPointerException e) {
+                return -1;
+            } catch (ClassCastException e) {
+                return e.getStackTrace().length > 0 ? -2 : 0;
+            }
+        } catch (IndexOutOfBoundsException e) {
+            return -3;
+        }
+    }
+
     public static void main(String[] args) {
+        Object[] arrays = {new int[] {0, 7}, null, "text"};
+        long sum = 0;
+        for (int i = 0; i < 30_000; i++) sum = sum * 31 + tolerant(arrays[i % 7 % 3], i % 5 % 3);
+        System.out.println(sum);
         for (int pass = 0; pass < 2; pass++) {
             for (Class<?> c : CLASSES) each("from " + c, CLASSES, other -> c.isAssignableFrom(other) ? 1 : 0);
             each("super", CLASSES, c -> c.getSuperclass());

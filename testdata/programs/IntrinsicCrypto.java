@@ -65,5 +65,17 @@ public class IntrinsicCrypto {
             for (int length : LENGTHS) cipher(mode, 16 + length % 3 * 8, length);
             report(mode);
         }
+        for (int length : LENGTHS) {
+            Cipher chaCha = Cipher.getInstance("ChaCha20");
+            chaCha.init(Cipher.ENCRYPT_MODE, new SecretKeySpec(data, length, 32, "ChaCha20"), new ChaCha20ParameterSpec(new byte[12], -20));
+            note(Arrays.hashCode(chaCha.update(data, 0, 70)) + Arrays.hashCode(chaCha.doFinal(data, 1, length)));
+        }
+        report("ChaCha20");
+        for (String mode : List.of("ECB", "CBC", "CTR")) {
+            Cipher other = Cipher.getInstance("DES/" + mode + "/NoPadding");
+            other.init(Cipher.ENCRYPT_MODE, new SecretKeySpec(data, 0, 8, "DES"), mode.equals("ECB") ? null : new IvParameterSpec(data, 0, 8));
+            note(Arrays.hashCode(other.doFinal(data, 0, 64)));
+        }
+        report("DES");
     }
 }

@@ -20,7 +20,7 @@ public class IntrinsicMaths {
 
     static void floating(double x, double y) {
         float f = (float) x, g = (float) y;
-        for (double result : new double[] {Math.min(x, y), Math.max(x, y), Math.min(f, g), Math.max(f, g), Math.signum(x),
+        for (double result : new double[] {Math.min(x, y), Math.max(x, y), Math.min(f, g), Math.max(f, g), Math.signum(x), Math.pow(x, 2),
                 StrictMath.copySign(x, y), Math.copySign(y, x == x ? x : 1), Math.copySign(g, f == f ? f : 1)}) {
             note(result);
         }

@@ -22,6 +22,7 @@ const (
 	MismatchMemory                // (object, offset, object, offset, count) as Mismatch
 	Hash                          // (array, index, count, hash) hash; Boolean stands for unsigned bytes
 	Clone                         // (instance) a copy, or null if that takes more than room in the thread's buffer
+	NewMatrix                     // (class id, rows, columns) an array of arrays, or null as for Clone
 	IsSubtype                     // (class id, class id) a vm answer, or zero if there is none yet
 
 	Find         // (array, index, count, element) how many come before the first such element
@@ -34,11 +35,20 @@ const (
 	EncodeBase64 // (from, index, to, index, triples, is URL)
 	DecodeBase64 // (from, index, to, index, quadruples, is URL) how many were valid
 	Multiply     // (ints, count > 0, ints, count > 0, product), all with the most significant first
+	Add          // (ints, ints that are no more, result as long as the first) the carry
+	Subtract     // as Add
 	CRC32        // (sum, bytes, index, count) sum
 	SHA256       // (bytes, index, blocks > 0, state, round constants)
-	EncryptAES   // (from, index, to, index, round keys)
-	DecryptAES   // (from, index, to, index, round keys)
 	GHASH        // (bytes, index, blocks, state, subkey)
+	ChaCha20     // (state, key stream) how many bytes it made
+
+	// These take a source, a destination, and a long with the source's index in its lower half and the other above.
+	EncryptAES  // (..., blocks, round keys)
+	DecryptAES  // (..., blocks, round keys)
+	EncryptCBC  // (..., blocks, round keys, previous block)
+	DecryptCBC  // (..., blocks, round keys, previous block)
+	CounterMode // (..., blocks, round keys, counter)
+	ApplyPad    // (..., count, pad, index)
 	NumRoutines
 )
 

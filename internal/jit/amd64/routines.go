@@ -40,6 +40,7 @@ func routineFor(r abi.Routine) routine {
 		abi.MismatchMemory: {"mismatch memory", (*w).mismatchMemory, 0},
 		abi.Hash:           {"hash", (*w).hash, 0},
 		abi.Clone:          {"clone", (*w).clone, 0},
+		abi.NewMatrix:      {"new matrix", (*w).newMatrix, sixth},
 		abi.IsSubtype:      {"is subtype", (*w).isSubtype, 0},
 		abi.Find:           {"find", (*w).find, 0},
 		abi.CountASCII:     {"count ASCII", (*w).countASCII, 0},
@@ -50,10 +51,17 @@ func routineFor(r abi.Routine) routine {
 		abi.EncodeBase64:   {"encode Base64", (*w).encodeBase64, sixth},
 		abi.DecodeBase64:   {"decode Base64", (*w).decodeBase64, sixth},
 		abi.Multiply:       {"multiply", (*w).multiplyMagnitudes, regalloc.SetOf(rdi, rbx, rbp, r10, r12)},
+		abi.Add:            {"add", func(w *w) { w.combineMagnitudes(addWithCarry) }, 0},
+		abi.Subtract:       {"subtract", func(w *w) { w.combineMagnitudes(subtractWithBorrow) }, 0},
 		abi.CRC32:          {"CRC-32", (*w).crc32, 0},
 		abi.SHA256:         {"SHA-256", (*w).sha256, vectors},
-		abi.EncryptAES:     {"encrypt AES", func(w *w) { w.aesBlock(false) }, 0},
-		abi.DecryptAES:     {"decrypt AES", func(w *w) { w.aesBlock(true) }, 0},
+		abi.EncryptAES:     {"encrypt AES", func(w *w) { w.codeBook(false) }, vectors},
+		abi.DecryptAES:     {"decrypt AES", func(w *w) { w.codeBook(true) }, vectors},
+		abi.EncryptCBC:     {"encrypt CBC", (*w).encryptChained, sixth | vectors},
+		abi.DecryptCBC:     {"decrypt CBC", (*w).decryptChained, sixth | vectors},
+		abi.CounterMode:    {"counter mode", (*w).counterMode, sixth | vectors | regalloc.SetOf(rbx)},
+		abi.ApplyPad:       {"apply pad", (*w).applyPad, sixth},
+		abi.ChaCha20:       {"ChaCha20", (*w).chaCha20, vectors},
 		abi.GHASH:          {"GHASH", (*w).ghash, 0},
 	}[r]
 }
@@ -93,7 +101,7 @@ func (l *Routines) Has(r abi.Routine) bool {
 	switch r {
 	case abi.SHA256:
 		return l.hasSHA()
-	case abi.EncryptAES, abi.DecryptAES:
+	case abi.EncryptAES, abi.DecryptAES, abi.EncryptCBC, abi.DecryptCBC, abi.CounterMode:
 		return cpu.X86.HasAES
 	case abi.GHASH, abi.CRC32:
 		return cpu.X86.HasPCLMULQDQ

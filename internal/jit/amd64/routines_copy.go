@@ -4,8 +4,11 @@ import (
 	"math/bits"
 	"unsafe"
 
+	"golang.org/x/sys/cpu"
+
 	"github.com/bromo-vm/bromo/internal/classfile"
 	"github.com/bromo-vm/bromo/internal/heap"
+	"github.com/bromo-vm/bromo/internal/jit/regalloc"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
 
@@ -17,7 +20,27 @@ func (w *routineWriter) copyElements() {
 	w.locate(to, toIndex, w.shift)
 	w.toBytes(n)
 	w.barrier(to, n)
+	if cpu.X86.HasAVX512BW && cpu.X86.HasAVX512VL {
+		w.moveMasked(to, from, n)
+	}
 	w.moveBytes(to, from, n, w.shift)
+}
+
+// moveMasked returns after copying n bytes, if they fit in a vector. Unlike a choice by length, it cannot be mispredicted.
+// YMM16 has no SSE half, and so needs no clearing. Both addresses must be in the first eight registers.
+func (w *routineWriter) moveMasked(to, from, n reg) {
+	const vBzhi, vKmovd, k1 = escape0F38 | 0xF5, prefixF2 | escape0F | 0x92, 1
+	w.applyImmediate(cmp, bits64, in(n), vectorSize)
+	longer := w.skipIf(above)
+	w.loadImmediate(bits32, rax, -1)
+	w.vex(bits32, vBzhi, rax, n, in(rax))
+	w.vex(bits32, vKmovd, k1, unused, in(rax))
+	w.bytes(0x62, 0xE1, 0x7F, 0xA9, 0x6F) // VMOVDQU8 YMM16{K1}{z}, memory
+	w.modRM(0, at(from, 0))
+	w.bytes(0x62, 0xE1, 0x7F, 0x29, 0x7F) // VMOVDQU8 memory{K1}, YMM16
+	w.modRM(0, at(to, 0))
+	w.ret()
+	w.land(longer)
 }
 
 func (w *routineWriter) copyMemory() {
@@ -65,6 +88,45 @@ func (w *routineWriter) clone() {
 		w.store(bits64, field(end, 0), scratch)
 	})
 	w.storeImmediate(bits32, field(rax, heap.LockOffset), 0)
+	w.ret()
+	w.bind(refuse)
+	w.clear(rax)
+	w.ret()
+}
+
+// newMatrix needs no barrier either.
+func (w *routineWriter) newMatrix() {
+	const class, rows, columns, rowSize, row = rsi, rdx, rcx, r8, r9
+	refuse := w.newLabel()
+	arraySize := func(dst, length reg, shift uint8) {
+		w.lea(bits64, dst, indexed(regalloc.NoReg, length, shift, heap.ElementsOffset+heap.ObjectAlign-1))
+		w.shiftBy(shr, bits64, dst, heap.RefShift)
+	}
+	w.load(bits32, rax, in(rows))
+	w.apply(or, bits32, rax, in(columns))
+	w.jumpIf(negative, refuse)
+	arraySize(rowSize, columns, w.shift)
+	arraySize(row, rows, 2)
+	w.load(bits32, rax, at(context, bufferTop))
+	w.apply(add, bits64, row, in(rax))
+	w.load(bits64, scratch, in(rowSize))
+	w.encode(bits64, opImul, scratch, in(rows))
+	w.apply(add, bits64, scratch, in(row))
+	w.load(bits32, rdi, at(context, bufferEnd))
+	w.apply(cmp, bits64, scratch, in(rdi))
+	w.jumpIf(above, refuse)
+	w.store(bits32, at(context, bufferTop), scratch)
+	w.store(bits32, field(rax, heap.ClassOffset), class)
+	w.store(bits32, field(rax, heap.LengthOffset), rows)
+	w.load(bits32, class, record(class, classElement))
+	w.lea(bits64, scratch, field(rax, heap.ElementsOffset))
+	w.whileAtLeast(rows, 1, func() {
+		w.store(bits32, field(row, heap.ClassOffset), class)
+		w.store(bits32, field(row, heap.LengthOffset), columns)
+		w.store(bits32, at(scratch, 0), row)
+		w.apply(add, bits32, row, in(rowSize))
+		w.advance(scratch, heap.RefSize)
+	})
 	w.ret()
 	w.bind(refuse)
 	w.clear(rax)

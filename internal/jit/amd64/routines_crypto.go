@@ -8,16 +8,13 @@ import (
 // The routines for work that comes in pieces too small to be worth a call of Go.
 
 const (
-	opSHA256Rounds            = escape0F38 | 0xCB // two rounds, of the words in XMM0
-	opSHA256Msg1              = escape0F38 | 0xCC
-	opSHA256Msg2              = escape0F38 | 0xCD
-	vAESEncrypt               = prefix66 | escape0F38 | 0xDC // the next opcode does the last round
-	vAESDecrypt               = prefix66 | escape0F38 | 0xDE
-	vPclmulqdq                = prefix66 | escape0F3A | 0x44
-	vPunpcklqdq               = prefix66 | escape0F | 0x6C
-	vPunpckhqdq               = prefix66 | escape0F | 0x6D
-	vMulx                     = prefixF2 | escape0F38 | 0xF6
-	addWithCarry   arithmetic = 2
+	opSHA256Rounds = escape0F38 | 0xCB // two rounds, of the words in XMM0
+	opSHA256Msg1   = escape0F38 | 0xCC
+	opSHA256Msg2   = escape0F38 | 0xCD
+	vPclmulqdq     = prefix66 | escape0F3A | 0x44
+	vPunpcklqdq    = prefix66 | escape0F | 0x6C
+	vPunpckhqdq    = prefix66 | escape0F | 0x6D
+	vShiftInts     = prefix66 | escape0F | 0x72 // by an immediate, in the direction that the register field gives
 )
 
 // The halves of its two sources that VPCLMULQDQ can multiply.
@@ -30,64 +27,6 @@ func (w *routineWriter) byteReversal(group int) operand {
 		order[i] = byte(i ^ (group - 1))
 	}
 	return w.constant(order)
-}
-
-// multiplyMagnitudes multiplies two ints at a time. An odd count is made up with the unused word of the array's header,
-// which is zero and stays so.
-func (w *routineWriter) multiplyMagnitudes() {
-	const _ = uint(heap.ElementsOffset - heap.LengthOffset - 8)
-	const x, xLength, y, yLength, z = rsi, rdx, rcx, r8, r9
-	const xEnd, row, i, carry, high, low = rdi, rbx, rbp, r10, r12, rax
-	swapInts := func(dst reg, src operand) {
-		w.vex(bits64, vRorx, dst, unused, src)
-		w.bytes(32)
-	}
-	w.apply(cmp, bits32, xLength, in(yLength))
-	ordered := w.skipIf(belowEq) // the inner loop takes the longer
-	w.encode(bits32, opXchg, x, in(y))
-	w.encode(bits32, opXchg, xLength, in(yLength))
-	w.land(ordered)
-	for _, array := range []reg{x, y, z} {
-		w.locate(array, regalloc.NoReg, 0)
-	}
-	w.lea(bits64, xEnd, indexed(x, xLength, 2, 0))
-	w.lea(bits64, row, indexed(z, xLength, 2, 0))
-	eachLimb := func(body func(product operand)) {
-		w.load(bits32, i, in(yLength))
-		again := w.here()
-		body(indexed(row, i, 2, -8))
-		w.applyImmediate(sub, bits64, in(i), 2)
-		w.jumpIf(greater, again)
-	}
-	eachLimb(func(product operand) { w.storeImmediate(bits64, product, 0) })
-
-	nextRow, done := w.here(), w.newLabel()
-	swapInts(rdx, at(xEnd, -8))
-	w.clear(carry)
-	eachLimb(func(product operand) {
-		swapInts(low, indexed(y, i, 2, -8))
-		w.vex(bits64, vMulx, high, low, in(low))
-		swapInts(scratch, product)
-		for _, addend := range []reg{scratch, carry} {
-			w.apply(add, bits64, low, in(addend))
-			w.applyImmediate(addWithCarry, bits64, in(high), 0)
-		}
-		swapInts(low, in(low))
-		w.store(bits64, product, low)
-		w.load(bits64, carry, in(high))
-	})
-	// If both counts are odd the last carry is zero, and has no place.
-	w.lea(bits64, scratch, indexed(row, i, 2, 0))
-	w.apply(cmp, bits64, scratch, in(z))
-	w.jumpIf(belowEq, done)
-	swapInts(carry, in(carry))
-	w.store(bits64, at(scratch, -8), carry)
-	w.advance(row, -8)
-	w.advance(xEnd, -8)
-	w.apply(cmp, bits64, xEnd, in(x))
-	w.jumpIf(above, nextRow)
-	w.bind(done)
-	w.ret()
 }
 
 // crc32 reduces eight bytes at a time by Barrett's method. The last few are read with the bytes before them.
@@ -168,45 +107,6 @@ func (w *routineWriter) sha256() {
 	w.ret()
 }
 
-// aesRounds enciphers or deciphers blocks in place, with the round keys in an int[]. Those are big-endian words, and
-// for deciphering the last key comes first. It destroys RAX and XMM4, and expects the reversal of words in XMM5.
-func (w *routineWriter) aesRounds(keys reg, decrypt bool, blocks ...reg) {
-	const position, last, key = rax, scratch, xmm4
-	applyKey := func(op opcode, src operand) {
-		w.loadVector(xmm, key, src)
-		w.packed(vPshufb, key, key, in(xmm5))
-		for _, block := range blocks {
-			w.packed(op, block, block, in(key))
-		}
-	}
-	round, first, final := vAESEncrypt, field(keys, heap.ElementsOffset), at(last, 0)
-	if decrypt {
-		round, first, final = vAESDecrypt, field(keys, heap.ElementsOffset+halfSize), first
-	}
-	w.lea(bits64, position, first)
-	w.load(bits32, last, field(keys, heap.LengthOffset))
-	w.lea(bits64, last, indexed(position, last, 2, -halfSize))
-	applyKey(vPxor, first)
-	w.advance(position, halfSize)
-	again := w.here()
-	applyKey(round, at(position, 0))
-	w.advance(position, halfSize)
-	w.apply(cmp, bits64, position, in(last))
-	w.jumpIf(below, again)
-	applyKey(round+1, final)
-}
-
-func (w *routineWriter) aesBlock(decrypt bool) {
-	const from, fromIndex, to, toIndex, keys = rsi, rdx, rcx, r8, r9
-	w.locate(from, fromIndex, 0)
-	w.locate(to, toIndex, 0)
-	w.loadVector(xmm, xmm5, w.byteReversal(4))
-	w.loadVector(xmm, xmm0, at(from, 0))
-	w.aesRounds(keys, decrypt, xmm0)
-	w.storeVector(xmm, at(to, 0), xmm0)
-	w.ret()
-}
-
 // ghash computes POLYVAL on reversed blocks, with the subkey multiplied by x (RFC 8452, appendix A).
 func (w *routineWriter) ghash() {
 	const data, index, blocks, state, subkey = rsi, rdx, rcx, r8, r9
@@ -245,5 +145,73 @@ func (w *routineWriter) ghash() {
 	})
 	w.packedWith(vPshufd, sum, unused, in(sum), swapQuadwords)
 	w.storeVector(xmm, field(state, heap.ElementsOffset), sum)
+	w.ret()
+}
+
+// chaCha20 makes four blocks (RFC 8439, 2.3). A vector holds the same row of two of them.
+func (w *routineWriter) chaCha20() {
+	const state, stream, rounds, temp, pairs, blockSize = rsi, rdx, rcx, xmm0, 2, 64
+	const shiftRight, shiftLeft reg = 2, 6
+	const a, b, c, d = 0, 1, 2, 3
+	row := func(pair, r int) reg { return xmm1 + reg(4*pair+r) }
+	eachPair := func(do func(pair int)) {
+		for pair := range pairs {
+			do(pair)
+		}
+	}
+	initial := func(dst reg, pair, r int) {
+		if r == a { // the Java body does not read these from the state either
+			w.loadVector(ymm, dst, w.repeated([]byte("expand 32-byte k")))
+			return
+		}
+		if w.packed(vBroadcast128, dst, unused, field(state, heap.ElementsOffset+int32(r)*halfSize)); r == d {
+			w.packed(ymm|vPaddd, dst, dst, w.constant([8]int32{0: int32(2 * pair), 4: int32(2*pair + 1)}))
+		}
+	}
+	mix := func(sum, addend, mixed int, rotation uint8) {
+		eachPair(func(pair int) {
+			x := row(pair, mixed)
+			w.packed(ymm|vPaddd, row(pair, sum), row(pair, sum), in(row(pair, addend)))
+			w.packed(ymm|vPxor, x, x, in(row(pair, sum)))
+			if rotation%8 == 0 {
+				var order [halfSize]byte
+				for i := range byte(halfSize) {
+					order[i] = i&^3 | (i-rotation/8)&3
+				}
+				w.packed(ymm|vPshufb, x, x, w.repeated(order))
+				return
+			}
+			w.packedWith(ymm|vShiftInts, shiftRight, temp, in(x), 32-rotation)
+			w.packedWith(ymm|vShiftInts, shiftLeft, x, in(x), rotation)
+			w.packed(ymm|vPor, x, x, in(temp))
+		})
+	}
+	for r := range 4 {
+		eachPair(func(pair int) { initial(row(pair, r), pair, r) })
+	}
+	w.loadImmediate(bits32, rounds, 20)
+	w.whileAtLeast(rounds, 2, func() {
+		const turnLeft, turnRight = 0x39, 0x93 // which makes columns of the diagonals, and then puts them back
+		for _, turns := range [][4]uint8{{b: turnLeft, c: swapQuadwords, d: turnRight}, {b: turnRight, c: swapQuadwords, d: turnLeft}} {
+			mix(a, b, d, 16)
+			mix(c, d, b, 12)
+			mix(a, b, d, 8)
+			mix(c, d, b, 7)
+			for r := b; r <= d; r++ {
+				eachPair(func(pair int) { w.packedWith(ymm|vPshufd, row(pair, r), unused, in(row(pair, r)), turns[r]) })
+			}
+		}
+	})
+	for r := range 4 {
+		eachPair(func(pair int) {
+			initial(temp, pair, r)
+			w.packed(ymm|vPaddd, temp, temp, in(row(pair, r)))
+			offset := heap.ElementsOffset + int32(2*pair*blockSize+r*halfSize)
+			w.storeVector(xmm, field(stream, offset), temp)
+			w.packedWith(vExtract128, temp, unused, field(stream, offset+blockSize), 1)
+		})
+	}
+	w.loadImmediate(bits32, rax, 2*pairs*blockSize)
+	w.vzeroupper()
 	w.ret()
 }

@@ -147,3 +147,14 @@ func (b *Builder) clone(m *vm.Method, original ssa.ID) ssa.ID {
 	*b.fact(duplicate) = fact{class: class, exact: exact, nonNull: true}
 	return duplicate
 }
+
+// newMultiArray makes an array of arrays, without calling Go if it has two levels and fits in the thread's buffer.
+func (b *Builder) newMultiArray(class *vm.Class, lengths []ssa.ID) ssa.ID {
+	args := append([]ssa.ID{b.classID(class), b.Int(int32(len(lengths)))}, lengths...)
+	slowly := func() ssa.ID { return b.produce(abi.NewMultiArray, args...) }
+	if len(lengths) != 2 {
+		return slowly()
+	}
+	matrix := b.leaf(ssa.Ref, abi.NewMatrix, integerOfShift(int64(class.Element.ElementShift)), b.classID(class), lengths[0], lengths[1])
+	return b.either(ssa.If(matrix, ssa.Ne, b.Null()), func() ssa.ID { return matrix }, slowly)
+}

@@ -9,6 +9,11 @@ import (
 
 func (b *Builder) bigIntegerIntrinsic(m *vm.Method, args []ssa.ID) (ssa.ID, bool) {
 	switch m.Name {
+	case "add", "subtract":
+		if m.Descriptor != "([I[I)[I" {
+			return ssa.None, false
+		}
+		return b.combineMagnitudes(m.Name == "add", args[0], args[1]), true
 	case "implMultiplyToLen":
 	case "implSquareToLen":
 		b.guard(ssa.If(args[3], ssa.Eq, b.With(ssa.Shl, args[1], 1)))
@@ -24,6 +29,28 @@ func (b *Builder) bigIntegerIntrinsic(m *vm.Method, args []ssa.ID) (ssa.ID, bool
 	b.guardRange(product, args[1], args[3])
 	b.run(abi.Multiply, cf.Int, args...)
 	return product.array, true
+}
+
+// combineMagnitudes returns a sum, or a difference that is as long as the greater number.
+func (b *Builder) combineMagnitudes(adds bool, x, y ssa.ID) ssa.ID {
+	ints, zero, one := b.vm.Known.Arrays[cf.Int], b.Int(0), b.Int(1)
+	inOrder := ssa.If(b.length(x), ssa.Ge, b.length(y))
+	if !adds {
+		b.guard(inOrder)
+		difference := b.newArray(ints, inOrder.X)
+		b.run(abi.Subtract, cf.Int, x, y, difference)
+		return difference
+	}
+	length := b.Choose(inOrder, inOrder.X, inOrder.Y)
+	sum := b.newArray(ints, length)
+	carry := b.ask(abi.Add, cf.Int, b.Choose(inOrder, x, y), b.Choose(inOrder, y, x), sum)
+	return b.fresh(b.either(ssa.If(carry, ssa.Eq, zero), func() ssa.ID { return sum }, func() ssa.ID {
+		longer := b.newArray(ints, b.Binary(ssa.Add, length, one))
+		first, index := b.element(ssa.Store, cf.Int, zero)
+		b.Emit(first, longer, index, one)
+		b.run(abi.Copy, cf.Int, sum, zero, longer, one, length)
+		return longer
+	}), ints)
 }
 
 // checksumIntrinsic leaves long ranges to Go, which is slower to start but then faster.
@@ -65,24 +92,4 @@ func (b *Builder) digestIntrinsic(m *vm.Method, args []ssa.ID) (ssa.ID, bool) {
 		b.guard(ssa.If(index, ssa.Le, lastBlock))
 		return compress(b.With(ssa.Add, b.With(ssa.Shr, b.Binary(ssa.Sub, lastBlock, index), blockShift), 1))
 	}, func() ssa.ID { return b.call(m, b.methodID(m), 0, args) }), true
-}
-
-func (b *Builder) cipherIntrinsic(m *vm.Method, args []ssa.ID) (ssa.ID, bool) {
-	const blockSize = 16
-	switch has := b.Stubs.Routines.Has; {
-	case (m.Name == "implEncryptBlock" || m.Name == "implDecryptBlock") && has(abi.EncryptAES):
-		r, keys := abi.EncryptAES, b.referenceIn(args[0], m.Class, "K")
-		if m.Name == "implDecryptBlock" {
-			r = abi.DecryptAES
-		}
-		b.requireNonNull(keys)
-		b.guardRange(b.whole(args[1], cf.Byte), args[2], b.Int(blockSize))
-		b.guardRange(b.whole(args[3], cf.Byte), args[4], b.Int(blockSize))
-		return b.run(r, cf.Byte, args[1], args[2], args[3], args[4], keys), true
-	case m.Name == "processBlocks" && len(args) == 5 && has(abi.GHASH): // its caller checks the state and the subkey
-		b.guard(ssa.If(args[2], ssa.Below, b.Int(1<<31/blockSize)))
-		b.guardRange(b.whole(args[0], cf.Byte), args[1], b.With(ssa.Mul, args[2], blockSize))
-		return b.run(abi.GHASH, cf.Long, args...), true
-	}
-	return ssa.None, false
 }

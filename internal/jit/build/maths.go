@@ -83,6 +83,10 @@ func (b *Builder) floatingIntrinsic(m *vm.Method, args []ssa.ID) ssa.ID {
 		floor := b.Emit(ssa.Value{Op: ssa.Round, Type: ssa.Double, Aux: ssa.TowardNegative}, x)
 		roundsUp := b.Boolean(ssa.If(b.Binary(ssa.Sub, x, floor), ssa.Ge, b.Floating(ssa.Double, 0.5)))
 		return b.Binary(ssa.Add, b.Convert(whole, floor), b.Convert(whole, roundsUp))
+	case "pow": // the library squares by multiplying too
+		if args[1] == b.Floating(t, 2) {
+			return b.Binary(ssa.Mul, args[0], args[0])
+		}
 	case "copySign":
 		if m.Class.Name == "java/lang/Math" { // StrictMath takes a NaN as positive
 			signBit := int64(-1) << (t.Bits() - 1)

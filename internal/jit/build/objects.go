@@ -77,8 +77,7 @@ func (b *Builder) useClass(class *vm.Class) {
 	case cf.Anewarray:
 		b.push(b.newArray(class, b.pop()))
 	case cf.Multianewarray:
-		args := append([]ssa.ID{b.classID(class), b.Int(b.in.Value)}, b.popAll(int(b.in.Value))...)
-		b.push(b.fresh(b.produce(abi.NewMultiArray, args...), class))
+		b.push(b.fresh(b.newMultiArray(class, b.popAll(int(b.in.Value))), class))
 	case cf.Checkcast:
 		x := b.examineFor(b.pop(), class)
 		b.require(b.typeTest(x, ssa.Fits, class), abi.ThrowCast, x, b.classID(class))

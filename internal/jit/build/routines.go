@@ -30,8 +30,10 @@ func (b *Builder) routineIntrinsic(m *vm.Method, args []ssa.ID) (result ssa.ID, 
 		build = (*Builder).bigIntegerIntrinsic
 	case "sun/security/provider/SHA2", "sun/security/provider/DigestBase":
 		build = (*Builder).digestIntrinsic
-	case "com/sun/crypto/provider/AESCrypt", "com/sun/crypto/provider/GHASH":
+	case cipherPackage + "AESCrypt", cipherPackage + "ElectronicCodeBook", cipherPackage + "CipherBlockChaining", cipherPackage + "CounterMode":
 		build = (*Builder).cipherIntrinsic
+	case cipherPackage + "GHASH", cipherPackage + "ChaCha20Cipher":
+		build = (*Builder).blocksIntrinsic
 	}
 	if build == nil || b.hasThrown() {
 		return ssa.None, false
@@ -70,7 +72,7 @@ func (b *Builder) leaf(result ssa.Type, r abi.Routine, kind cf.Kind, args ...ssa
 	v := ssa.Value{Op: ssa.Leaf, Type: result, Aux: int64(r), Kind: kind}
 	switch r {
 	case abi.Mismatch, abi.MismatchMemory, abi.Hash, abi.Find, abi.CountASCII, abi.Search, abi.SearchLatin1, abi.Clone,
-		abi.IsSubtype, abi.CRC32:
+		abi.NewMatrix, abi.IsSubtype, abi.CRC32:
 	case abi.CopyMemory, abi.FillMemory:
 		v.Flags = ssa.Untyped
 	default:

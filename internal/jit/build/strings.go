@@ -69,7 +69,11 @@ func (b *Builder) stringIntrinsic(m *vm.Method, args []ssa.ID, kind cf.Kind) (ss
 
 func (b *Builder) compareStrings(x, y elements) ssa.ID {
 	common, zero := b.lesser(x.length, y.length), b.Int(0)
-	index := b.ask(abi.Mismatch, x.kind, x.array, zero, y.array, zero, common)
+	// Most strings differ at once, which is not worth a call.
+	index := b.either(ssa.If(common, ssa.Eq, zero), func() ssa.ID { return zero }, func() ssa.ID {
+		return b.either(ssa.If(b.unchecked(x, zero), ssa.Ne, b.unchecked(y, zero)), func() ssa.ID { return zero },
+			func() ssa.ID { return b.ask(abi.Mismatch, x.kind, x.array, zero, y.array, zero, common) })
+	})
 	return b.either(ssa.If(index, ssa.Ne, common), func() ssa.ID {
 		if x.kind == cf.Byte {
 			return b.Binary(ssa.Sub, b.With(ssa.And, b.unchecked(x, index), 0xFF), b.With(ssa.And, b.unchecked(y, index), 0xFF))

@@ -1,0 +1,157 @@
+package amd64
+
+import "github.com/bromo-vm/bromo/internal/heap"
+
+// The routines for AES. Go's cipher package would have to expand the key again at each call.
+
+const (
+	vAESEncrypt  = prefix66 | escape0F38 | 0xDC // the next opcode does the last round
+	vAESDecrypt  = prefix66 | escape0F38 | 0xDE
+	aesBlockSize = 16
+	// aesLanes is how many independent blocks it takes to keep the processor busy.
+	aesLanes = 8
+)
+
+// The registers of the routines that start with startStream.
+const streamFrom, streamTo, streamCount, streamKeys, streamChain = rsi, rdx, r8, r9, rdi
+
+// startStream locates the source and the destination, whose indices share RCX.
+func (w *routineWriter) startStream() {
+	w.load(bits32, rax, in(rcx))
+	w.locate(streamFrom, rax, 0)
+	w.shiftBy(shr, bits64, rcx, 32)
+	w.locate(streamTo, rcx, 0)
+}
+
+// eachBlock has body work on up to lanes blocks at a time in as many registers, and stores them.
+func (w *routineWriter) eachBlock(lanes int32, body func(blocks []reg)) {
+	w.loadVector(xmm, xmm5, w.byteReversal(4))
+	for ; lanes > 0; lanes /= aesLanes {
+		blocks := make([]reg, lanes)
+		for i := range blocks {
+			blocks[i] = xmm5 + 1 + reg(i)
+		}
+		w.whileAtLeast(streamCount, lanes, func() {
+			body(blocks)
+			for i, block := range blocks {
+				w.storeVector(xmm, blockAt(streamTo, i), block)
+			}
+			w.advance(streamFrom, lanes*aesBlockSize)
+			w.advance(streamTo, lanes*aesBlockSize)
+		})
+	}
+}
+
+func blockAt(start reg, i int) operand { return at(start, int32(i)*aesBlockSize) }
+
+// aesRounds enciphers or deciphers blocks in place. The round keys are big-endian words in an int[], and for
+// deciphering the last comes first.
+func (w *routineWriter) aesRounds(decrypt bool, blocks []reg) {
+	const position, last, key = rax, scratch, xmm4
+	applyKey := func(op opcode, src operand) {
+		w.loadVector(xmm, key, src)
+		w.packed(vPshufb, key, key, in(xmm5))
+		for _, block := range blocks {
+			w.packed(op, block, block, in(key))
+		}
+	}
+	round, first, final := vAESEncrypt, field(streamKeys, heap.ElementsOffset), at(last, 0)
+	if decrypt {
+		round, first, final = vAESDecrypt, field(streamKeys, heap.ElementsOffset+aesBlockSize), first
+	}
+	w.lea(bits64, position, first)
+	w.load(bits32, last, field(streamKeys, heap.LengthOffset))
+	w.lea(bits64, last, indexed(position, last, 2, -aesBlockSize))
+	applyKey(vPxor, first)
+	w.advance(position, aesBlockSize)
+	again := w.here()
+	applyKey(round, at(position, 0))
+	w.advance(position, aesBlockSize)
+	w.apply(cmp, bits64, position, in(last))
+	w.jumpIf(below, again)
+	applyKey(round+1, final)
+}
+
+func (w *routineWriter) aesOfSource(decrypt bool, blocks []reg) {
+	for i, block := range blocks {
+		w.loadVector(xmm, block, blockAt(streamFrom, i))
+	}
+	w.aesRounds(decrypt, blocks)
+}
+
+func (w *routineWriter) codeBook(decrypt bool) {
+	w.startStream()
+	w.eachBlock(aesLanes, func(blocks []reg) { w.aesOfSource(decrypt, blocks) })
+	w.ret()
+}
+
+// chaining keeps the previous block of ciphertext in XMM0 while body runs.
+func (w *routineWriter) chaining(lanes int32, body func(blocks []reg)) {
+	w.startStream()
+	w.loadVector(xmm, xmm0, field(streamChain, heap.ElementsOffset))
+	w.eachBlock(lanes, body)
+	w.storeVector(xmm, field(streamChain, heap.ElementsOffset), xmm0)
+	w.ret()
+}
+
+func (w *routineWriter) encryptChained() {
+	w.chaining(1, func(blocks []reg) {
+		w.packed(vPxor, blocks[0], xmm0, blockAt(streamFrom, 0))
+		w.aesRounds(false, blocks)
+		w.loadVector(xmm, xmm0, in(blocks[0]))
+	})
+}
+
+func (w *routineWriter) decryptChained() {
+	w.chaining(aesLanes, func(blocks []reg) {
+		w.aesOfSource(true, blocks)
+		for i, block := range blocks {
+			w.packed(vPxor, block, block, in(xmm0))
+			w.loadVector(xmm, xmm0, blockAt(streamFrom, i))
+		}
+	})
+}
+
+func (w *routineWriter) counterMode() {
+	const high, low = rcx, rbx
+	halves := map[reg]operand{high: field(streamChain, heap.ElementsOffset), low: field(streamChain, heap.ElementsOffset+8)}
+	w.startStream()
+	w.loadVector(xmm, xmm1, w.byteReversal(8))
+	for _, half := range []reg{high, low} {
+		w.load(bits64, half, halves[half])
+		w.short(bits64, opBswap, half)
+	}
+	w.eachBlock(aesLanes, func(blocks []reg) {
+		for _, block := range blocks {
+			w.vex(bits64, vFromBits, block, unused, in(high))
+			w.vex(bits64, vFromBits, xmm0, unused, in(low))
+			w.packed(vPunpcklqdq, block, block, in(xmm0))
+			w.packed(vPshufb, block, block, in(xmm1))
+			w.advance(low, 1)
+			w.applyImmediate(addWithCarry, bits64, in(high), 0)
+		}
+		w.aesRounds(false, blocks)
+		for i, block := range blocks {
+			w.packed(vPxor, block, block, blockAt(streamFrom, i))
+		}
+	})
+	for _, half := range []reg{high, low} {
+		w.short(bits64, opBswap, half)
+		w.store(bits64, halves[half], half)
+	}
+	w.ret()
+}
+
+func (w *routineWriter) applyPad() {
+	const pad, padIndex = r9, rdi
+	w.startStream()
+	w.locate(pad, padIndex, 0)
+	w.clear(rcx)
+	w.whileAtLeast(streamCount, 1, func() {
+		w.loadUnsigned(bits8, rax, indexed(streamFrom, rcx, 0, 0))
+		w.encode(bits8, sized(bits8, opcode(xor)<<3|3), rax, indexed(pad, rcx, 0, 0))
+		w.store(bits8, indexed(streamTo, rcx, 0, 0), rax)
+		w.advance(rcx, 1)
+	})
+	w.ret()
+}
