@@ -52,6 +52,8 @@ public class LoopGuesses {
         test("invariant", (a, from, to, step) -> { long n = 0; for (int i = 0; i < Math.min(to, 99); i++) n += a[from] + 99 / (step - 2); return n; });
         test("written", (a, from, to, step) -> { for (int i = from; i < to; i++) a[i] += a[7] + 1; return 0; });
         test("constant trips", (a, from, to, step) -> { long n = 0; for (int i = 0; i < 5; i++) n = n * 3 + a[from + i]++; return n; });
+        test("scan", (a, from, to, step) -> { int i = from; while (a[i] < 2000 && a[i] != to && i != 40) i++; return i; });
+        test("neighbours", (a, from, to, step) -> { long n = 0; for (int i = from; i < to; i++) n = n * n + a[i + 1] + (i < 0 ? 0 : a[i]); return n; });
         test("nested", (a, from, to, step) -> { for (int i = from; i < to; i++) { a[i]++; for (int j = 0; j < i; j++) a[j + step] += a[i]; } return 0; });
 
         Box box = new Box();

@@ -53,6 +53,7 @@ public class Vectors {
         test("long shift counts", (n, k) -> { for (int i = 0; i < n; i++) l[i] = (l[i] << b[i]) + (m[i] >>> k + 55); return 0; });
         test("rotations", (n, k) -> { for (int i = 0; i < n; i++) { a[i] = Integer.rotateLeft(a[i], 5); l[i] = Long.rotateRight(l[i], 9); } return 0; });
         test("division", (n, k) -> { for (int i = 0; i < n; i++) a[i] = a[i] / 7 + b[i] % 4; return 0; });
+        test("long division", (n, k) -> { for (int i = 0; i < n; i++) l[i] = l[i] / 1000003 + m[i] % 7 + Math.unsignedMultiplyHigh(l[i], m[i]) + (m[i] >> 63); return 0; });
         test("bytes", (n, k) -> { for (int i = 0; i < n; i++) y[i] = (byte) (y[i] + z[i] ^ k + i); return 0; });
         test("byte products", (n, k) -> { for (int i = 0; i < n; i++) y[i] = (byte) (y[i] * z[i] + (z[i] << 3)); return 0; });
         test("byte means", (n, k) -> { for (int i = 0; i < n; i++) y[i] = (byte) ((y[i] & 255) + z[i] >> 1); return 0; });
@@ -124,6 +125,12 @@ public class Vectors {
         test("two stores", (n, k) -> { for (int i = 0; i < n; i++) { s[i] = 1; s[i + k] = (short) i; } return 0; });
         test("stencil", (n, k) -> { for (int i = 1; i < n; i++) d[i] = e[i - 1] + e[i] * 2 + e[i + 1]; return 0; });
         test("descending", (n, k) -> { for (int i = n; i > 0; i--) a[i + k] = a[i] + b[i - 1]; return 0; });
+        test("knapsack", (n, k) -> { for (int i = n; i >= k; i--) a[i] = Math.max(a[i], a[i - k] + i); return 0; });
+        test("backwards", (n, k) -> { long x = 0; int i = n; for (; i > 0 && b[i] != k + 50; i--) { x += a[i]; if (l[i] > 0) l[i + 1] = i; } return x + i; });
+        test("last index", (n, k) -> { int i = n, h = 0; for (; i >= 0 && (y[i] & 127) != k; i--) h += i * i; return h + i; });
+        test("backward hash", (n, k) -> { int h = 0; for (int i = n; i >= 0; i--) h = h * 31 + a[i]; return h; });
+        test("fixed element", (n, k) -> { for (int i = 9; i < n; i++) e[i] += e[k * 10] * d[i + 1] + e[3]; return 0; });
+        test("fixed byte", (n, k) -> { for (int i = n; i > 9; i--) y[i] += y[k * 10]; return 0; });
         test("search", (n, k) -> { int i = 0; for (; i < n; i++) if (b[i] == k) break; return i; });
         test("copy until", (n, k) -> { int i = 0; for (; i < n && (c[i] & 127) != k; i++) y[i] = (byte) c[i]; return i; });
         test("sum until", (n, k) -> { long x = 0; int h = 1; for (int i = 0; i < n && (a[i] & 255) != k; i++) { x += l[i]; h = h * 33 + b[i]; } return x ^ h; });

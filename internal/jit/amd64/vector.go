@@ -112,6 +112,8 @@ func laneOpcode(v *ssa.Value, arguments int) opcode {
 		return forLanes(v.Kind, p|0xF8, p|0xF9, p|0xFA, p|0xFB, vSub)
 	case ssa.Mul:
 		return forLanes(v.Kind, 0, p|0xD5, q|0x40, q|0x40|evexOnly, vMul)
+	case ssa.MulHalves:
+		return p | 0xF4 | wide
 	case ssa.Div:
 		return forLanes(v.Kind, 0, 0, 0, 0, vDiv)
 	case ssa.Sqrt:

@@ -53,7 +53,11 @@ func (w *widener) require(condition bool) { w.failed = w.failed || !condition }
 
 func (w *widener) emit(v ssa.Value, args ...ssa.ID) ssa.ID {
 	w.require(w.unit.Supports(v, len(args)))
-	return w.inside.Emit(v, args...)
+	varies := func(arg ssa.ID) bool { return w.Value(arg).Block != w.Current }
+	if v.Op.IsAccess() || slices.ContainsFunc(args, varies) {
+		return w.inside.Emit(v, args...)
+	}
+	return w.Emit(v, args...)
 }
 
 func (w *widener) broadcast(scalar ssa.ID, lane cf.Kind) ssa.ID {
@@ -79,11 +83,44 @@ func (w *widener) combine(op ssa.Op, lane cf.Kind, args ...ssa.ID) ssa.ID {
 		}
 		args = append(args, args...)
 	}
+	if op == ssa.Mul && lane == cf.Long && !w.unit.Supports(v, len(args)) {
+		return w.multiplyLongs(args[0], args[1])
+	}
 	return w.emit(v, args...)
 }
 
 func (w *widener) shift(op ssa.Op, lane cf.Kind, x ssa.ID, count int64) ssa.ID {
-	return w.emit(ssa.Value{Op: op, Type: w.TypeOf(x), Kind: lane, Aux: count}, x)
+	v := ssa.Value{Op: op, Type: w.TypeOf(x), Kind: lane, Aux: count}
+	if op != ssa.Shr || w.unit.Supports(v, 1) {
+		return w.emit(v, x)
+	}
+	sign := w.constant(lane, -(signBit(lane) >> count)) // where the sign ends up, and from where a borrow spreads it
+	return w.combine(ssa.Sub, lane, w.combine(ssa.Xor, lane, w.shift(ssa.ShrUnsigned, lane, x, count), sign), sign)
+}
+
+// Products of longs are put together from those of their halves.
+
+func (w *widener) longs(op ssa.Op, x, y ssa.ID) ssa.ID { return w.combine(op, cf.Long, x, y) }
+
+func (w *widener) upperBits(x ssa.ID) ssa.ID { return w.shift(ssa.ShrUnsigned, cf.Long, x, 32) }
+
+func (w *widener) multiplyLongs(x, y ssa.ID) ssa.ID {
+	middle := w.longs(ssa.Add, w.longs(ssa.MulHalves, w.upperBits(x), y), w.longs(ssa.MulHalves, x, w.upperBits(y)))
+	return w.longs(ssa.Add, w.longs(ssa.MulHalves, x, y), w.shift(ssa.Shl, cf.Long, middle, 32))
+}
+
+func (w *widener) multiplyHigh(x, y ssa.ID, signed bool) ssa.ID {
+	const fewestLanes = 8 // with fewer, the scalar instruction wins
+	w.require(w.lanes >= fewestLanes && w.TypeOf(x) == w.typeFor(cf.Long))
+	upperX, upperY := w.upperBits(x), w.upperBits(y)
+	middle := w.longs(ssa.Add, w.longs(ssa.MulHalves, upperX, y), w.upperBits(w.longs(ssa.MulHalves, x, y)))
+	carry := w.longs(ssa.Add, w.longs(ssa.MulHalves, x, upperY), w.longs(ssa.And, middle, w.constant(cf.Long, math.MaxUint32)))
+	high := w.longs(ssa.Add, w.longs(ssa.MulHalves, upperX, upperY), w.longs(ssa.Add, w.upperBits(middle), w.upperBits(carry)))
+	if !signed {
+		return high
+	}
+	ifNegative := func(a, b ssa.ID) ssa.ID { return w.longs(ssa.And, w.shift(ssa.Shr, cf.Long, a, 63), b) }
+	return w.longs(ssa.Sub, high, w.longs(ssa.Add, ifNegative(x, y), ifNegative(y, x)))
 }
 
 func isInteger(lane cf.Kind) bool { return !ssa.TypeFor(lane).IsFloating() }
@@ -155,6 +192,8 @@ func (w *widener) translateExactly(id ssa.ID) ssa.ID {
 	case ssa.Abs:
 		w.require(!isInteger(lane))
 		return w.combine(ssa.And, lane, x, w.constant(lane, ^signBit(lane)))
+	case ssa.MulHigh, ssa.MulHighUnsigned:
+		return w.multiplyHigh(x, w.widen(args[1]), v.Op == ssa.MulHigh)
 	case ssa.Reinterpret:
 		return x
 	case ssa.PopCount:
@@ -179,10 +218,10 @@ func (w *widener) translateExactly(id ssa.ID) ssa.ID {
 // count returns the vector of a linear value.
 func (w *widener) count(id ssa.ID, step int64) ssa.ID {
 	lane := w.laneOf(id)
-	v := ssa.Value{Op: ssa.LaneSteps, Type: w.typeFor(lane), Kind: lane, Aux: step}
+	v := ssa.Value{Op: ssa.LaneSteps, Type: w.typeFor(lane), Kind: lane, Aux: step * w.sign()}
 	steps := w.Emit(v)
 	v.Op, v.Aux = ssa.Add, 0
-	phi := w.newPhi(w.Emit(v, w.broadcast(w.initial(id), lane), steps))
+	phi := w.newPhi(w.Emit(v, w.broadcast(w.With(ssa.Add, w.initial(id), step*w.firstLaneDelay()), lane), steps))
 	w.advances = append(w.advances, func() { w.AddArg(phi, w.combine(ssa.Add, lane, phi, w.constant(lane, step*int64(w.lanes)))) })
 	return phi
 }

@@ -19,11 +19,13 @@ const (
 // by the guess that they are short. It is the last pass to guess, and removes every LoopEntry.
 func Predicate(f *ssa.Func) (changed bool) {
 	for l := range hotLoops(f, inward) {
-		if l.trips < minPredicatedTrips || l.marker == ssa.None {
+		if l.marker == ssa.None || l.latch() == 0 {
 			continue
 		}
-		if c, ok := l.findCounter(); ok {
+		if c, ok := l.findCounter(); ok && l.trips >= minPredicatedTrips {
 			l.predicate(c)
+		} else {
+			l.boundByIndex()
 		}
 	}
 	for i := range f.Values {
@@ -41,6 +43,9 @@ func (l *loop) predicate(c counter) {
 		checks, reason = l.rangeChecks(c), code.LoopRange
 	}
 	poll, maxTrips := l.needlessPoll()
+	if limit, ok := l.ConstantBits(c.Y); ok && c.step >= 0 && limit/max(c.step, 1) > maxTrips {
+		poll = ssa.None
+	}
 	if len(checks) == 0 && poll == ssa.None {
 		return
 	}
@@ -60,6 +65,25 @@ func (l *loop) predicate(c counter) {
 		l.Value(check).Op = ssa.Invalid
 	}
 	l.rejoin(&d, nil)
+}
+
+// boundByIndex drops the poll of a loop that steps through an array, guessing that this is not very long.
+func (l *loop) boundByIndex() {
+	poll, maxTrips := l.needlessPoll()
+	if poll == ssa.None {
+		return
+	}
+	for id, v := range l.values() {
+		if v.Op != ssa.Guard || v.Cond != ssa.Below || l.isAvoidable(v.Block) || !l.isInvariant(l.Arg(id, 1)) {
+			continue
+		}
+		if step, ok := l.constantStride(l.Arg(id, 0)); ok && step != 0 {
+			length := l.Arg(id, 1)
+			l.guess(ssa.If(length, ssa.Below, l.Constant(l.TypeOf(length), maxTrips)), code.LoopLength)
+			l.Value(poll).Op = ssa.Invalid
+			return
+		}
+	}
 }
 
 // guessNoWrap makes sure that the step after the last iteration fails the counter.

@@ -2,7 +2,6 @@ package loops
 
 import (
 	cf "github.com/bromo-vm/bromo/internal/classfile"
-	"github.com/bromo-vm/bromo/internal/heap"
 	"github.com/bromo-vm/bromo/internal/jit/ssa"
 )
 
@@ -21,8 +20,10 @@ const (
 // plan is what is known of a loop that may be vectorised.
 type plan struct {
 	counted
-	unit     ssa.VectorUnit
-	accesses []ssa.ID
+	unit ssa.VectorUnit
+	// accesses each move by one element, all in one direction: 1 or -1. fixed holds the loads that do not move.
+	accesses, fixed []ssa.ID
+	direction       int64
 	// unsure holds the accesses that the original might not make, and so might be out of bounds.
 	unsure []ssa.ID
 	masks  map[ssa.ID]ssa.ID    // of the stores that only some iterations make
@@ -92,44 +93,10 @@ func (p *plan) survey(body []ssa.ID) (ok bool) {
 		p.exits = p.leaves()
 	}
 	p.reductions, ok = p.findReductions()
+	for _, r := range p.reductions {
+		ok = ok && (r.factor == 1 || p.direction >= 0)
+	}
 	return ok && (len(p.accesses) > 0 || len(p.reductions) > 0 && !polls)
-}
-
-func (p *plan) addAccess(id ssa.ID, followsExit bool) bool {
-	v := *p.Value(id)
-	if followsExit || p.isAvoidable(v.Block) {
-		if v.Flags&ssa.Element == 0 || v.Aux != heap.ElementsOffset {
-			return false
-		}
-		p.unsure = append(p.unsure, id)
-	}
-	if v.Op == ssa.Store && p.isAvoidable(v.Block) {
-		p.masks[id] = p.reaches(v.Block)
-	}
-	p.accesses, p.body = append(p.accesses, id), append(p.body, id)
-	return p.isConsecutive(id)
-}
-
-// skipIfOutOfBounds leaves the detour unless every iteration could make every access.
-func (p *plan) skipIfOutOfBounds(d *detour, iterations ssa.ID) {
-	for _, id := range p.unsure {
-		array, first := p.Arg(id, 0), p.initial(p.Arg(id, 1))
-		p.skipUnless(d, ssa.If(array, ssa.Ne, p.Null()))
-		length := p.lengthOf(array)
-		p.skipUnless(d, ssa.If(first, ssa.Below, length))
-		p.skipUnless(d, ssa.If(p.unsigned(iterations), ssa.BelowEq, p.unsigned(p.Binary(ssa.Sub, length, first))))
-	}
-}
-
-// isConsecutive reports whether each iteration accesses the next primitive of one array.
-func (s *counted) isConsecutive(access ssa.ID) bool {
-	v, array, index := *s.Value(access), s.Arg(access, 0), s.Arg(access, 1)
-	if v.Flags&(ssa.Volatile|ssa.RawIfNull) != 0 || v.Kind == cf.Reference || 1<<v.Shift != v.Kind.Size() ||
-		s.TypeOf(array) != ssa.Ref || !s.isInvariant(array) || s.TypeOf(index) != ssa.Int {
-		return false
-	}
-	step, ok := s.constantStride(index)
-	return ok && step == 1
 }
 
 // widestLane returns the size of the largest lane that the loop needs, and whether intLane is large enough.
@@ -146,60 +113,6 @@ func (p *plan) widestLane() (size int, ok bool) {
 	return size, p.intLane == cf.Int || size == p.intLane.Size() && len(p.reductions) == 0
 }
 
-// place is where an access starts in the first iteration: at an offset from an absolute address.
-type place struct {
-	address ssa.ID
-	offset  int64
-}
-
-// locate computes the place of each access. Those whose indices differ by constants share an address.
-func (p *plan) locate() map[ssa.ID]place {
-	type stream struct {
-		array, index ssa.ID
-		shift        uint8
-	}
-	places, streams := map[ssa.ID]place{}, map[stream]place{}
-	for _, id := range p.accesses {
-		v, array, index := *p.Value(id), p.Arg(id, 0), p.Arg(id, 1)
-		key, ahead := stream{array, index, v.Shift}, int64(0)
-		if p.Value(index).Op == ssa.Add {
-			if n, ok := p.ConstantBits(p.Arg(index, 1)); ok && -maxStep < n && n < maxStep {
-				key.index, ahead = p.Arg(index, 0), n<<v.Shift
-			}
-		}
-		first, known := streams[key]
-		if !known {
-			start := p.With(ssa.Add, p.With(ssa.Shl, p.unsigned(p.initial(index)), int64(v.Shift)), v.Aux)
-			first = place{p.Binary(ssa.Add, p.addressOf(array), start), -ahead - v.Aux}
-			streams[key] = first
-		}
-		places[id] = place{first.address, first.offset + ahead + v.Aux}
-	}
-	return places
-}
-
-// skipIfOverlapping leaves the detour if an access would overtake a later one of an earlier iteration: that is, if the
-// later one is ahead of it by less than a vector. It reports false if that is certain, or too costly to rule out.
-func (p *plan) skipIfOverlapping(d *detour, places map[ssa.ID]place, lanes int) bool {
-	checked := map[[2]place]bool{}
-	for i, earlier := range p.accesses {
-		for _, later := range p.accesses[i+1:] {
-			x, y := *p.Value(earlier), *p.Value(later)
-			from, to, span := places[earlier], places[later], int64(lanes)<<x.Shift
-			switch gap := to.offset - from.offset; {
-			case x.Op == ssa.Load && y.Op == ssa.Load, x.Kind != y.Kind && x.Flags&y.Flags&ssa.Element != 0:
-			case x.Shift != y.Shift, from.address == to.address && 0 < gap && gap < span:
-				return false
-			case from.address != to.address && !checked[[2]place{from, to}]:
-				checked[[2]place{from, to}] = true
-				ahead := p.With(ssa.Add, p.Binary(ssa.Sub, to.address, from.address), gap-1)
-				p.skipUnless(d, ssa.If(ahead, ssa.AboveEq, p.Constant(ssa.Long, span-1)))
-			}
-		}
-	}
-	return len(checked) <= maxOverlapChecks
-}
-
 // addLoop builds a vector loop apart from the graph, and links it in if there is code for all of it.
 func (p *plan) addLoop(lanes int) bool {
 	before, start := p.Current, p.NewBlock()
@@ -209,7 +122,7 @@ func (p *plan) addLoop(lanes int) bool {
 	p.skipIfOutOfBounds(&d, iterations)
 	places := p.locate()
 	w := newWidener(p, lanes)
-	w.failed = !p.skipIfOverlapping(&d, places, lanes)
+	w.failed = !p.skipIfOverlapping(&d, places, lanes) || !p.skipIfOverwritten(&d, places, iterations)
 	results := w.build(places, iterations)
 	end := p.Current
 	if p.Current = before; w.failed {

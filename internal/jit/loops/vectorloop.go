@@ -9,7 +9,13 @@ import (
 
 // build emits the loop, and returns what it makes of each phi of the original.
 func (w *widener) build(places map[ssa.ID]place, iterations ssa.ID) []ssa.ID {
-	body, count := &w.inside, w.unsigned(iterations)
+	for _, id := range w.fixed {
+		v := *w.Value(id)
+		v.Aux = places[id].offset
+		w.vectors[id] = w.broadcast(w.Emit(v, places[id].address, ssa.None), w.laneOf(id))
+	}
+	// done is the number of iterations so far, which serves every access as its index, and so has the loop's direction.
+	body, end := &w.inside, w.directed(w.unsigned(iterations))
 	done := w.newPhi(w.Constant(ssa.Long, 0))
 	gathered := map[ssa.ID]*accumulator{}
 	for _, phi := range w.Phis(w.header) {
@@ -34,22 +40,23 @@ func (w *widener) build(places map[ssa.ID]place, iterations ssa.ID) []ssa.ID {
 	for _, advance := range w.advances {
 		advance()
 	}
-	next := body.With(ssa.Add, done, int64(w.lanes))
+	next := body.With(ssa.Add, done, int64(w.lanes)*w.sign())
 	w.AddArg(done, next)
 
 	w.Goto(w.top)
 	w.Current = body.Current
-	w.repeatWhile(w.top, ssa.If(next, ssa.Ne, count), w.trips/float32(w.lanes))
+	w.repeatWhile(w.top, ssa.If(next, ssa.Ne, end), w.trips/float32(w.lanes))
 	if w.stop != 0 {
 		w.meet(w.Current, w.stop)
-		iterations = w.finalValue(done)
 	}
 	for _, phi := range w.Phis(w.header) {
 		if a := gathered[phi]; a != nil {
 			a.vector, a.scalar = w.finalValue(a.vector), w.finalValue(a.scalar)
 		}
 	}
-	body.Current = w.Current
+	if body.Current = w.Current; w.stop != 0 {
+		iterations = w.directed(w.finalValue(done))
+	}
 	results := w.eachPhi(func(phi ssa.ID) ssa.ID {
 		if a := gathered[phi]; a != nil {
 			return w.finishReduction(a)
@@ -59,6 +66,27 @@ func (w *widener) build(places map[ssa.ID]place, iterations ssa.ID) []ssa.ID {
 	w.Emit(ssa.Value{Op: ssa.EndVectors})
 	return results
 }
+
+func (w *widener) sign() int64 { return w.direction | 1 }
+
+func (w *widener) directed(x ssa.ID) ssa.ID {
+	if w.direction < 0 {
+		return w.Unary(ssa.Neg, x)
+	}
+	return x
+}
+
+// firstLaneDelay is how many iterations after the earliest of a vector the one in its first lane is. Lanes are in the
+// order of memory.
+func (w *widener) firstLaneDelay() int64 {
+	if w.direction < 0 {
+		return int64(w.lanes - 1)
+	}
+	return 0
+}
+
+// lowest returns the offset of the first lane of an access.
+func (w *widener) lowest(at place, shift uint8) int64 { return at.offset - w.firstLaneDelay()<<shift }
 
 func (w *widener) newPhi(initial ssa.ID) ssa.ID {
 	phi := w.NewValue(ssa.Value{Op: ssa.Phi, Type: w.TypeOf(initial), Block: w.top}, initial)
@@ -90,13 +118,13 @@ func (w *widener) stopIfAnyLeaves() {
 
 func (w *widener) load(id ssa.ID, at place, done ssa.ID) {
 	v := *w.Value(id)
-	v.Aux, v.Type = at.offset, w.typeFor(v.Kind)
+	v.Aux, v.Type = w.lowest(at, v.Shift), w.typeFor(v.Kind)
 	w.vectors[id] = w.convert(w.emit(v, at.address, done), v.Kind, w.laneOf(id))
 }
 
 func (w *widener) store(id ssa.ID, at place, done ssa.ID) {
 	v, data := *w.Value(id), w.Arg(id, 2)
-	v.Aux = at.offset
+	v.Aux = w.lowest(at, v.Shift)
 	for w.Value(data).Op == ssa.Narrow && w.Value(data).Kind.Size() >= v.Kind.Size() {
 		data = w.Arg(data, 0)
 	}

@@ -46,8 +46,12 @@ func (o *Optimizer) widenLoops() {
 	if len(o.f.Loops) > 1 {
 		loops.Widen(o.f, o.Vectors)
 		o.tidy()
-		o.removeDeadCode()
 	}
 }
 
-func (o *Optimizer) pinArrays() { loops.PinArrays(o.f) }
+func (o *Optimizer) pinArrays() {
+	if len(o.f.Loops) > 1 {
+		loops.PinArrays(o.f)
+		o.removeDeadCode()
+	}
+}

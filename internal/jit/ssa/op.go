@@ -130,8 +130,9 @@ const (
 	LanePowers // a vector of the powers of Aux, which ends with 1
 	Half       // the lower half of a vector, or the upper if Aux is 1
 	FirstLane
-	AnyLane // an int that is zero if all the lanes of a mask are
-	Min     // of vectors
+	AnyLane   // an int that is zero if all the lanes of a mask are
+	MulHalves // the products of the lower halves of longs, without signs
+	Min       // of vectors
 	Max
 	EndVectors // follows the last use of a vector
 
@@ -223,7 +224,7 @@ var opTable = [numOps]struct {
 
 	Broadcast: {"Broadcast", removable}, LaneSteps: {"LaneSteps", removable}, LanePowers: {"LanePowers", removable},
 	Half: {"Half", removable}, FirstLane: {"FirstLane", removable}, Min: {"Min", removable}, Max: {"Max", removable},
-	AnyLane: {"AnyLane", removable}, EndVectors: {"EndVectors", 0},
+	MulHalves: {"MulHalves", removable}, AnyLane: {"AnyLane", removable}, EndVectors: {"EndVectors", 0},
 
 	Jump: {"Jump", 0}, Branch: {"Branch", conditional}, Switch: {"Switch", 0}, Catch: {"Catch", 0},
 	Return: {"Return", 0}, Trap: {"Trap", 0}, Unreachable: {"Unreachable", 0},
