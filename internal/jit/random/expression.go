@@ -34,6 +34,7 @@ func (m *method) number(k cf.Kind, depth int) {
 	m.choose(
 		option{20, func() { m.arithmetic(k, operand) }},
 		option{3, func() { m.division(k, operand) }},
+		option{onlyIf(!isFloating(k), 1), func() { m.rotation(k) }},
 		option{4, func() { m.converted(k, m.anyNumber(), func(from cf.Kind) { m.number(from, depth) }) }},
 		option{3, func() { m.either(m.condition(depth), operand, operand) }},
 		option{3, func() { m.libraryCall(k, depth) }},
@@ -124,6 +125,22 @@ func (m *method) division(k cf.Kind, operand func()) {
 	m.Op(typed(pick(m.dice, cf.Idiv, cf.Irem), k))
 }
 
+// rotation combines two shifts of one value, whose counts may or may not make that a rotation.
+func (m *method) rotation(k cf.Kind) {
+	m.variableOrConstant(k)
+	m.scoped(func() {
+		x := m.define(variable{descriptor: k.Descriptor()})
+		m.choose(option{1, func() { m.variableOrConstant(cf.Int) }}, option{1, func() { m.pushInt(m.IntN(65)) }})
+		count := m.define(variable{descriptor: "I"})
+		m.load(x, count)
+		m.Op(typed(cf.Ishl, k))
+		m.load(x)
+		m.pushInt(pick(m.dice, 0, 32, 64, 31))
+		m.load(count)
+		m.Op(cf.Isub, typed(pick(m.dice, cf.Iushr, cf.Iushr, cf.Ishr), k), typed(pick(m.dice, cf.Ior, cf.Ixor, cf.Iadd), k))
+	})
+}
+
 // assignedValue leaves a value on the stack after it assigns it, while older values of the variable may be below.
 func (m *method) assignedValue(k cf.Kind, operand func()) {
 	operand()
@@ -141,6 +158,19 @@ func (m *method) compare(depth int) {
 	}
 	m.number(k, depth)
 	m.number(k, depth)
+	m.threeWay(k)
+}
+
+// relation returns a branch that compares the two values on the stack.
+func (m *method) relation(k cf.Kind) cf.Opcode {
+	if k == cf.Int {
+		return cf.IfIcmpeq + cf.Opcode(m.IntN(6))
+	}
+	m.threeWay(k)
+	return cf.Ifeq + cf.Opcode(m.IntN(6))
+}
+
+func (m *method) threeWay(k cf.Kind) {
 	if k == cf.Long {
 		m.Op(cf.Lcmp)
 	} else {

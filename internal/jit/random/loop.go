@@ -247,7 +247,7 @@ func (m *method) irregularLoop() {
 	})
 }
 
-// streamLoop computes arrays from arrays, or reduces them, in the straight-line code that can be vectorised.
+// streamLoop computes arrays from arrays, or reduces them, in the simple code that can be vectorised.
 func (m *method) streamLoop() {
 	m.scoped(func() {
 		k := pick(m.dice, m.elements...)
@@ -270,16 +270,36 @@ func (m *method) streamStatement(arrays []variable) {
 	target := pick(m.dice, arrays...)
 	k := elementOf(target).OnStack()
 	if sum, ok := m.assignable(pick(m.dice, k, k, m.anyNumber()).Descriptor()); ok && m.oneIn(3) {
-		m.load(sum)
-		m.combine(sum.kind(), func() { m.streamValue(sum.kind(), arrays, m.IntN(3)) })
-		m.store(sum)
+		gather := func() {
+			m.load(sum)
+			if m.oneIn(4) {
+				calmConstant(m.code, m.dice, sum.kind())
+				m.Op(typed(cf.Imul, sum.kind()))
+			}
+			m.combine(sum.kind(), func() { m.streamValue(sum.kind(), arrays, m.IntN(3)) })
+			m.store(sum)
+		}
+		m.choose(option{4, gather}, option{1, func() { m.unless(m.streamCondition(k, arrays), gather) }})
 		return
 	}
-	m.load(target)
-	m.indexFrom(m.counters[len(m.counters)-1])
-	m.streamValue(k, arrays, m.IntN(3))
-	m.convert(k, elementOf(target))
-	m.Op(forElement(cf.Iastore, elementOf(target)))
+	store := func() {
+		m.load(target)
+		m.indexFrom(m.counters[len(m.counters)-1])
+		m.streamValue(k, arrays, m.IntN(3))
+		m.convert(k, elementOf(target))
+		m.Op(forElement(cf.Iastore, elementOf(target)))
+	}
+	m.choose(
+		option{8, store},
+		option{1, func() { m.unless(m.streamCondition(k, arrays), store) }},
+		option{1, func() { m.Branch(m.streamCondition(k, arrays), m.exits[len(m.exits)-1]) }},
+	)
+}
+
+func (m *method) streamCondition(k cf.Kind, arrays []variable) cf.Opcode {
+	m.streamValue(k, arrays, m.IntN(2))
+	m.streamValue(k, arrays, 0)
+	return m.relation(k)
 }
 
 func (m *method) streamValue(k cf.Kind, arrays []variable, depth int) {
@@ -287,7 +307,7 @@ func (m *method) streamValue(k cf.Kind, arrays []variable, depth int) {
 	m.choose(
 		option{onlyIf(depth > 0, 60), func() { m.arithmetic(k, operand) }},
 		option{onlyIf(depth > 0, 4), func() { m.converted(k, m.anyNumber(), func(from cf.Kind) { m.streamValue(from, arrays, depth-1) }) }},
-		option{onlyIf(depth > 0 && k == cf.Int, 4), func() { operand(); operand(); m.either(cf.IfIcmplt, operand, operand) }},
+		option{onlyIf(depth > 0, 6), func() { m.either(m.streamCondition(k, arrays), operand, operand) }},
 		option{12, func() {
 			array := pick(m.dice, arrays...)
 			m.load(array)

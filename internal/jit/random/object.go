@@ -46,7 +46,7 @@ func (m *method) anyObject(depth int) {
 	inner := func() { m.anyObject(depth - 1) }
 	m.choose(
 		option{onlyIf(inScope, 12), func() { m.load(v) }},
-		option{5, func() { m.box(m.anyNumber(), depth-1) }},
+		option{5, func() { m.box(pick(m.dice, m.anyNumber(), m.anyNumber(), pick(m.dice, m.elements...)), depth-1) }},
 		option{2, func() { m.node(depth - 1) }},
 		option{1, func() { m.array(pick(m.dice, m.elements...)) }},
 		option{onlyIf(depth > 0, 3), func() { m.either(m.condition(0), inner, inner) }},
@@ -55,11 +55,14 @@ func (m *method) anyObject(depth int) {
 }
 
 func boxOf(k cf.Kind) string {
-	return "java/lang/" + [...]string{cf.Int: "Integer", cf.Long: "Long", cf.Float: "Float", cf.Double: "Double"}[k]
+	return "java/lang/" + [...]string{
+		cf.Boolean: "Boolean", cf.Byte: "Byte", cf.Char: "Character", cf.Short: "Short",
+		cf.Int: "Integer", cf.Long: "Long", cf.Float: "Float", cf.Double: "Double",
+	}[k]
 }
 
 func (m *method) box(k cf.Kind, depth int) {
-	m.number(k, depth)
+	m.expression(k.Descriptor(), depth)
 	m.Invoke(cf.Invokestatic, boxOf(k), "valueOf", "("+k.Descriptor()+")"+cf.DescriptorOf(boxOf(k)))
 }
 
@@ -89,6 +92,7 @@ func (m *method) objectCondition() (branch cf.Opcode) {
 			m.Type(cf.Instanceof, pick(m.dice, m.name+"Face", "java/lang/Comparable", "java/lang/Cloneable", "[I"))
 		}},
 		option{2, func() { m.node(0); m.node(0); branch = cf.IfAcmpeq }},
+		option{1, func() { m.anyObject(0); m.anyObject(0); branch = cf.IfAcmpeq }},
 		option{2, func() { m.node(0); m.getField(pick(m.dice, nodeFields()...)); branch = cf.Ifnull }},
 		option{1, func() { m.anyObject(0); m.anyObject(0); m.call(cf.Invokevirtual, object+".equals("+objectType+")Z") }},
 		option{1, func() { m.node(0); m.call(cf.Invokestatic, "java/lang/Thread.holdsLock("+objectType+")Z") }},

@@ -50,9 +50,24 @@ func WriteJar(w io.Writer, first, count int) (methods int, err error) {
 }
 
 // dice make the choices.
-type dice struct{ *rand.Rand }
+type dice struct {
+	*rand.Rand
+	*habits
+}
 
-func newDice(seed int) dice { return dice{rand.New(rand.NewPCG(uint64(seed), 0))} }
+// habits load the dice, so that each subject has much of a few things. That finds more than a little of everything.
+type habits struct {
+	factors [61]int
+	nesting int // of the choices that are being carried out
+}
+
+func newDice(seed int) dice {
+	d := dice{rand.New(rand.NewPCG(uint64(seed), 0)), new(habits)}
+	for i := range d.factors {
+		d.factors[i] = pick(d, 1, 4, 4, 4, 16)
+	}
+	return d
+}
 
 func (d dice) oneIn(n int) bool { return d.IntN(n) == 0 }
 
@@ -68,10 +83,16 @@ type option struct {
 }
 
 func (d dice) choose(options ...option) {
+	const deepestHabit = 7 // below that the usual weights see to it that expressions end
 	total := 0
-	for _, o := range options {
-		total += o.weight
+	for i := range options {
+		if d.nesting <= deepestHabit {
+			options[i].weight *= d.factors[(7*len(options)+i)%len(d.factors)]
+		}
+		total += options[i].weight
 	}
+	d.nesting++
+	defer func() { d.nesting-- }()
 	roll := d.IntN(total)
 	for _, o := range options {
 		if roll -= o.weight; roll < 0 {
