@@ -98,7 +98,7 @@ func (p *randomProgram) compare(m mode) {
 		if !p.fails(m, "", i, i) {
 			from = 0 // it depends on what ran before
 		}
-		const shown = 3000
+		const shown = 1200
 		p.t.Errorf("mode %s (%s), subjects %s to %s:\n got %q, want %q\n%s\n%.*s",
 			m.name, m.flags, p.subjects[from], p.subjects[i], lines[i], want, p.bisect(m, from, i), shown, got.stderr)
 		return
