@@ -76,7 +76,7 @@ func (h *Heap) collectMinor(roots Roots) survival {
 
 	result := survival{
 		eden: h.eden.used(), aged: h.survivors.used(), survivedAgain: c.survivedAgain,
-		copied: c.survivorTop - to + c.oldTop - h.old.top,
+		copied: c.survivorTop - to + c.oldTop - h.old.top, promoted: c.oldTop - h.old.top,
 	}
 	h.emptyYoung()
 	h.survivors = region{to, c.survivorTop}

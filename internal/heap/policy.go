@@ -27,6 +27,9 @@ const (
 	trialLength     = 3
 	worthwhileCost  = 0.75
 	pauseAfterTrial = 100
+	// No more can survive a minor collection than is live. So if promoted objects turn out to die, an eden that is large
+	// beside the live data saves copying. It is sized to copy this many times less, if it can at least halve the copying.
+	plannedSaving = 4
 	// fixedWork is the cost of any minor collection, as bytes copied in the same time.
 	fixedWork = 64 << 10
 
@@ -68,6 +71,8 @@ type policy struct {
 	minorShare                    float64 // a moving average
 	lastShare                     float64
 	trial                         edenTrial
+	// The bytes that minor collections have taken from eden, and promoted, since the last full one left lastLive.
+	collected, promoted, lastLive uintptr
 	eagerLeft                     int
 	futile                        int
 	refuse                        bool
@@ -82,8 +87,8 @@ type edenTrial struct {
 
 // survival is what a minor collection found, in bytes.
 type survival struct {
-	eden, copied        uintptr
-	aged, survivedAgain uintptr // what the survivor space held, and how much of that lived
+	eden, copied, promoted uintptr
+	aged, survivedAgain    uintptr // what the survivor space held, and how much of that lived
 }
 
 func newPolicy(config Config, now time.Time) (policy, error) {
@@ -147,6 +152,8 @@ func share(since, start, end time.Time) float64 {
 }
 
 func (p *policy) afterMinor(s survival, start, end time.Time) {
+	p.collected, p.promoted = p.collected+s.eden, p.promoted+s.promoted
+
 	// Ageing is wasted copying while many objects survive and few die later.
 	if p.eagerLeft > 0 {
 		p.eagerLeft--
@@ -217,6 +224,10 @@ func (p *policy) afterFull(live, need uintptr, lastResort bool, start, end time.
 	case need == 0 || cost < costlyFullShare/4:
 		p.headroomFactor = max(p.headroomFactor-1, 1)
 	}
+	if need != 0 {
+		p.outlastPromoted(live)
+	}
+	p.collected, p.promoted, p.lastLive = 0, 0, live
 	p.setOldLimit(live, need)
 
 	if need != 0 && p.maxSize-live < p.maxSize/50 && cost > futileShare {
@@ -227,6 +238,18 @@ func (p *policy) afterFull(live, need uintptr, lastResort bool, start, end time.
 	p.refuse = p.futile >= futileLimit
 	if p.refuse && lastResort {
 		p.futile = 0 // the program gets its error, and may then use what is left
+	}
+}
+
+// outlastPromoted enlarges eden if minor collections are costly, and most of what they promoted has died since.
+func (p *policy) outlastPromoted(live uintptr) {
+	if p.lastShare < growUncachedShare || p.promoted == 0 || live >= p.lastLive+p.promoted/2 {
+		return
+	}
+	// This is how much is allocated, on average, in the life of an object that is promoted.
+	lifetime := uintptr(float64(live) / float64(p.promoted) * float64(p.collected))
+	if size := min(plannedSaving*lifetime, p.largestEden); size >= 2*lifetime && size > p.edenSize*3/2 {
+		p.resizeEden(size)
 	}
 }
 

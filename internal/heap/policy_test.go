@@ -51,6 +51,24 @@ func TestEdenReturnsToTheCacheWhenGrowthDoesNotHelp(t *testing.T) {
 	expect(t, "eden", s.edenSize, cachedEden)
 }
 
+func TestEdenOutlastsWhatIsPromotedOnlyToDie(t *testing.T) {
+	for name, test := range map[string]struct {
+		promoted, live uintptr
+		grows          bool
+	}{
+		"a cache that turns over":      {cachedEden, 20 << 20, true},
+		"data that is being loaded":    {cachedEden, 8 * cachedEden, false},
+		"data that is replaced rarely": {cachedEden / 128, 4 << 20, false},
+	} {
+		s := simulate(4 << 30)
+		s.edenSize, s.eagerLeft, s.lastLive = cachedEden, 100, 4<<20
+		s.minors(8, time.Second, survival{copied: test.promoted, promoted: test.promoted})
+		start, end := s.pause(time.Second, time.Millisecond)
+		s.afterFull(test.live, 24, false, start, end)
+		expect(t, name, s.edenSize > cachedEden, test.grows)
+	}
+}
+
 func TestAgeingStopsWhileItIsUseless(t *testing.T) {
 	s := simulate(1 << 30)
 	s.minors(1, 0, survival{aged: 1 << 20, survivedAgain: 1 << 19})
