@@ -121,6 +121,22 @@ public class Escapes {
         return new Pair(previous.a + sum, pair.b);
     }
 
+    static long best(int n, int by) {
+        Pair best = null;
+        for (int i = 0; i < n; i++) {
+            Pair candidate = new Pair(i * 7 % 5, i / by);
+            if (best == null || candidate.a > best.a) best = candidate;
+        }
+        sink = best;
+        return best == null ? -1 : best.b + sum(n, by, 3);
+    }
+
+    static int sum(int... terms) {
+        int sum = 0;
+        for (int term : terms) sum += term;
+        return sum;
+    }
+
     static int mergedButStillShared(int i) {
         Cell a = new Cell(), b = new Cell();
         Cell either = i % 2 == 0 ? a : b;
@@ -204,6 +220,7 @@ public class Escapes {
             locked(i + 1);
             boxes(i, 0);
             sum += publishedWhileLocked(i) + (sameBox(i - 200) ? 1 : 0) + throughLoop(i % 9, 2).a;
+            sum += best(i % 8, 1);
             sum += mergedButStillShared(i) + escapesInLoop(i % 5) + nestedLoops(i % 6) + invalidated(i, false, 2);
         }
         System.out.println(sum);

@@ -20,6 +20,20 @@ func (b *Builder) mayEscape(values ...ssa.ID) {
 	}
 }
 
+// mayMerge does the same for the end of a path that is to join others at bci.
+func (b *Builder) mayMerge(e edge, bci int) {
+	mayBeNew := func(x ssa.ID) bool {
+		v := b.Value(b.Original(x))
+		return v.Op.Allocates() || v.Op == ssa.Phi && v.Type == ssa.Ref
+	}
+	if b.level == Optimized && b.allocates && (slices.ContainsFunc(e.locals, mayBeNew) || slices.ContainsFunc(e.stack, mayBeNew)) {
+		locals := b.locals
+		b.locals = e.locals
+		b.Append(e.from, ssa.Value{Op: ssa.Checkpoint, State: b.state(bci, e.stack)})
+		b.locals = locals
+	}
+}
+
 // box builds the valueOf of a class that shares the boxes of small values, or returns None.
 func (b *Builder) box(m *vm.Method, args []ssa.ID) ssa.ID {
 	if b.level != Optimized || m.Name != "valueOf" || len(args) != 1 || !m.Class.IsInitialized() {

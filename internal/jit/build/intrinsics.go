@@ -71,6 +71,8 @@ func (b *Builder) objectIntrinsic(m *vm.Method, args []ssa.ID) (ssa.ID, bool) {
 	case is("java/lang/ref/Reference", "refersTo0"), is("java/lang/ref/PhantomReference", "refersTo0"):
 		referent := b.load(cf.Reference, args[0], m.Class.LookupField("referent", "Ljava/lang/Object;").Offset, ssa.Untyped)
 		return b.Boolean(ssa.If(referent, ssa.Eq, args[1])), true
+	case is("java/lang/invoke/MethodHandleImpl", "profileBoolean"): // its counters are for HotSpot's compiler
+		return args[0], true
 	case is("java/lang/invoke/MethodHandleImpl", "isCompileConstant"):
 		return b.Int(vm.Bool(b.IsConstant(args[0])).Int()), true
 	case is("jdk/internal/util/Preconditions", "checkIndex") && !b.hasThrown():

@@ -64,9 +64,10 @@ type edge struct {
 
 // target is a block of bytecode as something to jump to.
 type target struct {
-	edges   []edge
-	rank    int
-	visited bool
+	edges     []edge
+	rank      int
+	visited   bool
+	entrances int
 	// lastLatch is one more than the rank of the last block that jumps back here.
 	lastLatch int
 	// parsed has the frame that the block was parsed with, and the block that jumps back can go to, if any.
@@ -153,7 +154,8 @@ func (s *scope) rankBlocks(entry int) {
 	for rank, index := range s.order {
 		for _, succs := range [...][]int{blocks[index].Successors, blocks[index].Handlers} {
 			for _, succ := range succs {
-				if t := &s.targets[succ]; t.visited && t.rank <= rank {
+				t := &s.targets[succ]
+				if t.entrances++; t.visited && t.rank <= rank {
 					t.lastLatch, cyclic = rank+1, true
 				}
 			}
@@ -214,6 +216,9 @@ func (b *Builder) jumpTo(bci int) {
 	t, e := &b.targets[b.flow.BlockAt(bci)], b.leave(b.locals, b.stack...)
 	b.dropDeadLocals(e.locals, bci)
 	if t.parsed == nil {
+		if t.entrances > 1 && t.lastLatch == 0 {
+			b.mayMerge(e, bci)
+		}
 		t.edges, b.next = append(t.edges, e), min(b.next, t.rank)
 		return
 	}

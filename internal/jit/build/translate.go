@@ -190,6 +190,8 @@ func (b *Builder) leaveMethod() {
 	}
 	if b.monitor != ssa.None {
 		b.Emit(ssa.Value{Op: ssa.Unlock, State: b.stateBefore()}, b.monitor)
+	} else if b.caller == nil || len(b.flow.Blocks) > 1 {
+		b.mayEscape(result)
 	}
 	switch {
 	case b.caller != nil:
@@ -197,9 +199,6 @@ func (b *Builder) leaveMethod() {
 	case result == ssa.None:
 		b.end(ssa.Value{Op: ssa.Return})
 	default:
-		if b.monitor == ssa.None {
-			b.mayEscape(result)
-		}
 		b.end(ssa.Value{Op: ssa.Return}, result)
 	}
 }

@@ -69,6 +69,7 @@ type escapes struct {
 	tracked []tracked
 	objects []ssa.ID // the allocations, and the phis that they may reach
 	varying []loopField
+	merged  []edgeObject
 	zeros   [ssa.Ref + 1]ssa.ID
 
 	// The rest lasts for one walk.
@@ -88,6 +89,7 @@ type escapes struct {
 func (o *Optimizer) replaceScalars() {
 	e, f := &o.escapes, o.f
 	e.f, e.classes, e.cursor.Func, e.varying, e.rewriting = f, o.Classes, f, e.varying[:0], false
+	e.merged = e.merged[:0]
 	if !e.findObjects() {
 		return
 	}
@@ -224,6 +226,9 @@ func (e *escapes) walk(rewriting bool) {
 		e.cursor.Current, e.current, e.checkpoint = b, e.exit(b), 0
 		e.enter(b, e.pending[:phis])
 		for _, id := range e.pending[phis:] {
+			if f.Value(id).Op == ssa.Jump {
+				e.materializeForPhis(b)
+			}
 			e.visit(id)
 		}
 		if succs := f.Block(b).Succs; len(succs) == 1 && !e.precedes(b, succs[0]) {
@@ -254,7 +259,7 @@ func (e *escapes) visit(id ssa.ID) {
 		e.keep(id)
 	}
 	switch {
-	case v.Op == ssa.Checkpoint:
+	case v.Op == ssa.Checkpoint || v.Op == ssa.Poll:
 		e.checkpoint = v.State
 	case !v.IsRemovable() && v.Op != ssa.Guard && v.Op != ssa.NewArray && !v.Op.IsPure():
 		e.checkpoint = 0 // going back there would repeat an effect

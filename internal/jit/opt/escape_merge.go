@@ -16,6 +16,12 @@ type loopField struct {
 	field
 }
 
+// edgeObject is an object that a real phi takes from the end of a block.
+type edgeObject struct {
+	from   ssa.BlockID
+	object ssa.ID
+}
+
 // header is what the current walk assumed at the top of a loop.
 type header struct {
 	versions []versionID
@@ -46,7 +52,7 @@ func (e *escapes) enter(b ssa.BlockID, phis []ssa.ID) {
 	}
 	for i, pred := range preds {
 		if e.precedes(pred, b) {
-			e.feedPhis(phis, i, e.exit(pred))
+			e.feedPhis(phis, i, pred)
 		}
 	}
 	for _, phi := range phis {
@@ -66,29 +72,37 @@ func (e *escapes) firstEntry(b ssa.BlockID) int {
 }
 
 // feedPhis gives the phis that stay their arguments for one edge.
-func (e *escapes) feedPhis(phis []ssa.ID, edge int, versions []versionID) {
+func (e *escapes) feedPhis(phis []ssa.ID, edge int, from ssa.BlockID) {
 	for _, phi := range phis {
 		if e.isObject(phi) {
 			continue
 		}
-		if name := e.nameOnEdge(versions, e.resolve(e.f.Arg(phi, edge))); e.rewriting {
+		if name := e.nameOnEdge(from, e.resolve(e.f.Arg(phi, edge))); e.rewriting {
 			e.f.Args(phi)[edge] = name
 		}
 	}
 }
 
-// nameOnEdge returns a value for a phi to take. Nothing can be materialised there.
-func (e *escapes) nameOnEdge(versions []versionID, id ssa.ID) ssa.ID {
-	v := e.versionIn(versions, id)
+// nameOnEdge returns a value for a phi to take from a block. If it is virtual, the next walk materialises it there.
+func (e *escapes) nameOnEdge(from ssa.BlockID, id ssa.ID) ssa.ID {
+	v := e.versionIn(e.exit(from), id)
 	switch v.status {
 	case materialized:
 		return v.value
 	case lost:
 		e.pin(v.value)
 	default:
-		e.pin(id)
+		e.merged, e.settled = append(e.merged, edgeObject{from, id}), false
 	}
 	return id
+}
+
+func (e *escapes) materializeForPhis(b ssa.BlockID) {
+	for _, m := range e.merged {
+		if m.from == b && e.versionIn(e.current, m.object).status == virtual {
+			e.materialize(m.object)
+		}
+	}
 }
 
 func (e *escapes) mergeObject(b ssa.BlockID, n int, object ssa.ID) {
@@ -184,7 +198,7 @@ func (e *escapes) mergeFields(b ssa.BlockID, object ssa.ID, merged version, inpu
 			arg := phi
 			if e.precedes(pred, b) {
 				arg, _ = e.valueOf(e.versionIn(e.exit(pred), input(i)), merging)
-				arg = e.nameOnEdge(e.exit(pred), arg)
+				arg = e.nameOnEdge(pred, arg)
 			}
 			f.AddArg(phi, arg)
 		}
@@ -234,7 +248,7 @@ func (e *escapes) closeLoop(latch, top ssa.BlockID) {
 			e.closeFields(loop, edge, object, assumed, arriving)
 		}
 	}
-	e.feedPhis(h.phis, edge, e.current)
+	e.feedPhis(h.phis, edge, latch)
 }
 
 func (e *escapes) closeFields(loop ssa.LoopID, edge int, object ssa.ID, assumed, arriving version) {
@@ -246,7 +260,7 @@ func (e *escapes) closeFields(loop ssa.LoopID, edge int, object ssa.ID, assumed,
 		case !fits || !arrives:
 			e.pin(object)
 		case phi >= e.headers[loop].firstNew && v.Op == ssa.Phi && v.Block == f.Loops[loop].Header:
-			f.Args(phi)[edge] = e.nameOnEdge(e.current, value)
+			f.Args(phi)[edge] = e.nameOnEdge(e.cursor.Current, value)
 		default:
 			e.settled = false
 			for outer := loop; outer != 0; outer = f.Loops[outer].Parent {

@@ -33,6 +33,8 @@ func (o *Optimizer) unswitchLoops() {
 func (o *Optimizer) flattenLoops() {
 	if loops.Flatten(o.f) {
 		o.tidy()
+		o.numberValues()
+		o.replaceScalars() // the indices into small arrays may now be constant
 	}
 }
 

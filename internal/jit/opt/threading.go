@@ -127,8 +127,12 @@ func (o *Optimizer) redirect(b, to ssa.BlockID) {
 func (o *Optimizer) absorbMerge(b ssa.BlockID, i int, phi ssa.ID) bool {
 	f := o.f
 	inner := f.Block(b).Preds[i]
+	hasWork := func(id ssa.ID) bool {
+		op := f.Value(id).Op
+		return op != ssa.Phi && op != ssa.Checkpoint && op != ssa.Jump
+	}
 	if v := f.Value(f.Arg(phi, i)); v.Op != ssa.Phi || v.Block != inner || len(f.Block(inner).Preds) < 2 ||
-		len(f.Block(inner).Values) != len(f.Phis(inner))+1 || f.Block(inner).Index < 0 {
+		slices.ContainsFunc(f.Block(inner).Values, hasWork) || f.Block(inner).Index < 0 {
 		return false
 	}
 	for j, pred := range f.Block(inner).Preds {
