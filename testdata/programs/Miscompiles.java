@@ -10,6 +10,16 @@ public class Miscompiles {
         return sum;
     }
 
+    /** The choice is never null where it is used, but only because of the checks before it in the loop. */
+    static int loadFromChoice(Box a, Box b, int n, boolean first) {
+        int sum = 0;
+        for (int i = 0; i < n; i++) {
+            if (a == null || b == null) continue;
+            sum += (first ? a : b).value;
+        }
+        return sum;
+    }
+
     static long wide = 5;
 
     /** When the first test is folded, the new box takes the phi's place, and must not seem to hold zero. */
@@ -31,6 +41,7 @@ public class Miscompiles {
     public static void main(String[] args) {
         int value = new Box().value;
         repeat("loadFromConstantNull", round -> loadFromConstantNull(round % 20, -value));
+        repeat("loadFromChoice", round -> loadFromChoice(new Box(), round % 7 == 0 ? null : new Box(), 20, round % 2 == 0));
         repeat("loadThroughFoldedPhi", round -> loadThroughFoldedPhi(new Box(), round));
     }
 }

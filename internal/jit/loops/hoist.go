@@ -64,6 +64,12 @@ func (h *hoister) markSubjects(id ssa.ID, depth int) {
 	}
 }
 
+// isTested looks through selections, since one needs no check of its own if its choices have had theirs.
+func (h *hoister) isTested(id ssa.ID) bool {
+	id = h.subject(id)
+	return h.tested[id] || h.Value(id).Op == ssa.Select && slices.ContainsFunc(h.Args(id)[2:], h.isTested)
+}
+
 // subject returns the object from whose class a value was read, or else the value.
 func (h *hoister) subject(id ssa.ID) ssa.ID {
 	for {
@@ -82,7 +88,7 @@ func (h *hoister) hoist(id ssa.ID) bool {
 		return false
 	}
 	x := h.Arg(id, 0)
-	if (v.Op == ssa.Load || v.Op.IsConditional() && v.Cond.IsTypeTest()) && h.tested[h.subject(x)] {
+	if (v.Op == ssa.Load || v.Op.IsConditional() && v.Cond.IsTypeTest()) && h.isTested(x) {
 		return false
 	}
 	if v.Op == ssa.Load && !h.isSteady(id) {
