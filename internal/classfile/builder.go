@@ -109,6 +109,12 @@ func (b *Builder) Utf8(s string) uint16 {
 // Class returns a Class entry.
 func (b *Builder) Class(name string) uint16 { return b.entry(TagClass, U2(b.Utf8(name))) }
 
+// Module returns a Module entry.
+func (b *Builder) Module(name string) uint16 { return b.entry(TagModule, U2(b.Utf8(name))) }
+
+// Package returns a Package entry.
+func (b *Builder) Package(name string) uint16 { return b.entry(TagPackage, U2(b.Utf8(name))) }
+
 // StringValue returns a String entry.
 func (b *Builder) StringValue(s string) uint16 { return b.entry(TagString, U2(b.Utf8(s))) }
 

@@ -127,7 +127,9 @@ func (c *compilation) parse(files []string) error {
 		unit := &units[i]
 		if unit.Diags, errs[i] = readSource(files[i], c.Encoding); errs[i] == nil {
 			defer survive(unit.Diags)
-			unit.File = parser.Parse(unit.Diags)
+			if unit.File = parser.Parse(unit.Diags); c.Emit.Release < classpath.Release {
+				syntax.CheckRelease(unit.File, c.Emit.Release, unit.Diags)
+			}
 		}
 	})
 	c.units = append(c.units, units...)

@@ -116,8 +116,12 @@ func (g *generator) newInstance(e *syntax.New) types.Type {
 }
 
 func (g *generator) implicitOuter(c *types.Class) {
+	outer := lower.OuterOf(c, g.class)
+	if outer == g.class && g.early { // an object under construction cannot serve, but one further out may
+		outer = lower.OuterOf(c, g.class.Outer)
+	}
 	if c.HasOuterInstance {
-		g.loadThis(lower.OuterOf(c, g.class))
+		g.loadThis(outer)
 	}
 }
 

@@ -3,7 +3,6 @@ package emit
 import (
 	"path/filepath"
 	"slices"
-	"strings"
 
 	cf "github.com/bromo-vm/bromo/internal/classfile"
 	"github.com/bromo-vm/bromo/internal/java/lower"
@@ -108,7 +107,7 @@ func (f *unit) synthesize(name string, p *types.Package, flags types.Flags) *typ
 }
 
 func (f *unit) writePackageInfo(decl *syntax.PackageDecl) {
-	p := f.u.Package(strings.ReplaceAll(syntax.QualifiedName(decl.Name), ".", "/"))
+	p := f.u.Package(internalName(decl.Name))
 	w := f.newClassWriter(f.synthesize(p.Qualify("package-info"), p, types.Interface|types.Abstract), decl.Pos)
 	w.addAttributes(w.declarationAttributes("", 0, f.info.PackageAnnotations, ""))
 	w.finish()

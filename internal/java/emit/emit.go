@@ -52,7 +52,7 @@ func File(u *types.Universe, info *types.Info, diags *diag.List, options Options
 		f.writePackageInfo(p)
 	}
 	if m := info.File.Module; m != nil {
-		diags.Errorf(m.Pos, "module declarations are not supported yet")
+		f.writeModuleInfo(m)
 	}
 	return f.classes
 }

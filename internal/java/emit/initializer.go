@@ -12,14 +12,9 @@ import (
 
 // explicitCall finds the `this(…)` or `super(…)` of a constructor, or nil.
 func explicitCall(decl *syntax.MethodDecl) *syntax.ConstructorCall {
-	if decl == nil {
-		return nil
-	}
-	for _, s := range decl.Body.Stmts {
-		if s, ok := s.(*syntax.ExprStmt); ok {
-			if call, ok := s.X.(*syntax.ConstructorCall); ok {
-				return call
-			}
+	if decl != nil {
+		if i := syntax.ConstructorCallIndex(decl.Body); i >= 0 {
+			return decl.Body.Stmts[i].(*syntax.ExprStmt).X.(*syntax.ConstructorCall)
 		}
 	}
 	return nil

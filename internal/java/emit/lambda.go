@@ -142,7 +142,7 @@ func (g *generator) implement(f *function, e syntax.Expr, write func(body *gener
 	}
 	all := slices.Concat(captures, params)
 	m := method{
-		flags: cf.AccPrivate | cf.AccSynthetic, name: g.lambdaName(), pos: e.Head().Pos,
+		flags: cf.AccPrivate | cf.AccSynthetic, name: g.lambdaName(f), pos: e.Head().Pos,
 		descriptor: g.methodDescriptor(typesOf(all), f.result),
 	}
 	f.implementation, f.captures = g.own(m.name, m.descriptor), captures
@@ -162,13 +162,22 @@ func (g *generator) implement(f *function, e syntax.Expr, write func(body *gener
 	})
 }
 
-func (g *generator) lambdaName() string {
+// lambdaName counts serializable functions apart, so that adding an ordinary one leaves their serial forms valid.
+func (g *generator) lambdaName(f *function) string {
+	prefix := "lambda$" + g.name + "$"
+	if g.isSerializable(f) {
+		prefix += "serial$"
+	}
 	for {
-		name := "lambda$" + g.name + "$" + strconv.Itoa(g.lambdaCounts[g.name])
-		if g.lambdaCounts[g.name]++; g.class.MethodsNamed(name) == nil {
+		name := prefix + strconv.Itoa(g.lambdaCounts[prefix])
+		if g.lambdaCounts[prefix]++; g.class.MethodsNamed(name) == nil {
 			return name
 		}
 	}
+}
+
+func (w *classWriter) isSerializable(f *function) bool {
+	return w.u.IsSubtype(f.Target, w.u.Serializable)
 }
 
 func typesOf(vars []*types.Var) []types.Type {
@@ -269,9 +278,6 @@ func (w *classWriter) link(f *function) {
 	var markers, bridges []uint16
 	for _, part := range types.Components(f.Target) {
 		c := types.ClassOf(part)
-		if c.IsSubclass(w.u.Serializable.Class()) {
-			flags |= flagSerializable
-		}
 		if !c.Flags.Has(types.Interface) || c.Raw() == w.u.Serializable {
 			continue
 		}
@@ -284,7 +290,8 @@ func (w *classWriter) link(f *function) {
 			}
 		}
 	}
-	if flags&flagSerializable != 0 {
+	if w.isSerializable(f) {
+		flags |= flagSerializable
 		w.serializable = append(w.serializable, f)
 	} else if markers == nil && bridges == nil {
 		f.bootstrap = w.bootstrap(factory, "metafactory", methodType+methodType+handleType+methodType+")"+callSiteType, args...)

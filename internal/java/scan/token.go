@@ -144,9 +144,6 @@ var spellings = [...]string{
 // String is the token as written.
 func (k Kind) String() string { return spellings[k] }
 
-// IsKeyword reports whether k is a reserved word (JLS 3.9), or true, false or null.
-func (k Kind) IsKeyword() bool { return Underscore <= k && k <= While }
-
 // keyword classifies a word.
 func keyword(word string) Kind {
 	if c := word[0]; c >= 'a' && c <= 'w' {

@@ -64,6 +64,18 @@ func Unparen(e Expr) Expr {
 	}
 }
 
+// ConstructorCallIndex finds the statement of a constructor's body that is `this(…)` or `super(…)`, or returns -1.
+func ConstructorCallIndex(body *Block) int {
+	for i, s := range body.Stmts {
+		if s, ok := s.(*ExprStmt); ok {
+			if _, ok := s.X.(*ConstructorCall); ok {
+				return i
+			}
+		}
+	}
+	return -1
+}
+
 // QualifiedName spells a chain of *Ident and *Select with dots, and returns "" for anything else.
 func QualifiedName(e Expr) string {
 	switch e := e.(type) {

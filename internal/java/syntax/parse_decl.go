@@ -73,14 +73,11 @@ func (p *parser) class(start Pos, mods Modifiers) *ClassDecl {
 	c.TypeParams = p.typeParameters()
 	if c.Kind == Record {
 		c.Components = p.parameters(p.componentModifiers, nil)
-		if p.at(scan.Extends) {
-			p.errorf(p.tok.Pos, "classes declared with 'record' cannot have an extends clause")
-		}
 	}
 	if c.Kind == Interface || c.Kind == AnnotationInterface {
 		c.Implements = p.typesAfter(p.got(scan.Extends))
 	} else {
-		if c.Kind != Enum && p.got(scan.Extends) {
+		if c.Kind == Class && p.got(scan.Extends) {
 			c.Extends = p.typ()
 		}
 		c.Implements = p.typesAfter(p.got(scan.Implements))
@@ -194,7 +191,7 @@ func (p *parser) member(c *ClassDecl, start Pos, modifiers func() Modifiers) {
 		return
 	}
 	if p.atStatementKeyword() {
-		p.errorf(p.tok.Pos, "statement not expected outside of methods and initializers")
+		p.errorf(p.tok.Pos, "statements not expected outside of methods and initializers")
 		p.statement()
 		return
 	}

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"errors"
 	"math"
 	"strconv"
 	"strings"
@@ -438,8 +439,13 @@ func (p *parser) integer(sign string, bits int) int64 {
 		pattern, err = strconv.ParseUint(text, 0, bits)
 		value = int64(pattern)
 	}
-	if err != nil {
+	switch {
+	case errors.Is(err, strconv.ErrRange):
 		p.errorf(p.tok.Pos, "integer number too large")
+	case err != nil && p.tok.Text[1]|0x20 == 'b':
+		p.errorf(p.tok.Pos, "illegal digit in a binary literal")
+	case err != nil:
+		p.errorf(p.tok.Pos, "illegal digit in an octal literal")
 	}
 	return value
 }

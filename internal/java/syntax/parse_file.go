@@ -54,7 +54,7 @@ func (p *parser) topLevel(f *File, top *ClassDecl) {
 		f.Package = &PackageDecl{p.header(start, pos), mods.Annotations, name}
 	case top.Members == nil && f.Module == nil && p.atModule():
 		f.Module = p.module(start, mods)
-	case p.atClass(), p.at(scan.Lt), isName(p.kind(after)):
+	case p.atClass(), p.at(scan.Lt), isName(p.kind(after)), p.at(scan.Ident) && p.peek(1) == scan.LParen:
 		p.member(top, start, func() Modifiers { return mods })
 	default:
 		p.syntaxError(p.tok.Pos, "class, interface, annotation type, enum, record, method or field expected")

@@ -31,7 +31,9 @@ func (p *parser) statements() []Stmt {
 	mark := p.stmts.mark()
 	for !endsStatements(p.tok.Kind) {
 		start := p.index
-		p.blockStatement()
+		if p.blockStatement(); p.index == start && modifierFlags[p.tok.Kind] != 0 {
+			break // most likely a member, after a missing brace
+		}
 		p.recover(start, resumesStatements)
 	}
 	return p.stmts.since(mark)
@@ -79,6 +81,11 @@ func (p *parser) statement() Stmt {
 
 func (p *parser) localVariables(start Pos, mods Modifiers) {
 	t := p.anyType()
+	if !isName(p.tok.Kind) && t.Head().Start == start {
+		p.errorf(t.Head().Pos, "not a statement")
+		p.stmts.add(&Empty{p.header(start, start)})
+		return
+	}
 	for n := 0; n == 0 || p.got(scan.Comma); n++ {
 		v := p.declarator(start, mods, t, p.localName)
 		p.allowVar(v)
@@ -177,7 +184,7 @@ func (p *parser) keywordStatement() Stmt {
 		}
 		return p.terminated(s)
 	case p.got(scan.Else):
-		p.errorf(pos, "illegal start of type")
+		p.errorf(pos, "'else' without 'if'")
 		p.statement()
 	case p.got(scan.Finally):
 		p.errorf(pos, "'finally' without 'try'")
@@ -206,8 +213,8 @@ func (p *parser) optionalLabel() string {
 // expressionStatement parses a statement expression, without its semicolon (JLS 14.8).
 func (p *parser) expressionStatement() *ExprStmt {
 	x := p.expression()
-	if !IsStatementExpr(x) {
-		p.errorf(x.Head().Pos, "not a statement")
+	if !IsStatementExpr(x) && !p.at(scan.EOF) {
+		p.diags.Errorf(x.Head().Pos, "not a statement")
 	}
 	return &ExprStmt{p.header(x.Head().Start, x.Head().Pos), x}
 }
@@ -237,7 +244,7 @@ func (p *parser) forStatement() Stmt {
 	if start, mark := p.tok.Pos, p.stmts.mark(); p.atVariable() {
 		p.localVariables(start, p.variableModifiers())
 		s.Init = p.stmts.since(mark)
-		if v := s.Init[0].(*VarDecl); len(s.Init) == 1 && v.Init == nil && p.got(scan.Colon) {
+		if v, ok := s.Init[0].(*VarDecl); ok && len(s.Init) == 1 && v.Init == nil && p.got(scan.Colon) {
 			x := p.expression()
 			p.want(scan.RParen)
 			return &ForEach{Var: v, X: x, Body: p.statement()}

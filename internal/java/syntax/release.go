@@ -1,0 +1,84 @@
+package syntax
+
+import (
+	"strings"
+
+	"github.com/bromo-vm/bromo/internal/java/diag"
+)
+
+// feature is a part of the language, and the release that made it final.
+type feature struct {
+	name  string
+	verb  string
+	since int
+}
+
+// CheckRelease reports the first use of each feature that is newer than release, which is at least 11.
+func CheckRelease(file *File, release int, diags *diag.List) {
+	reported := map[feature]bool{}
+	Inspect(file, func(n Node) bool {
+		if f := featureOf(n, file); f.since > release && !reported[f] {
+			reported[f] = true
+			diags.Errorf(n.Head().Pos, "%s %s not supported in -source %d\n  (use -source %d or higher to enable %[1]s)",
+				f.name, f.verb, release, f.since)
+		}
+		return true
+	})
+}
+
+// featureOf is the newest feature that n itself uses.
+func featureOf(n Node, file *File) feature {
+	switch n := n.(type) {
+	case *Import:
+		if n.Module {
+			return feature{"module imports", "are", 25}
+		}
+	case *ClassDecl:
+		switch {
+		case n.Implicit:
+			return feature{"implicitly declared classes", "are", 25}
+		case n.Mods.Flags&(Sealed|NonSealed) != 0:
+			return feature{"sealed classes", "are", 17}
+		case n.Kind == Record:
+			return feature{"records", "are", 16}
+		}
+	case *MethodDecl:
+		if n.Body != nil && ConstructorCallIndex(n.Body) > 0 {
+			return feature{"flexible constructors", "are", 25}
+		}
+	case *VarDecl:
+		if n.Name == "_" {
+			return feature{"unnamed variables", "are", 22}
+		}
+	case *AnyPattern:
+		return feature{"unnamed variables", "are", 22}
+	case *RecordPattern:
+		return feature{"deconstruction patterns", "are", 21}
+	case *Case:
+		return featureOfCase(n)
+	case *TypePattern:
+		return feature{"pattern matching in instanceof", "is", 16}
+	case *Literal:
+		if strings.HasPrefix(file.Source.Text[n.Pos:], `"""`) {
+			return feature{"text blocks", "are", 15}
+		}
+	case *SwitchExpr:
+		return feature{"switch expressions", "are", 14}
+	}
+	return feature{}
+}
+
+func featureOfCase(c *Case) feature {
+	for _, label := range c.Labels {
+		if _, ok := label.(Pattern); ok || IsNull(label) {
+			return feature{"patterns in switch statements", "are", 21}
+		}
+	}
+	switch {
+	case c.Arrow:
+		return feature{"switch rules", "are", 14}
+	case len(c.Labels) > 1:
+		return feature{"multiple case labels", "are", 14}
+	}
+	return feature{}
+}
