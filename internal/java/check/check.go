@@ -10,8 +10,13 @@
 package check
 
 import (
+	"runtime"
+	"sync"
+	"sync/atomic"
+
 	"github.com/bromo-vm/bromo/internal/classpath"
 	"github.com/bromo-vm/bromo/internal/java/diag"
+	"github.com/bromo-vm/bromo/internal/java/flow"
 	"github.com/bromo-vm/bromo/internal/java/syntax"
 	"github.com/bromo-vm/bromo/internal/java/types"
 )
@@ -28,11 +33,39 @@ type Config struct {
 type Unit struct {
 	File  *syntax.File
 	Diags *diag.List
+	// AnyName lets a public class be in a file of another name, as in a source launch.
+	AnyName bool
 }
 
 // Program is a set of files whose declarations are known.
 type Program struct {
 	Universe *types.Universe
+
+	config  Config
+	files   []*checker
+	classes map[*types.Class]*class // the top-level and member classes
+}
+
+// checker checks one file.
+type checker struct {
+	Unit
+	env
+	program *Program
+	u       *types.Universe
+	solver  *types.Solver
+	pkg     *types.Package
+	info    *types.Info // nil during Declare
+	quiet   bool        // errors are dropped, because the same code will be checked again
+
+	classes   []*class                // the top-level and member classes, each after its outer class
+	locals    map[*types.Class]*class // the classes declared in code
+	names     map[string]bool         // the binary names that those have taken
+	imports   imports
+	typeCache map[memberKey]lookup[*types.Class]
+	constants map[*types.Var]*class // the fields whose values are still to be found
+	later     []func()              // checks that need every header and member complete
+	parens    []*syntax.Paren       // around poly expressions, whose types come late
+	patterns  bool                  // a pattern variable has been declared
 }
 
 // Declare enters the classes of the units and completes their headers and members.
@@ -40,9 +73,111 @@ type Program struct {
 // Sources are not searched for. A driver with a source path looks there for Universe.Missing once the files are
 // checked, and starts again with those that it finds.
 func Declare(config Config, units []Unit) *Program {
-	return &Program{Universe: types.NewUniverse(config.Image, config.ClassPath)}
+	u := types.NewUniverse(config.Image, config.ClassPath)
+	p := &Program{Universe: u, config: config, classes: map[*types.Class]*class{}}
+	for _, unit := range units {
+		c := &checker{Unit: unit, program: p, u: u, solver: types.NewSolver(u), typeCache: map[memberKey]lookup[*types.Class]{}}
+		p.files = append(p.files, c)
+		c.enterFile()
+	}
+	p.eachClass((*checker).resolveHeader)
+	p.eachClass((*checker).permitImplicitly)
+	p.inParallel(func(c *checker) {
+		for _, k := range c.classes {
+			c.declareMembers(k)
+		}
+	})
+	constants := map[*types.Var]*class{}
+	p.eachClass(func(c *checker, k *class) {
+		c.constants = constants
+		c.findConstants(k)
+	})
+	p.eachClass((*checker).finishDeclaration)
+	return p
+}
+
+func (p *Program) eachClass(step func(*checker, *class)) {
+	for _, c := range p.files {
+		for _, k := range c.classes {
+			step(c, k)
+		}
+	}
+}
+
+func (p *Program) inParallel(step func(*checker)) {
+	var next atomic.Int32
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), len(p.files)) {
+		workers.Go(func() {
+			for i := int(next.Add(1)); i <= len(p.files); i = int(next.Add(1)) {
+				step(p.files[i-1])
+			}
+		})
+	}
+	workers.Wait()
 }
 
 // Check checks the bodies of unit i, flow analysis included, and reports to its Diags. It is called once for each
 // unit, from any goroutine. The program keeps no reference to the result.
-func (p *Program) Check(i int) *types.Info { return nil }
+func (p *Program) Check(i int) *types.Info {
+	c := p.files[i]
+	info := types.NewInfo(c.File)
+	c.info, c.env = info, env{}
+	c.constants, c.locals, c.names = map[*types.Var]*class{}, map[*types.Class]*class{}, map[string]bool{}
+	c.checkImports()
+	if c.File.Package != nil {
+		info.PackageAnnotations = c.annotations(c.File.Package.Annotations, "PACKAGE")
+	}
+	for _, k := range c.classes {
+		if k.Outer == nil {
+			c.checkTopLevel(k)
+			c.checkClass(k)
+		}
+	}
+	for j := 0; j < len(c.later); j++ {
+		c.later[j]()
+	}
+	for _, paren := range c.parens {
+		info.SetType(paren, info.TypeOf(syntax.Unparen(paren)), nil)
+	}
+	// As in javac, a mistake in names or types hides those that flow analysis would find.
+	if c.Diags.Errors() == 0 {
+		flow.Analyze(c.u, info, c.Diags)
+	}
+	*c = checker{}
+	return info
+}
+
+func (c *checker) errorf(at syntax.Node, format string, args ...any) {
+	c.errorAt(at.Head().Pos, format, args...)
+}
+
+func (c *checker) errorAt(pos syntax.Pos, format string, args ...any) {
+	if !c.quiet {
+		c.Diags.Errorf(pos, format, args...)
+	}
+}
+
+// record notes a node's type and value, and returns the type.
+func (c *checker) record(n syntax.Node, t types.Type, value types.Constant) types.Type {
+	if c.info != nil {
+		c.info.SetType(n, t, value)
+	}
+	return t
+}
+
+// attach notes what a node declares, denotes or invokes.
+func (c *checker) attach(n syntax.Node, detail any) {
+	if c.info != nil {
+		c.info.SetDetail(n, detail)
+	}
+}
+
+// postpone runs a check at the end of the file, in the present environment.
+func (c *checker) postpone(check func()) {
+	saved := c.env
+	c.later = append(c.later, func() {
+		c.env = saved
+		check()
+	})
+}

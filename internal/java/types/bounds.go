@@ -271,5 +271,5 @@ func (u *Universe) differentParameterizations(a, b Type) bool {
 	})
 }
 
-// HasEqualityBound reports whether the variable is known to equal some type.
-func (v *InferenceVar) HasEqualityBound() bool { return len(v.bounds[equal]) > 0 }
+// IsDetermined reports whether the variable is known to equal a proper type.
+func (v *InferenceVar) IsDetermined() bool { return slices.ContainsFunc(v.bounds[equal], IsProper) }

@@ -104,7 +104,7 @@ func disjoint(a, b *Class) bool {
 		return true
 	}
 	sealedOff := func(sealed, other *Class) bool {
-		return sealed.Flags.Has(Sealed) && !slices.ContainsFunc(sealed.Permitted, func(t *ClassType) bool {
+		return sealed.Flags.Has(Enum) || sealed.Flags.Has(Sealed) && !slices.ContainsFunc(sealed.Permitted, func(t *ClassType) bool {
 			return t.Class() != sealed && t.class.IsSubclass(sealed) && !disjoint(t.class, other)
 		})
 	}
@@ -185,6 +185,14 @@ func (u *Universe) IsCheckedCast(s, t Type) bool {
 		return implied != nil && u.IsSubtype(implied, t)
 	}
 	return false
+}
+
+// IsUnconditional reports whether a type pattern of type pattern matches every value of type t (JLS 14.30.3).
+func (u *Universe) IsUnconditional(pattern, t Type) bool {
+	if IsPrimitive(pattern) || IsPrimitive(t) {
+		return pattern == t
+	}
+	return u.IsSubtype(t, Erasure(pattern))
 }
 
 // Promote applies numeric promotion to the types of two operands, or of one given twice (JLS 5.6).

@@ -119,6 +119,53 @@ func (u *Universe) IsOverridden(m *Method, c *Class) bool {
 	return false
 }
 
+// MemberMethods returns the methods of that name that a class declares or inherits (JLS 8.4.8, 9.4.1).
+func (u *Universe) MemberMethods(c *Class, name string) []*Method {
+	if known, ok := c.inherited.Load(name); ok {
+		return known.([]*Method)
+	}
+	ancestors := c.Ancestors()
+	if c.Flags.Has(Interface) {
+		// What a superinterface declares comes before what Object does.
+		ancestors = append(slices.Concat(ancestors[:1], ancestors[2:]), ancestors[1])
+	}
+	var methods []*Method
+	for _, ancestor := range ancestors {
+		owner := ancestor.Class()
+		for _, m := range owner.MethodsNamed(name) {
+			switch {
+			case m.Flags.Has(Synthetic):
+			case owner == c:
+				methods = append(methods, m)
+			case m.Flags.Has(Private), m.Flags.Has(Static) && owner.Flags.Has(Interface):
+			case m.Flags.Has(Public|Protected) || owner.Package == c.Package:
+				methods = u.AddMemberMethod(methods, m, c.This)
+			}
+		}
+	}
+	c.inherited.Store(name, methods)
+	return methods
+}
+
+// AddMemberMethod adds a method of site to those of its name, unless one overrides it, and drops any that it overrides.
+func (u *Universe) AddMemberMethod(methods []*Method, m *Method, site Type) []*Method {
+	beats := func(a, b *Method) bool {
+		if a == b || a.Owner == b.Owner || len(a.Params) != len(b.Params) {
+			return a == b
+		}
+		if a.Owner.IsSubclass(b.Owner) {
+			// An interface does not override the methods of Object for a class that implements it.
+			return (!a.Owner.Flags.Has(Interface) || b.Owner.Flags.Has(Interface) || IsInterface(Erasure(site))) && u.Overrides(a, b, a.Owner)
+		}
+		return !a.Flags.Has(Abstract) && !a.Owner.Flags.Has(Interface) && b.Owner.Flags.Has(Interface) &&
+			a.Flags.Has(Public) && IsSubsignature(u.MethodTypeIn(site, a), u.MethodTypeIn(site, b))
+	}
+	if slices.ContainsFunc(methods, func(have *Method) bool { return beats(have, m) }) {
+		return methods
+	}
+	return append(slices.DeleteFunc(methods, func(have *Method) bool { return beats(m, have) }), m)
+}
+
 // AbstractMethods returns the abstract methods that are members of an interface, except those that match a public
 // method of Object (JLS 9.8).
 func (u *Universe) AbstractMethods(c *Class) []*Method {

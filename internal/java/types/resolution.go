@@ -165,6 +165,30 @@ func (u *Universe) InferSubtype(t Type, c *Class) *ClassType {
 	return c.Parameterize(c.This.Outer, args...)
 }
 
+// InferFunctional returns the parameterization of a functional interface type with wildcards that the parameter
+// types of an explicitly typed lambda imply (JLS 18.5.3).
+func (u *Universe) InferFunctional(target Type, params []Type) Type {
+	t, ok := target.(*ClassType)
+	if !ok || !t.HasWildcards() {
+		return target
+	}
+	c := t.Class()
+	m, declared := u.FunctionType(c.This)
+	if m == nil || len(declared.Params) != len(params) || len(t.Args) != len(c.TypeParams) {
+		return target
+	}
+	args := make([]Type, len(t.Args))
+	for i, param := range params {
+		matchParameters(declared.Params[i], param, c.TypeParams, args)
+	}
+	for i, arg := range t.Args {
+		if _, wild := arg.(*Wildcard); !wild || args[i] == nil || IsPrimitive(args[i]) {
+			args[i] = arg
+		}
+	}
+	return c.Parameterize(t.Outer, args...)
+}
+
 // matchParameters finds the args that make pattern, which mentions params, agree with t.
 func matchParameters(pattern, t Type, params []*TypeVar, args []Type) bool {
 	if v, ok := pattern.(*TypeVar); ok {

@@ -90,6 +90,8 @@ type Class struct {
 	EnclosingMethod *Method  // of a local or anonymous class; nil in an initializer
 	Nested          []*Class // the member classes, in source order
 	Annotations     []*Annotation
+	// ComponentAnnotations has those of each record component that apply to the component itself.
+	ComponentAnnotations [][]*Annotation
 
 	universe   *Universe
 	raw        ClassType
@@ -101,6 +103,7 @@ type Class struct {
 	readOnce   sync.Once
 	members    members
 	ancestors  atomic.Pointer[[]*ClassType]
+	inherited  sync.Map // a name to its MemberMethods
 	function   atomic.Pointer[[]*Method]
 }
 

@@ -1,0 +1,77 @@
+package check
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/bromo-vm/bromo/internal/java/syntax"
+	"github.com/bromo-vm/bromo/internal/java/types"
+)
+
+// canAccess reports whether a member of owner may be used here (JLS 6.6.1). For an instance member, site is the type
+// of the qualifying expression; it is nil for a simple name and for super.
+func (c *checker) canAccess(flags types.Flags, owner *types.Class, site types.Type) bool {
+	switch {
+	case flags.Has(types.Public):
+		return true
+	case flags.Has(types.Private):
+		return c.member != nil && owner.Outermost() == c.class().Outermost()
+	case owner.Package == c.pkg:
+		return true
+	case !flags.Has(types.Protected):
+		return false
+	}
+	// JLS 6.6.2.1
+	for k := c.class(); k != nil; k = k.Outer {
+		if k.IsSubclass(owner) && (site == nil || flags.Has(types.Static) || c.u.AsSuper(site, k) != nil) {
+			return true
+		}
+	}
+	return false
+}
+
+func (c *checker) canAccessClass(k *types.Class) bool {
+	return c.canAccess(k.Flags, cmp.Or(k.Outer, k), nil)
+}
+
+// checkClassAccess waits with protected classes, since the hierarchy may not be complete.
+func (c *checker) checkClassAccess(at syntax.Node, k *types.Class) {
+	if k.Flags.Has(types.Public) {
+		return
+	}
+	check := func() {
+		if !c.canAccessClass(k) {
+			c.errorAccess(at, k, k.Flags, cmp.Or(k.Outer, k))
+		}
+	}
+	if k.Flags.Has(types.Protected) {
+		c.postpone(check)
+	} else {
+		check()
+	}
+}
+
+func (c *checker) errorAccess(at syntax.Node, name any, flags types.Flags, owner *types.Class) {
+	var place any = owner
+	if name == place {
+		place = owner.Package
+	}
+	switch {
+	case flags.Has(types.Private):
+		c.errorf(at, "%s has private access in %s", name, place)
+	case flags.Has(types.Protected):
+		c.errorf(at, "%s has protected access in %s", name, place)
+	default:
+		c.errorf(at, "%s is not public in %s; cannot be accessed from outside package", name, place)
+	}
+}
+
+// checkExported reports a package of the JDK that the unnamed module cannot see (JLS 7.4.3).
+func (c *checker) checkExported(at syntax.Node, p *types.Package) {
+	if c.program.config.Module != "" || p.Module == "" || p.HasSource {
+		return
+	}
+	if m := c.u.Module(p.Module); m != nil && !slices.Contains(m.Exports, p.Name) {
+		c.errorf(at, "package %s is not visible\n  (package %[1]s is declared in module %s, which does not export it to the unnamed module)", p, m.Name)
+	}
+}

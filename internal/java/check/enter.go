@@ -1,0 +1,374 @@
+package check
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bromo-vm/bromo/internal/java/syntax"
+	"github.com/bromo-vm/bromo/internal/java/types"
+)
+
+// class is a class declared in source.
+type class struct {
+	*types.Class
+	checker *checker
+	scope   *scope // around the declaration
+	stage   stage
+	nested  []*class
+	fields  map[syntax.Node]*types.Var
+}
+
+// stage says how much of a class's header is known. Names are looked up through raw supertypes, so those of every
+// class can be found on demand without touching type arguments, which may mention inherited member classes.
+type stage uint8
+
+const (
+	entered stage = iota
+	findingHierarchy
+	hasHierarchy
+	hasHeader
+)
+
+func (c *checker) source(k *types.Class) *class {
+	if local := c.locals[k]; local != nil {
+		return local
+	}
+	return c.program.classes[k]
+}
+
+func (c *checker) enterFile() {
+	name := ""
+	if c.File.Package != nil {
+		name = strings.ReplaceAll(syntax.QualifiedName(c.File.Package.Name), ".", "/")
+	}
+	c.pkg = c.u.Package(name)
+	c.pkg.HasSource = true
+	c.imports = imports{classes: map[string]*types.Class{}, prefixes: map[*syntax.Import]entity{}}
+	for _, imp := range c.File.Imports {
+		if module := syntax.QualifiedName(imp.Name); imp.Module && !c.importModule(module) {
+			c.errorf(imp, "imported module not found: %s", module)
+		}
+	}
+	for _, decl := range c.File.Classes {
+		if decl.Implicit {
+			c.importModule("java.base")
+		}
+		if symbol, fresh := c.u.Declare(c.pkg.Qualify(decl.Name)); fresh {
+			c.enterClass(symbol, decl, types.TopLevel, nil)
+		} else {
+			c.errorf(decl, "duplicate class: %s", strings.ReplaceAll(symbol.Name, "/", "."))
+		}
+	}
+}
+
+// enterClass fills in what a declaration says without reference to other classes, and enters its member classes.
+func (c *checker) enterClass(symbol *types.Class, decl *syntax.ClassDecl, nesting types.Nesting, outer *types.Class) *class {
+	k := &class{Class: symbol, checker: c, scope: c.scope}
+	k.Simple, k.Decl, k.File, k.Nesting, k.Outer = decl.Name, decl, c.File, nesting, outer
+	k.Flags = c.classFlags(k.Class)
+	k.HasOuterInstance = outer != nil && !k.Flags.Has(types.Static) && !c.member.static && !c.member.early
+	k.SetTypeParams(c.newTypeParams(decl.TypeParams))
+	if k.Raw() != c.u.Object {
+		k.Super = c.u.Object
+	}
+	if c.info == nil {
+		c.program.classes[symbol] = k
+		c.classes = append(c.classes, k)
+	} else {
+		c.locals[symbol] = k
+	}
+	defer c.restore(c.enter(k, member{}))
+	for _, m := range decl.Members {
+		if nested, ok := m.(*syntax.ClassDecl); ok {
+			c.enterMemberClass(k, nested)
+		}
+	}
+	return k
+}
+
+func (c *checker) enterMemberClass(outer *class, decl *syntax.ClassDecl) {
+	if other := outer.MemberClass(decl.Name); other != nil {
+		c.errorf(decl, "%s is already defined in %s", describe(other), describe(outer.Class))
+		return
+	}
+	c.checkNotEnclosing(decl)
+	symbol, fresh := (*types.Class)(nil), true
+	if name := outer.Name + "$" + decl.Name; c.info == nil {
+		symbol, fresh = c.u.Declare(name)
+	} else {
+		symbol = c.u.NewLocal(name, c.pkg)
+	}
+	if !fresh {
+		c.errorf(decl, "duplicate class: %s.%s", outer.QualifiedName(), decl.Name)
+	}
+	outer.Nested = append(outer.Nested, symbol)
+	outer.nested = append(outer.nested, c.enterClass(symbol, decl, types.Member, outer.Class))
+}
+
+// checkNotEnclosing reports a class that has the name of one around it (JLS 8.1).
+func (c *checker) checkNotEnclosing(decl *syntax.ClassDecl) {
+	for k := c.class(); k != nil; k = k.Outer {
+		if k.Simple != decl.Name || k.Decl.Implicit {
+			continue
+		}
+		place := "package " + cmp.Or(c.pkg.String(), "unnamed package")
+		if k.Outer != nil {
+			place = describe(k.Outer)
+		}
+		c.errorf(decl, "%s is already defined in %s", describe(k), place)
+	}
+}
+
+// enterLocal enters a local or anonymous class under the first binary name that is free (JLS 13.1).
+func (c *checker) enterLocal(decl *syntax.ClassDecl) *class {
+	name := ""
+	for i := 1; name == "" || c.names[name]; i++ {
+		name = c.class().Name + "$" + strconv.Itoa(i) + decl.Name
+	}
+	c.names[name] = true
+	symbol, nesting := c.u.NewLocal(name, c.pkg), types.Anonymous
+	symbol.EnclosingMethod = c.member.method
+	if decl.Name != "" {
+		if other, taken := localNamed[*types.Class](c.scope, decl.Name); taken {
+			c.errorf(decl, "%s is already defined in %s", describe(other), c.describeMember())
+		}
+		c.checkNotEnclosing(decl)
+		c.bind(decl.Name, symbol)
+		nesting = types.Local
+	}
+	return c.enterClass(symbol, decl, nesting, c.class())
+}
+
+// declareLocal takes a local or anonymous class and its member classes through the steps of Declare.
+func (c *checker) declareLocal(k *class) {
+	family := []*class{k}
+	for i := 0; i < len(family); i++ {
+		family = append(family, family[i].nested...)
+	}
+	for _, k := range family {
+		c.resolveHierarchy(k)
+	}
+	steps := [...]func(*checker, *class){
+		(*checker).resolveHeader, (*checker).permitImplicitly, (*checker).declareMembers,
+		(*checker).findConstants, (*checker).finishDeclaration,
+	}
+	for _, step := range steps {
+		for _, k := range family {
+			step(c, k)
+		}
+	}
+}
+
+// resolveHierarchy finds the raw supertypes of a class and of all its ancestors, and breaks any cycle (JLS 8.1.4).
+func (c *checker) resolveHierarchy(k *class) {
+	if k.stage != entered {
+		return
+	}
+	c = k.checker
+	k.stage = findingHierarchy
+	defer c.restore(c.enter(k, member{header: true}))
+	quiet := c.quiet
+	c.quiet = true // resolveHeader reports
+	supertype := func(e syntax.Expr) *types.ClassType {
+		super := types.ClassOf(types.Erasure(c.baseType(e)))
+		if super == nil {
+			return nil
+		}
+		if super.Decl != nil {
+			c.resolveHierarchy(c.source(super))
+		}
+		if dependsOn(super, k.Class, 0) {
+			c.Diags.Errorf(k.Decl.Pos, "cyclic inheritance involving %s", k)
+			return nil
+		}
+		return super.Raw()
+	}
+	if k.Decl.Extends != nil {
+		if super := supertype(k.Decl.Extends); super != nil && !types.IsInterface(super) {
+			k.Super = super
+		}
+	}
+	for _, e := range k.Decl.Implements {
+		if super := supertype(e); super != nil && types.IsInterface(super) {
+			k.Interfaces = append(k.Interfaces, super)
+		}
+	}
+	switch k.Decl.Kind {
+	case syntax.Enum:
+		k.Super = c.u.Named("java/lang/Enum").Class().Parameterize(nil, k.This)
+	case syntax.Record:
+		k.Super = c.u.Named("java/lang/Record")
+	case syntax.AnnotationInterface:
+		k.Interfaces = []*types.ClassType{c.u.Named("java/lang/annotation/Annotation")}
+	}
+	c.quiet, k.stage = quiet, hasHierarchy
+}
+
+// baseType resolves a class type without its arguments.
+func (c *checker) baseType(e syntax.Expr) types.Type {
+	switch e := e.(type) {
+	case *syntax.TypeApply:
+		return c.baseType(e.Type)
+	case *syntax.AnnotatedType:
+		return c.baseType(e.Type)
+	case *syntax.Select:
+		if syntax.QualifiedName(e) == "" {
+			return c.selectFrom(entity{typ: c.baseType(e.X), isType: true}, e, asType).typ
+		}
+	}
+	return c.typeExpr(e)
+}
+
+// dependsOn reports whether target is k, or is among its supertypes or the classes that it is a member of.
+func dependsOn(k, target *types.Class, depth int) bool {
+	if k == target || k.Decl == nil || depth > 64 {
+		return k == target
+	}
+	return k.Nesting == types.Member && dependsOn(k.Outer, target, depth+1) ||
+		slices.ContainsFunc(k.Supertypes(), func(t *types.ClassType) bool { return dependsOn(t.Class(), target, depth+1) })
+}
+
+// resolveHeader completes the bounds, the supertypes and the permits clause.
+func (c *checker) resolveHeader(k *class) {
+	c.resolveHierarchy(k)
+	if k.stage != hasHierarchy {
+		return
+	}
+	c, k.stage = k.checker, hasHeader
+	defer c.restore(c.enter(k, member{header: true}))
+	decl, quiet := k.Decl, c.quiet
+	c.quiet = false
+	if decl.Extends != nil {
+		if super := c.supertype(decl.Extends, false); super != nil && k.Super != nil && super.Class() == k.Super.Class() {
+			k.Super = super
+		}
+	}
+	var seen []*types.Class
+	for _, e := range decl.Implements {
+		super := c.supertype(e, true)
+		if super == nil {
+			continue
+		}
+		if slices.Contains(seen, super.Class()) {
+			c.errorf(e, "repeated interface")
+		} else if i := slices.Index(k.Interfaces, super.Class().Raw()); i >= 0 {
+			k.Interfaces[i] = super
+		}
+		seen = append(seen, super.Class())
+	}
+	c.resolveBounds(decl.TypeParams, k.TypeParams)
+	for _, e := range decl.Permits {
+		if t, ok := c.typeExpr(e).(*types.ClassType); ok {
+			k.Permitted = append(k.Permitted, t.Class().Raw())
+		}
+	}
+	k.Flags |= c.deprecation(decl.Mods)
+	c.quiet = quiet
+}
+
+// supertype resolves what follows extends or implements (JLS 8.1.4, 8.1.5), and returns nil after an error.
+func (c *checker) supertype(e syntax.Expr, wantInterface bool) *types.ClassType {
+	return c.checkSupertype(e, c.typeExpr(e), wantInterface)
+}
+
+func (c *checker) checkSupertype(at syntax.Node, t types.Type, wantInterface bool) *types.ClassType {
+	super, ok := t.(*types.ClassType)
+	switch {
+	case t == types.Invalid:
+	case !ok:
+		c.errorUnexpected(at, "class", t)
+	case wantInterface && !types.IsInterface(t):
+		c.errorf(at, "interface expected here")
+	case !wantInterface && types.IsInterface(t):
+		c.errorf(at, "no interface expected here")
+	default:
+		if super.Class().Flags.Has(types.Final) {
+			c.errorf(at, "cannot inherit from final %s", super.Class())
+		}
+		c.checkNoWildcards(at, super)
+		return super
+	}
+	return nil
+}
+
+func (c *checker) checkNoWildcards(at syntax.Node, t *types.ClassType) {
+	for _, arg := range t.Args {
+		if _, ok := arg.(*types.Wildcard); ok {
+			c.errorUnexpected(at, "class or interface without bounds", arg)
+		}
+	}
+}
+
+// permitImplicitly adds a class to its sealed supertypes that have no permits clause (JLS 8.1.6).
+func (c *checker) permitImplicitly(k *class) {
+	for _, super := range k.Supertypes() {
+		sealed := super.Class()
+		if sealed.Flags.Has(types.Sealed) && sealed.File == k.File && sealed.Decl.Permits == nil &&
+			(k.Nesting <= types.Member || k.Flags.Has(types.Enum) && k.Nesting == types.Anonymous) {
+			sealed.Permitted = append(sealed.Permitted, k.Raw())
+		}
+	}
+}
+
+func (c *checker) newTypeParams(decls []*syntax.TypeParam) (params []*types.TypeVar) {
+	for _, decl := range decls {
+		if types.FindTypeVar(params, decl.Name) != nil {
+			c.errorf(decl, "type-variable %s is already defined", decl.Name)
+		}
+		params = append(params, &types.TypeVar{Name: decl.Name, Bound: c.u.Object})
+	}
+	return params
+}
+
+// resolveBounds gives type parameters that are in scope their bounds (JLS 4.4).
+func (c *checker) resolveBounds(decls []*syntax.TypeParam, params []*types.TypeVar) {
+	for i, decl := range decls {
+		if decl.Annotations != nil {
+			c.postpone(func() { c.annotations(decl.Annotations, "TYPE_PARAMETER") })
+		}
+		if len(decl.Bounds) == 0 {
+			continue
+		}
+		bound := c.intersection(decl.Bounds)
+		for t, ok := bound.(*types.TypeVar); ok; t, ok = t.Bound.(*types.TypeVar) {
+			if t == params[i] {
+				c.errorf(decl, "cyclic inheritance involving %s", t)
+				bound = types.Invalid
+				break
+			}
+		}
+		params[i].Bound = bound
+	}
+}
+
+// intersection resolves the bounds of a type parameter, or the types of a cast.
+func (c *checker) intersection(list []syntax.Expr) types.Type {
+	first := c.typeExpr(list[0])
+	switch first.(type) {
+	case *types.ClassType:
+	case *types.TypeVar:
+		if len(list) > 1 {
+			c.errorf(list[1], "a type variable may not be followed by other bounds")
+		}
+		return first
+	default:
+		c.errorUnexpected(list[0], "class", first)
+		return types.Invalid
+	}
+	parts := []types.Type{first}
+	for _, e := range list[1:] {
+		t := c.typeExpr(e)
+		switch {
+		case t == types.Invalid:
+		case !types.IsInterface(t):
+			c.errorf(e, "interface expected here")
+		case slices.ContainsFunc(parts, func(have types.Type) bool { return types.ClassOf(have) == types.ClassOf(t) }):
+			c.errorf(e, "repeated interface")
+		default:
+			parts = append(parts, t)
+		}
+	}
+	return types.Intersect(parts)
+}

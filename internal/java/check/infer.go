@@ -1,0 +1,293 @@
+package check
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/bromo-vm/bromo/internal/java/syntax"
+	"github.com/bromo-vm/bromo/internal/java/types"
+)
+
+// inference is the invocation type inference (JLS 18.5.2) of one generic call, and of those nested in it whose
+// results mention its variables.
+type inference struct {
+	vars   []*types.InferenceVar
+	stuck  []stuck  // arguments that wait for some variables
+	finish []func() // what to record once all variables are resolved
+	failed bool     // an error has been reported
+	outer  *inference
+}
+
+// stuck is a lambda or method reference that cannot be checked before its input variables are resolved (JLS 18.5.2.2).
+type stuck struct {
+	function function
+	target   types.Type
+	in       context
+}
+
+// function is a lambda or a method reference.
+type function interface {
+	poly
+	// needsParams reports whether the expression can be checked only once its parameter types are known.
+	needsParams() bool
+}
+
+func (n *inference) root() *inference {
+	for n != nil && n.outer != nil {
+		n = n.outer
+	}
+	return n
+}
+
+// absorb makes a nested call's inference a part of this one.
+func (n *inference) absorb(inner *inference) {
+	n.vars, n.stuck, n.finish = append(n.vars, inner.vars...), append(n.stuck, inner.stuck...), append(n.finish, inner.finish...)
+	n.failed, inner.outer = n.failed || inner.failed, n
+}
+
+// whenSolved runs record once the inference has ended, or now if there is none.
+func (c *checker) whenSolved(n *inference, record func()) {
+	if n = n.root(); n == nil {
+		record()
+	} else {
+		n.finish = append(n.finish, record)
+	}
+}
+
+// variables returns the input and the output variables of a function for a target.
+func (c *checker) variables(f function, target types.Type) (input, output []*types.InferenceVar) {
+	target = c.u.Instantiate(target)
+	if v, ok := target.(*types.InferenceVar); ok {
+		return []*types.InferenceVar{v}, nil
+	}
+	if types.IsProper(target) {
+		return nil, nil
+	}
+	m, t := c.u.FunctionType(c.u.Ground(target))
+	if m == nil {
+		return nil, nil
+	}
+	if f.needsParams() {
+		for _, param := range t.Params {
+			input = types.FreeVars(input, param)
+		}
+	}
+	for _, thrown := range t.Throws {
+		output = types.FreeVars(output, thrown)
+	}
+	return input, types.FreeVars(output, t.Result)
+}
+
+// postponed queues a function if it has input variables.
+func (c *checker) postponed(f function, target types.Type, in context) bool {
+	n := in.inference.root()
+	if n == nil {
+		return false
+	}
+	input, _ := c.variables(f, target)
+	if len(input) > 0 {
+		n.stuck = append(n.stuck, stuck{f, target, in})
+	}
+	return len(input) > 0
+}
+
+// solve checks the stuck arguments, resolves every variable and records the results.
+func (c *checker) solve(inv *invocation) {
+	n := inv.inference
+	for len(n.stuck) > 0 {
+		i, input := c.nextStuck(n)
+		if len(input) > 0 {
+			if !c.solver.ResolveStep(input[0]) {
+				c.giveUp(inv, input[0])
+			}
+			continue
+		}
+		next := n.stuck[i]
+		n.stuck = slices.Delete(n.stuck, i, i+1)
+		next.function.commit(c, c.u.Instantiate(next.target), next.in)
+	}
+	for _, v := range n.vars {
+		if !c.solver.Resolve(v) {
+			c.giveUp(inv, v)
+		}
+	}
+	for _, record := range n.finish {
+		record()
+	}
+}
+
+// nextStuck picks the first argument that is free or, failing that, whose input no other argument can influence.
+func (c *checker) nextStuck(n *inference) (int, []*types.InferenceVar) {
+	inputs, outputs := make([][]*types.InferenceVar, len(n.stuck)), make([][]*types.InferenceVar, len(n.stuck))
+	for i, s := range n.stuck {
+		if inputs[i], outputs[i] = c.variables(s.function, s.target); len(inputs[i]) == 0 {
+			return i, nil
+		}
+	}
+candidates:
+	for i, input := range inputs {
+		if len(inputs) == 1 {
+			break
+		}
+		needed := types.Dependencies(input...)
+		for j, output := range outputs {
+			if j != i && slices.ContainsFunc(output, func(v *types.InferenceVar) bool { return slices.Contains(needed, v) && !v.IsDetermined() }) {
+				continue candidates
+			}
+		}
+		return i, input
+	}
+	return 0, inputs[0]
+}
+
+// giveUp reports that a variable cannot be resolved, and makes it and what it depends on erroneous.
+func (c *checker) giveUp(inv *invocation, v *types.InferenceVar) {
+	c.mismatch(cmp.Or[syntax.Node](inv.node, inv.at), context{inference: inv.inference}, "inference variable %s has incompatible bounds", cmp.Or(c.solver.Conflict, v).Param)
+	for _, v := range types.Dependencies(v) {
+		v.Inst = types.Invalid
+	}
+}
+
+// apply gives the arguments to the chosen method, and returns the call as an operand (JLS 15.12.2.6).
+func (c *checker) apply(inv *invocation) operand {
+	t, subst := c.signature(inv, inv.method)
+	if len(t.TypeParams) > 0 {
+		var vars []types.Type
+		vars, subst = c.solver.Fresh(t.TypeParams, subst)
+		inv.inference = &inference{vars: make([]*types.InferenceVar, len(vars))}
+		for i, v := range vars {
+			inv.inference.vars[i] = v.(*types.InferenceVar)
+			inv.inference.vars[i].Throws = slices.Contains(t.Throws, types.Type(t.TypeParams[i]))
+		}
+	}
+	if isArrayClone(inv.site, inv.method) {
+		t.Throws = nil
+	}
+	declared := t
+	if t.TypeParams = nil; len(subst.From) > 0 {
+		t = t.Map(subst.Apply)
+	}
+	inv.call = &types.Call{Method: inv.method, Site: inv.site, MethodType: t, Varargs: inv.varargs}
+	unchecked := c.passArguments(inv, t.Params)
+	if unchecked {
+		inv.call.Throws = declared.Erased().Throws
+	}
+	inv.result = c.resultOf(inv, t.Result)
+	if inv.inference != nil {
+		if !unchecked && types.MentionsAny(declared.Result, declared.TypeParams) {
+			inv.result = c.u.Capture(inv.result)
+			return operand{node: inv.node, poly: inv}
+		}
+		c.solve(inv)
+	}
+	if unchecked && !inv.method.IsConstructor() || unchecked && inv.diamond {
+		inv.result = types.Erasure(inv.result)
+	}
+	return operand{node: inv.node, typ: c.conclude(inv)}
+}
+
+// passArguments reports whether an argument needs an unchecked conversion. The standalone ones go first, so that
+// their bounds are there when a nested call has to be resolved early.
+func (c *checker) passArguments(inv *invocation, params []types.Type) (unchecked bool) {
+	in := context{kind: loose, inference: inv.inference}
+	for i := range inv.args {
+		if x, param := &inv.args[i], paramAt(params, i, inv.varargs); x.poly == nil {
+			unchecked = unchecked || c.u.IsUnchecked(x.typ, param) && !types.IsReifiable(param)
+			if inv.inference != nil || !types.IsProper(x.typ) {
+				c.commit(x, param, in)
+			}
+		}
+	}
+	for i := range inv.args {
+		if x := &inv.args[i]; x.poly != nil {
+			c.commit(x, paramAt(params, i, inv.varargs), in)
+		}
+	}
+	return unchecked
+}
+
+// resultOf adjusts the result for constructors, getClass (JLS 4.3.2) and the clone of an array (JLS 10.7).
+func (c *checker) resultOf(inv *invocation, result types.Type) types.Type {
+	switch m := inv.method; {
+	case m.IsConstructor() && !inv.diamond, isArrayClone(inv.site, m):
+		return inv.site
+	case m.Name == "getClass" && len(m.Params) == 0:
+		return c.classOf(&types.Wildcard{Bound: types.Erasure(inv.site)})
+	}
+	return result
+}
+
+// conclude records the call once its variables are resolved, and returns its type.
+func (c *checker) conclude(inv *invocation) types.Type {
+	result := inv.result
+	if inv.inference != nil {
+		inv.call.MethodType, result = inv.call.Map(c.u.Instantiate), c.u.Instantiate(result)
+	}
+	if inv.diamond {
+		inv.call.Site, inv.call.Result = result, types.Void
+	}
+	if inv.then != nil {
+		result = inv.then(result)
+	}
+	result = c.u.Capture(result)
+	if inv.node != nil {
+		c.record(inv.node, result, nil)
+	}
+	return result
+}
+
+// fits bounds the result by the target (JLS 18.5.2.1).
+func (inv *invocation) fits(c *checker, target types.Type, kind conversion) bool {
+	result := inv.result
+	if v, ok := result.(*types.InferenceVar); ok {
+		if kind == strict && types.IsPrimitive(target) {
+			return false
+		}
+		if v.Inst == nil && v.NeedsEagerResolution(target) && !c.solver.Resolve(v) {
+			return false
+		}
+		if v.Inst != nil {
+			result = c.u.Capture(v.Inst)
+		}
+	}
+	return c.converts(result, nil, target, kind)
+}
+
+func (inv *invocation) commit(c *checker, target types.Type, in context) {
+	mark := c.solver.Mark()
+	if c.solver.Conflict = nil; !inv.fits(c, target, in.kind) {
+		c.solver.Undo(mark)
+		inv.reportResult(c, target, in)
+	}
+	if in.inference == nil || types.IsProper(target) {
+		inv.settle(c)
+		return
+	}
+	outer := in.inference.root()
+	outer.absorb(inv.inference)
+	c.whenSolved(outer, func() { c.conclude(inv) })
+}
+
+func (inv *invocation) reportResult(c *checker, target types.Type, in context) {
+	at := cmp.Or[syntax.Node](inv.node, inv.at)
+	switch {
+	case inv.inference.failed:
+	case inv.diamond:
+		c.mismatch(at, in, "cannot infer type arguments for %s<>", types.ClassOf(inv.site))
+	case c.solver.Conflict != nil:
+		c.mismatch(at, in, "inference variable %s has incompatible bounds", c.solver.Conflict.Param)
+	default:
+		names := make([]string, len(inv.method.TypeParams))
+		for i, param := range inv.method.TypeParams {
+			names[i] = param.Name
+		}
+		c.mismatch(at, in, "no instance(s) of type variable(s) %s exist so that %s conforms to %s", strings.Join(names, ","), inv.result, target)
+	}
+	inv.inference.failed = true
+}
+
+func (inv *invocation) settle(c *checker) types.Type {
+	c.solve(inv)
+	return c.conclude(inv)
+}

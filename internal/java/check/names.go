@@ -1,0 +1,379 @@
+package check
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/bromo-vm/bromo/internal/java/syntax"
+	"github.com/bromo-vm/bromo/internal/java/types"
+)
+
+// meaning is the set of things that a name may denote where it stands (JLS 6.5.1).
+type meaning uint8
+
+const (
+	asValue meaning = 1 << iota
+	asType
+	asPackage
+	asTarget // with asValue: the left side of a simple assignment, which reads nothing
+)
+
+// entity is a value, a type or a package.
+type entity struct {
+	typ      types.Type // not captured; nil for a package
+	value    types.Constant
+	variable *types.Var
+	pkg      *types.Package
+	isType   bool
+}
+
+// resolve finds the meaning of a name (JLS 6.5), or checks any other expression or type.
+func (c *checker) resolve(e syntax.Expr, want meaning) (result entity) {
+	switch e := e.(type) {
+	case *syntax.Ident:
+		result = c.simpleName(e, want)
+	case *syntax.Select:
+		prefix := want & asValue
+		if want&(asValue|asType) != 0 {
+			prefix |= asType
+		}
+		if want&(asType|asPackage) != 0 {
+			prefix |= asPackage
+		}
+		if this, ok := e.X.(*syntax.This); ok && this.Qualifier == nil && want&asTarget != 0 && c.initializesEarly(c.member, e.Name) {
+			c.attach(this, c.class())
+			result = c.selectFrom(entity{typ: c.record(this, c.class().This, nil)}, e, want)
+		} else {
+			result = c.selectFrom(c.resolve(e.X, prefix), e, want)
+		}
+	case *syntax.TypeApply, *syntax.ArrayType, *syntax.Primitive, *syntax.AnnotatedType:
+		return entity{typ: c.typeExpr(e), isType: true}
+	default:
+		if want&asValue == 0 {
+			return entity{typ: c.typeExpr(e), isType: true}
+		}
+		x := c.expr(e)
+		return entity{typ: x.typ, value: x.value}
+	}
+	if result.variable != nil && want&asTarget == 0 {
+		result.typ = c.u.Capture(result.typ)
+	}
+	c.record(e, result.typ, result.value)
+	return result
+}
+
+func (c *checker) simpleName(id *syntax.Ident, want meaning) entity {
+	var hidden *types.Var
+	if want&asValue != 0 {
+		var found entity
+		if found, hidden = c.simpleVariable(id, want); found.variable != nil {
+			return found
+		}
+	}
+	if want&asType != 0 {
+		switch symbol := c.findType(id).(type) {
+		case *types.TypeVar:
+			c.attach(id, symbol)
+			return entity{typ: symbol, isType: true}
+		case *types.Class:
+			if symbol.Decl == nil || !symbol.Decl.Implicit {
+				c.attach(id, symbol)
+				return entity{typ: namedType(symbol, func() *types.ClassType { return c.implicitOuter(symbol) }), isType: true}
+			}
+		}
+	}
+	switch {
+	case want&asPackage != 0:
+		return c.packageNamed(id, id.Name)
+	case hidden != nil:
+		c.errorAccess(id, hidden.Name, hidden.Flags, hidden.Owner)
+	default:
+		c.errorNotFound(id, kindName(want)+id.Name, "")
+	}
+	return entity{typ: types.Invalid}
+}
+
+func kindName(want meaning) string {
+	if want&asValue != 0 {
+		return "variable "
+	}
+	return "class "
+}
+
+func (c *checker) packageNamed(at syntax.Node, name string) entity {
+	p := c.u.Package(name)
+	c.attach(at, p)
+	return entity{pkg: p}
+}
+
+// simpleVariable finds the variable that a simple name denotes (JLS 6.5.6.1), or else one that is not inherited.
+func (c *checker) simpleVariable(id *syntax.Ident, want meaning) (found entity, hidden *types.Var) {
+	for s, static := range c.links {
+		if s.member == nil {
+			if s.name != id.Name {
+				continue
+			}
+			if v, ok := s.symbol.(*types.Var); ok {
+				return c.useLocal(id, v, static), nil
+			}
+			continue
+		}
+		if s.member.header {
+			continue
+		}
+		result := c.findField(s.member.class, id.Name)
+		v := result.found
+		if v == nil {
+			hidden = cmp.Or(hidden, result.hidden)
+			continue
+		}
+		if result.rival != nil {
+			c.errorf(id, "reference to %s is ambiguous", id.Name)
+		}
+		if !v.Flags.Has(types.Static) && (want&asTarget == 0 || !c.initializesEarly(s.member, id.Name)) {
+			c.checkInstance(id, s.member, static, "variable", id.Name)
+		}
+		if want&asTarget == 0 {
+			c.checkForwardReference(id, v)
+		}
+		return c.useField(id, v, s.member.class.This), nil
+	}
+	if v := c.importedField(id); v != nil {
+		return c.useField(id, v, nil), nil
+	}
+	return entity{}, hidden
+}
+
+func (c *checker) useLocal(id *syntax.Ident, v *types.Var, static bool) entity {
+	c.attach(id, v)
+	if static && v.Const == nil {
+		c.errorNonStatic(id, "variable", id.Name)
+	}
+	if v.Type == nil {
+		c.errorf(id, "cannot infer type for local variable %s\n  (cannot use 'var' on self-referencing variable)", v.Name)
+		return entity{typ: types.Invalid, variable: v}
+	}
+	return entity{typ: v.Type, value: v.Const, variable: v}
+}
+
+func (c *checker) useField(at syntax.Node, v *types.Var, site types.Type) entity {
+	c.attach(at, v)
+	value := c.constantOf(v)
+	// JLS 8.9.2
+	if m := c.member; v.Flags.Has(types.Static) && v.Owner.Flags.Has(types.Enum) && value == nil && m != nil && !m.static &&
+		(m.initializer || m.method != nil && m.method.IsConstructor()) && m.class.IsSubclass(v.Owner) {
+		c.errorf(at, "illegal reference to static field from initializer")
+	}
+	return entity{typ: c.u.FieldType(site, v), value: value, variable: v}
+}
+
+// initializesEarly reports whether a field may be assigned although `this` is not yet at hand (JLS 6.5.6.1).
+func (c *checker) initializesEarly(m *member, name string) bool {
+	return m == c.member && m.early && c.lambda == nil && m.class.Field(name) != nil
+}
+
+// checkForwardReference applies JLS 8.3.3.
+func (c *checker) checkForwardReference(id *syntax.Ident, v *types.Var) {
+	switch m := c.member; {
+	case !m.initializer || v.Owner != m.class || v.Flags.Has(types.Static) != m.static:
+	case v == m.field:
+		c.errorf(id, "self-reference in initializer")
+	case v.Decl.Head().Pos > id.Pos:
+		c.errorf(id, "illegal forward reference")
+	}
+}
+
+// selectFrom resolves the last part of a qualified name or a field access (JLS 6.5, 15.11).
+func (c *checker) selectFrom(prefix entity, e *syntax.Select, want meaning) entity {
+	invalid := entity{typ: types.Invalid}
+	if prefix.pkg != nil {
+		return c.selectFromPackage(prefix.pkg, e, want)
+	}
+	if !c.checkSelectable(prefix, e) {
+		return invalid
+	}
+	if _, ok := types.UpperBound(prefix.typ).(*types.Array); ok && e.Name == "length" && want&asValue != 0 && !prefix.isType {
+		c.attach(e, c.u.ArrayLength)
+		return entity{typ: types.Int, variable: c.u.ArrayLength}
+	}
+	site := c.searchable(prefix.typ)
+	for _, part := range types.Components(site) {
+		k := types.ClassOf(c.searchable(part))
+		if k == nil {
+			continue
+		}
+		if want&asValue != 0 {
+			if result := c.findField(k, e.Name); result.found != nil || result.hidden != nil {
+				return c.selectField(prefix, site, e, result)
+			}
+		}
+		if want&asType != 0 && prefix.isType {
+			if result := c.findMemberClass(k, e.Name); result.found != nil || result.hidden != nil {
+				return c.selectClass(prefix.typ, e, result)
+			}
+		}
+	}
+	c.errorNotFound(e, kindName(want)+e.Name, describePrefix(prefix))
+	return invalid
+}
+
+func describePrefix(prefix entity) string {
+	if prefix.variable != nil {
+		return "variable " + prefix.variable.Name + " of type " + prefix.variable.Type.String()
+	}
+	return describeSite(prefix.typ)
+}
+
+// checkSelectable reports whether the prefix has members.
+func (c *checker) checkSelectable(prefix entity, at syntax.Node) bool {
+	switch t := prefix.typ.(type) {
+	case types.Basic:
+		if t != types.Invalid {
+			c.errorf(at, "%s cannot be dereferenced", t)
+		}
+		return false
+	case *types.TypeVar:
+		if prefix.isType {
+			c.errorf(at, "cannot select from a type variable")
+			return false
+		}
+	}
+	return types.UpperBound(prefix.typ) != types.Invalid
+}
+
+// searchable returns the type whose members an expression of type t has (JLS 4.4).
+func (c *checker) searchable(t types.Type) types.Type {
+	t = types.UpperBound(t)
+	both, ok := t.(*types.Intersection)
+	if !ok {
+		return c.u.Capture(t)
+	}
+	var parts []types.Type
+	for _, part := range both.Types {
+		parts = append(parts, types.Components(c.searchable(part))...)
+	}
+	return types.Intersect(parts)
+}
+
+func (c *checker) selectFromPackage(p *types.Package, e *syntax.Select, want meaning) entity {
+	if k := c.u.TopLevel(p, e.Name); k != nil && want&asType != 0 {
+		c.checkExported(e.X, p)
+		c.checkClassAccess(e, k)
+		c.attach(e, k)
+		return entity{typ: k.Raw(), isType: true}
+	}
+	switch {
+	case want&asPackage != 0:
+		return c.packageNamed(e, p.Qualify(e.Name))
+	case c.u.Exists(p):
+		c.errorNotFound(e, "class "+e.Name, "package "+p.String())
+	default:
+		c.errorf(e, "package %s does not exist", p)
+	}
+	return entity{typ: types.Invalid}
+}
+
+func (c *checker) selectField(prefix entity, site types.Type, e *syntax.Select, result lookup[*types.Var]) entity {
+	v := cmp.Or(result.found, result.hidden)
+	_, throughVariable := prefix.typ.(*types.TypeVar)
+	switch {
+	case result.rival != nil:
+		c.errorf(e, "reference to %s is ambiguous", e.Name)
+	case result.found == nil || !c.canAccess(v.Flags, v.Owner, receiver(e.X, site)) || throughVariable && v.Flags.Has(types.Private):
+		c.errorAccess(e, v.Name, v.Flags, v.Owner)
+		return entity{typ: types.Invalid}
+	case prefix.isType && !v.Flags.Has(types.Static):
+		c.errorNonStatic(e, "variable", v.Name)
+	}
+	field := c.useField(e, v, site)
+	if !prefix.isType {
+		field.value = nil // JLS 15.29: the qualifier must still be evaluated
+	}
+	return field
+}
+
+// receiver returns the type by which protected access through x is judged, or nil if x is super.
+func receiver(x syntax.Expr, site types.Type) types.Type {
+	if isSuper(x) {
+		return nil
+	}
+	return site
+}
+
+func isSuper(x syntax.Expr) bool {
+	_, ok := x.(*syntax.Super)
+	return ok
+}
+
+func (c *checker) selectClass(prefix types.Type, e *syntax.Select, result lookup[*types.Class]) entity {
+	k := cmp.Or(result.found, result.hidden)
+	if result.rival != nil {
+		c.errorf(e, "reference to %s is ambiguous", e.Name)
+	}
+	if _, written := e.X.(*syntax.TypeApply); written && k.Flags.Has(types.Static) {
+		c.errorf(e, "cannot select a static class from a parameterized type")
+	}
+	c.checkClassAccess(e, k)
+	c.attach(e, k)
+	return entity{typ: namedType(k, func() *types.ClassType { return c.outerIn(prefix, k) }), isType: true}
+}
+
+// this checks `this` and `C.this` (JLS 15.8.3, 15.8.4), or the same use of the instance by super.
+func (c *checker) this(at syntax.Node, word string, named *types.Class) *types.Class {
+	k := c.enclosingInstance(at, word, func(k *types.Class) bool { return named == nil || k == named })
+	if k == nil {
+		c.errorf(at, "not an enclosing class: %s", named)
+		return nil
+	}
+	c.attach(at, k)
+	return k
+}
+
+// qualifyingClass resolves the C of `C.this` or `C.super`. It returns nil and true if there is none.
+func (c *checker) qualifyingClass(qualifier syntax.Expr) (*types.Class, bool) {
+	if qualifier == nil {
+		return nil, c.member != nil
+	}
+	t := c.typeExpr(qualifier)
+	if types.ClassOf(t) == nil {
+		c.errorUnexpected(qualifier, "class", t)
+	}
+	return types.ClassOf(t), types.ClassOf(t) != nil
+}
+
+func (c *checker) thisExpr(e *syntax.This) types.Type {
+	if named, ok := c.qualifyingClass(e.Qualifier); ok {
+		if k := c.this(e, "this", named); k != nil {
+			return k.This
+		}
+	}
+	return types.Invalid
+}
+
+// superExpr returns the type that is searched for `super.x`, `C.super.x` or `I.super.x` (JLS 15.11.2, 15.12.1).
+func (c *checker) superExpr(e *syntax.Super) types.Type {
+	named, ok := c.qualifyingClass(e.Qualifier)
+	if !ok {
+		return types.Invalid
+	}
+	if named != nil && named.Flags.Has(types.Interface) && c.member != nil {
+		direct := c.class().Interfaces
+		if i := slices.IndexFunc(direct, func(t *types.ClassType) bool { return t.Class() == named }); i >= 0 {
+			for _, other := range c.class().Supertypes() {
+				if other != direct[i] && other.Class().IsSubclass(named) {
+					c.errorf(e, "bad type qualifier %s in default super call\n  redundant interface %[1]s is extended by %s", named, other)
+				}
+			}
+			c.this(e, "super", nil)
+			return direct[i]
+		}
+	}
+	switch k := c.this(e, "super", named); {
+	case k == nil:
+	case k.Super == nil || k.Flags.Has(types.Interface):
+		c.errorNotFound(e, "variable super", "")
+	default:
+		return k.Super
+	}
+	return types.Invalid
+}

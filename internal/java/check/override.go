@@ -1,0 +1,177 @@
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/bromo-vm/bromo/internal/java/syntax"
+	"github.com/bromo-vm/bromo/internal/java/types"
+)
+
+func accessRank(flags types.Flags) int {
+	return slices.Index([]types.Flags{types.Private, 0, types.Protected, types.Public}, flags&types.AccessMask)
+}
+
+func accessName(flags types.Flags) string {
+	return cmp.Or(modifierNames(flags&types.AccessMask), "package")
+}
+
+// checkOverrides compares a declared method with those of the supertypes (JLS 8.4.8, 9.4.1, 9.6.4.4).
+func (c *checker) checkOverrides(m *types.Method) {
+	k, overrides := m.Owner, false
+	if m.IsConstructor() || slices.ContainsFunc(m.Params, types.IsErroneous) {
+		return
+	}
+	if k.Flags.Has(types.Enum) && m.Name == "finalize" && len(m.Params) == 0 {
+		c.errorf(m.Decl, "enums cannot have finalize methods")
+	}
+	if m.Flags.Has(types.Default) && c.u.IsObjectMethod(m) {
+		c.errorf(m.Decl, "default method %s in interface %s overrides a member of java.lang.Object", m.Name, k)
+	}
+	for _, ancestor := range k.Ancestors()[1:] {
+		owner := ancestor.Class()
+		for _, other := range owner.MethodsNamed(m.Name) {
+			switch {
+			case len(other.Params) != len(m.Params) || !isInherited(other.Flags, owner, k):
+			case other.Flags.Has(types.Static) && owner.Flags.Has(types.Interface):
+			case k.Flags.Has(types.Interface) && !other.Flags.Has(types.Public):
+			case c.u.Overrides(m, other, k):
+				overrides = true
+				c.checkOverride(m, other, k)
+			case !types.SameErasure(m.Params, other.Params):
+			case m.Flags.Has(types.Static):
+				c.errorf(m.Decl, "name clash: %s in %s and %s in %s have the same erasure, yet neither hides the other", m, k, other, owner)
+			default:
+				c.errorf(m.Decl, "name clash: %s in %s and %s in %s have the same erasure, yet neither overrides the other", m, k, other, owner)
+			}
+		}
+	}
+	switch at := c.findAnnotation(m.Decl.Mods, "java/lang/Override"); {
+	case at == nil:
+	case m.Flags.Has(types.Static):
+		c.errorf(at, "static methods cannot be annotated with @Override")
+	case !overrides && !isAccessor(m):
+		c.errorf(at, "method does not override or implement a method from a supertype")
+	}
+}
+
+// checkOverride checks that m may override, hide or implement other in class k (JLS 8.4.8.3).
+func (c *checker) checkOverride(m, other *types.Method, k *types.Class) {
+	var at syntax.Node = k.Decl
+	if m.Owner == k && m.Decl != nil {
+		at = m.Decl
+	}
+	t, o := c.u.MethodTypeIn(k.This, m), c.u.MethodTypeIn(k.This, other)
+	verb, reason := "cannot override", ""
+	if other.Owner.Flags.Has(types.Interface) {
+		if verb = "cannot implement"; m.Owner.Flags.Has(types.Interface) {
+			verb = "clashes with"
+		}
+	}
+	switch static := m.Flags.Has(types.Static); {
+	case static && !other.Flags.Has(types.Static):
+		reason = "overriding method is static"
+	case other.Flags.Has(types.Final) || !static && other.Flags.Has(types.Static):
+		reason = "overridden method is " + modifierNames(other.Flags&(types.Static|types.Final))
+	case m.Owner.Flags.Has(types.IsAnnotation):
+		return
+	case accessRank(m.Flags) < accessRank(other.Flags):
+		reason = "attempting to assign weaker access privileges; was " + accessName(other.Flags)
+	case !c.u.ReturnSubstitutable(t, o):
+		if reason = fmt.Sprintf("return type %s is not compatible with %s", t.Result, o.Result); static {
+			verb = "cannot hide"
+		}
+	default:
+		allowed := o.Adapt(t).Throws
+		if len(t.TypeParams) != len(o.TypeParams) {
+			allowed = o.Erased().Throws
+		}
+		i := slices.IndexFunc(t.Throws, func(thrown types.Type) bool { return c.u.IsChecked(thrown) && !c.u.Covers(allowed, thrown) })
+		if i < 0 {
+			return
+		}
+		reason = "overridden method does not throw " + t.Throws[i].String()
+	}
+	c.errorf(at, "%s in %s %s %s in %s\n  %s", m, m.Owner, verb, other, other.Owner, reason)
+}
+
+// unimplemented returns an abstract method that a class has, or nil (JLS 8.1.1.1).
+func (c *checker) unimplemented(k *types.Class) *types.Method {
+	for _, ancestor := range k.Ancestors() {
+		owner := ancestor.Class()
+		if owner != k && (!owner.Flags.Has(types.Abstract) || !k.Super.Class().Flags.Has(types.Abstract) && k.Super.Class().IsSubclass(owner)) {
+			continue
+		}
+		for _, m := range owner.Methods() {
+			if m.Flags.Has(types.Abstract) && !c.isImplemented(k, m) {
+				return m
+			}
+		}
+	}
+	return nil
+}
+
+func (c *checker) isImplemented(k *types.Class, m *types.Method) bool {
+	impl := c.u.Implementation(k, m)
+	if impl == nil {
+		// An abstract method of a subinterface that overrides m is looked at in its own turn.
+		return c.u.IsOverridden(m, k) || slices.ContainsFunc(k.MethodsNamed(m.Name), func(own *types.Method) bool {
+			return slices.ContainsFunc(own.Params, types.IsErroneous)
+		})
+	}
+	return !impl.Flags.Has(types.Abstract) && c.u.ReturnSubstitutable(c.u.MethodTypeIn(k.This, impl), c.u.MethodTypeIn(k.This, m))
+}
+
+// checkInheritance checks the methods that a class inherits (JLS 8.1.1.1, 8.4.8.4, 9.4.1.3).
+func (c *checker) checkInheritance(k *class) {
+	if k.Super == nil {
+		return
+	}
+	if !k.Flags.Has(types.Abstract) {
+		if m := c.unimplemented(k.Class); m != nil {
+			seen := types.Method{Name: m.Name, Flags: m.Flags, MethodType: c.u.MethodTypeIn(k.This, m)}
+			c.errorf(k.Decl, "%s is not abstract and does not override abstract method %s in %s", k, &seen, m.Owner)
+		}
+	}
+	if len(k.Interfaces) == 0 || len(k.Interfaces) == 1 && k.Super == c.u.Object {
+		return
+	}
+	for _, ancestor := range k.Ancestors()[1:] {
+		if !types.IsInterface(ancestor) {
+			continue
+		}
+		for _, m := range ancestor.Class().Methods() {
+			if m.Flags.Has(types.Static | types.Private) {
+				continue
+			}
+			switch impl := c.u.Implementation(k.Class, m); {
+			case impl == nil:
+				c.checkRivals(k.Class, m)
+			case impl.Owner != k.Class && !impl.Owner.IsSubclass(m.Owner) && !k.Flags.Has(types.Interface):
+				c.checkOverride(impl, m, k.Class)
+			}
+		}
+	}
+}
+
+// checkRivals compares an interface's method that no class implements with the others of its signature.
+func (c *checker) checkRivals(k *types.Class, m *types.Method) {
+	members := c.u.MemberMethods(k, m.Name)
+	i := slices.Index(members, m)
+	if i < 0 {
+		return
+	}
+	for _, other := range members {
+		if other == m || !c.overrideEquivalent(k.This, m, other) {
+			continue
+		}
+		t, o := c.u.MethodTypeIn(k.This, m), c.u.MethodTypeIn(k.This, other)
+		switch {
+		case !c.u.ReturnSubstitutable(t, o) && !c.u.ReturnSubstitutable(o, t) && len(members) == 2:
+			c.errorf(k.Decl, "types %s and %s are incompatible;\n  both define %s, but with unrelated return types", other.Owner, m.Owner, m)
+		case m.Flags.Has(types.Default) && other.Owner.Flags.Has(types.Interface):
+			c.errorf(k.Decl, "types %s and %s are incompatible;\n  %s inherits a default for %s that conflicts with another declaration", m.Owner, other.Owner, describe(k), m)
+		}
+	}
+}

@@ -1,0 +1,197 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/bromo-vm/bromo/internal/java/syntax"
+	"github.com/bromo-vm/bromo/internal/java/types"
+)
+
+// typeExpr resolves a type, which may be void or a wildcard.
+func (c *checker) typeExpr(e syntax.Expr) types.Type {
+	var t types.Type = types.Invalid
+	switch e := e.(type) {
+	case *syntax.Ident, *syntax.Select:
+		return c.resolve(e, asType).typ
+	case *syntax.Primitive:
+		t = types.BasicOf(e.Kind)
+	case *syntax.ArrayType:
+		t = arrayOf(c.valueType(e.Elem))
+	case *syntax.TypeApply:
+		t = c.parameterize(c.typeExpr(e.Type), e)
+	case *syntax.Wildcard:
+		w := &types.Wildcard{Super: e.Super}
+		if e.Bound != nil {
+			w.Bound = c.referenceType(e.Bound)
+		}
+		t = w
+	case *syntax.AnnotatedType:
+		c.postpone(func() { c.annotations(e.Annotations, "TYPE_USE") })
+		t = c.typeExpr(e.Type)
+	case *syntax.IntersectionType:
+		t = c.intersection(e.Types)
+	default:
+		c.errorf(e, "unexpected type\n  required: class,package\n  found:    value")
+	}
+	return c.record(e, t, nil)
+}
+
+func arrayOf(elem types.Type) types.Type {
+	if elem == types.Invalid {
+		return elem
+	}
+	return &types.Array{Elem: elem}
+}
+
+// valueType resolves the type of a variable or an array's component.
+func (c *checker) valueType(e syntax.Expr) types.Type { return c.nonVoid(e, c.typeExpr(e)) }
+
+func (c *checker) nonVoid(at syntax.Node, t types.Type) types.Type {
+	if t == types.Void {
+		c.errorf(at, "'void' type not allowed here")
+		return types.Invalid
+	}
+	return t
+}
+
+func (c *checker) referenceType(e syntax.Expr) types.Type { return c.checkReference(e, c.typeExpr(e)) }
+
+func (c *checker) checkReference(at syntax.Node, t types.Type) types.Type {
+	if !types.IsReference(t) {
+		c.errorUnexpected(at, "reference", t)
+		return types.Invalid
+	}
+	return t
+}
+
+func (c *checker) referenceTypes(list []syntax.Expr) []types.Type {
+	if len(list) == 0 {
+		return nil
+	}
+	resolved := make([]types.Type, len(list))
+	for i, e := range list {
+		resolved[i] = c.referenceType(e)
+	}
+	return resolved
+}
+
+func (c *checker) errorUnexpected(at syntax.Node, required string, found types.Type) {
+	if found != types.Invalid {
+		c.errorf(at, "unexpected type\n  required: %s\n  found:    %s", required, found)
+	}
+}
+
+// parameterize applies type arguments to the type that a name gave (JLS 4.5).
+func (c *checker) parameterize(base types.Type, e *syntax.TypeApply) types.Type {
+	args := c.referenceTypes(e.Args)
+	k := types.ClassOf(base)
+	switch {
+	case k == nil:
+		c.errorUnexpected(e.Type, "class", base)
+	case len(k.TypeParams) == 0:
+		c.errorf(e, "type %s does not take parameters", k)
+	case len(args) != len(k.TypeParams):
+		c.errorf(e, "wrong number of type arguments; required %d", len(k.TypeParams))
+	default:
+		t := k.Parameterize(c.outerOfName(k, e.Type), args...)
+		if t.Outer == nil && k.This.Outer != nil {
+			c.errorf(e, "improperly formed type, type arguments given on a raw type")
+		}
+		c.checkBoundsLater(t, e)
+		return t
+	}
+	return types.Invalid
+}
+
+// outerOfName returns the type of the enclosing instance that goes with a class's name as it is written.
+func (c *checker) outerOfName(k *types.Class, name syntax.Expr) *types.ClassType {
+	if k.This.Outer == nil {
+		return nil
+	}
+	switch name := name.(type) {
+	case *syntax.AnnotatedType:
+		return c.outerOfName(k, name.Type)
+	case *syntax.Select:
+		return c.outerIn(c.typeExpr(name.X), k)
+	}
+	return c.implicitOuter(k)
+}
+
+// implicitOuter returns the type of the enclosing instance that the simple name of an inner class implies.
+func (c *checker) implicitOuter(k *types.Class) *types.ClassType {
+	if k.This.Outer == nil || k.Nesting != types.Member {
+		return k.This.Outer
+	}
+	for enclosing := c.class(); enclosing != nil; enclosing = enclosing.Outer {
+		if c.member.header && enclosing == c.class() {
+			continue
+		}
+		if outer := c.outerIn(enclosing.This, k); outer != nil {
+			return outer
+		}
+	}
+	return nil
+}
+
+// outerIn returns the supertype of t that declares member class k, or nil. Unlike AsSuper it can be used while
+// headers are being resolved.
+func (c *checker) outerIn(t types.Type, k *types.Class) *types.ClassType {
+	site, ok := types.UpperBound(t).(*types.ClassType)
+	if !ok || site.Class() == k.Outer {
+		return site
+	}
+	if site.Class().Decl != nil {
+		c.resolveHeader(c.source(site.Class()))
+	}
+	for _, super := range site.Class().Supertypes() {
+		if outer := c.outerIn(super, k); outer != nil && site.IsRaw() {
+			return outer.Class().Raw()
+		} else if outer != nil {
+			return site.Subst().Apply(outer).(*types.ClassType)
+		}
+	}
+	return nil
+}
+
+// namedType returns the type that the name of a class denotes when no type arguments follow it.
+func namedType(k *types.Class, outer func() *types.ClassType) *types.ClassType {
+	if k.This.Outer == nil || len(k.TypeParams) > 0 {
+		return k.Raw()
+	}
+	return k.Parameterize(outer())
+}
+
+func (c *checker) checkBoundsLater(t *types.ClassType, e *syntax.TypeApply) {
+	k := t.Class()
+	if k.Decl == nil || c.info != nil && c.locals[k] == nil {
+		if !slices.ContainsFunc(k.TypeParams, func(v *types.TypeVar) bool { return v.Bound != c.u.Object }) {
+			return
+		}
+	}
+	c.later = append(c.later, func() {
+		for i, param := range k.TypeParams {
+			if !c.withinBounds(t, i) {
+				c.errorf(e.Args[i], "type argument %s is not within bounds of type-variable %s", t.Args[i], param)
+				return
+			}
+		}
+	})
+}
+
+// withinBounds checks one type argument. As in javac, a wildcard only has to overlap the bound.
+func (c *checker) withinBounds(t *types.ClassType, i int) bool {
+	bound := t.Subst().Apply(t.Class().TypeParams[i].Bound)
+	w, ok := t.Args[i].(*types.Wildcard)
+	if _, wild := bound.(*types.Wildcard); wild {
+		return true
+	}
+	switch {
+	case !ok:
+		return c.u.IsSubtype(t.Args[i], bound) || t.HasWildcards() && c.u.IsSubtype(t.Args[i], types.Erasure(bound))
+	case w.Bound == nil:
+		return true
+	case w.Super && types.ClassOf(w.Bound) != nil:
+		return c.u.IsSubtype(w.Bound, types.Erasure(bound))
+	}
+	return c.u.IsCastable(types.Erasure(w.Bound), types.Erasure(bound))
+}
