@@ -35,6 +35,8 @@ func (c cli) dispatch(args []string) (status int, err error) {
 		switch args[0] {
 		case "jdk":
 			return 0, c.jdk(args[1:])
+		case "cache":
+			return 0, c.cache(args[1:])
 		case "help":
 			return c.run([]string{"--help"})
 		case "run":

@@ -11,6 +11,7 @@ import (
 
 const usage = `Usage: bromo [run] [options] <program> [arguments]
        bromo jdk list | install
+       bromo cache list | warm | explain | clear
 
 The program is one of:
   Main, com.example.Main      a class on the class path
@@ -35,6 +36,7 @@ Running
   --enable-preview            allow preview features
   --source <release>          run a source file of any name, at that language level
   @<file>                     read options from a file
+  --cache=all|jdk|off         start from the saved image of the booted VM, or not (also -Xshare:off)
   --offline                   never download a JDK
 
 Memory and processors
@@ -70,6 +72,7 @@ Environment
   BROMO_JDK                   the JDK 25 whose class library to run; otherwise the first in
                               JAVA_HOME, PATH or the usual folders, or else one is downloaded
   BROMO_JDK_MIRROR            a mirror of Adoptium's API to download it from
+  BROMO_CACHE                 the cache's folder, in place of ~/.cache/bromo
   CLASSPATH                   the class path when there is no -cp
   JDK_JAVA_OPTIONS, JAVA_TOOL_OPTIONS
                               options to put before those on the command line

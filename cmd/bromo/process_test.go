@@ -20,7 +20,16 @@ func TestMain(m *testing.M) {
 	if os.Getenv(asBromo) != "" {
 		main()
 	}
-	os.Exit(m.Run())
+	cache, err := os.MkdirTemp("", "bromo-cache")
+	if err == nil {
+		err = os.Setenv("BROMO_CACHE", cache)
+	}
+	if err != nil {
+		panic(err)
+	}
+	status := m.Run()
+	_ = os.RemoveAll(cache)
+	os.Exit(status)
 }
 
 type outcome struct {
@@ -28,8 +37,13 @@ type outcome struct {
 	status         int
 }
 
-// bromo runs the command in dir.
+// bromo runs a program in dir.
 func bromo(t *testing.T, dir string, args ...string) outcome {
+	t.Helper()
+	return runCommand(t, dir, append([]string{"--offline"}, args...)...)
+}
+
+func runCommand(t *testing.T, dir string, args ...string) outcome {
 	t.Helper()
 	if _, err := classpath.FindJDK(os.Getenv); err != nil {
 		t.Fatalf("%v; `go run ./cmd/bromo jdk install` fetches one", err)
@@ -41,7 +55,7 @@ func bromo(t *testing.T, dir string, args ...string) outcome {
 	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
 	defer cancel()
 	var stdout, stderr bytes.Buffer
-	cmd := exec.CommandContext(ctx, self, append([]string{"--offline"}, args...)...)
+	cmd := exec.CommandContext(ctx, self, args...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &stdout, &stderr
 	cmd.Env = append(os.Environ(), asBromo+"=1", "LC_ALL=C.UTF-8", "TZ=UTC", "CLASSPATH=", "JAVA_TOOL_OPTIONS=", "JDK_JAVA_OPTIONS=")
 	if err := cmd.Run(); err != nil && !errors.As(err, new(*exec.ExitError)) {

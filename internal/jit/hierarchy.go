@@ -59,6 +59,7 @@ func (c *Compiler) Implementors(class *vm.Class) (classes []*vm.Class) {
 	if isConcrete(class) {
 		classes = append(classes, class)
 	}
+	classes = append(classes, class.SavedSubtypes()...)
 	c.lock.Lock()
 	defer c.lock.Unlock()
 	if classes = append(classes, c.hierarchy.subtypes[class.ID]...); len(classes) > fewSubtypes {

@@ -25,6 +25,8 @@ import (
 // launcher runs one command line.
 type launcher struct {
 	opts *options.Options
+	// start brings up the class library on the main thread.
+	start func(*vm.Thread) error
 	// findingMain is set while the JDK looks for the main class: it reports a failure, and exits.
 	findingMain atomic.Bool
 }
@@ -36,15 +38,22 @@ func Run(opts *options.Options, jdk classpath.JDK) (exitStatus int, err error) {
 	debug.SetGCPercent(400)
 	// Each Java thread in a system call holds a thread of the system. Let the system say when there are too many.
 	debug.SetMaxThreads(math.MaxInt32)
-	machine, err := assemble(opts, jdk)
+	machine, saved, err := restoreOrCreate(opts, jdk)
 	if err != nil {
+		return 1, err
+	}
+	logEvents(machine, opts.Log, os.Stdout)
+	if err := attachCompiler(machine, opts); err != nil {
 		return 1, err
 	}
 	t, err := machine.NewThread(0)
 	if err != nil {
 		return 1, err
 	}
-	l := &launcher{opts: opts}
+	l := &launcher{opts: opts, start: (*vm.Thread).Boot}
+	if saved != nil {
+		l.start = saved.Resume
+	}
 	go t.Guard(func() { l.mainThread(t) })
 	exitStatus, err = machine.Wait()
 	finishCompiler(machine)
@@ -54,12 +63,12 @@ func Run(opts *options.Options, jdk classpath.JDK) (exitStatus int, err error) {
 	return exitStatus, err
 }
 
-func assemble(opts *options.Options, jdk classpath.JDK) (*vm.VM, error) {
+func newMachine(opts *options.Options, jdk classpath.JDK) (*vm.VM, error) {
 	library, err := openLibrary(opts, jdk)
 	if err != nil {
 		return nil, err
 	}
-	machine, err := vm.New(vm.Config{
+	return vm.New(vm.Config{
 		Heap: heap.Config{
 			MaxSize: maxHeap(opts), InitialSize: uint64(opts.InitialHeap), YoungSize: uint64(opts.Nursery),
 			Stress: opts.Stress.GC, Verify: opts.Stress.Verify,
@@ -71,11 +80,6 @@ func assemble(opts *options.Options, jdk classpath.JDK) (*vm.VM, error) {
 		StressStack:       opts.Stress.Stack,
 		Warnings:          os.Stderr,
 	}, library, interp.New())
-	if err != nil {
-		return nil, err
-	}
-	logEvents(machine, opts.Log, os.Stdout)
-	return machine, attachCompiler(machine, opts)
 }
 
 func maxHeap(opts *options.Options) uint64 {
@@ -119,7 +123,7 @@ func openLibrary(opts *options.Options, jdk classpath.JDK) (library *native.Libr
 
 func (l *launcher) mainThread(t *vm.Thread) {
 	t.BecomeRunning()
-	if err := t.Boot(); errors.Is(err, vm.ErrBootLayer) {
+	if err := l.start(t); errors.Is(err, vm.ErrBootLayer) {
 		t.Halt(1)
 	} else if err != nil {
 		t.Fail(cmp.Or(t.VM.FindDamage(), fmt.Errorf("the class library failed to start: %w", err)))

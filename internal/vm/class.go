@@ -259,6 +259,3 @@ func (vm *VM) ClassOfMirror(mirror heap.Ref) *Class {
 	}
 	return vm.Class(*heap.Field[ClassID](vm.Space, mirror, vm.Offsets.MirrorClass))
 }
-
-// Classes returns every class that has been defined, in order.
-func (vm *VM) Classes() []*Class { return vm.classes.all() }

@@ -112,8 +112,9 @@ func (vm *VM) newModule(l *Loader, obj heap.Ref, name, version, location string)
 	if err != nil {
 		return 0, err
 	}
-	for field, text := range map[*symbol]string{&m.name: name, &m.version: version, &m.location: location} {
-		if *field, err = vm.newSymbol(l.arena, text); err != nil {
+	texts := [...]string{name, version, location}
+	for i, field := range [...]*symbol{&m.name, &m.version, &m.location} {
+		if *field, err = vm.newSymbol(l.arena, texts[i]); err != nil {
 			return 0, err
 		}
 	}

@@ -168,6 +168,7 @@ type rootRecord struct {
 	noAnswers    heap.Addr
 	outOfMemory  heap.Cell // thrown when there is no room for a fresh error
 	nextThreadID int64
+	saved        heap.Addr // a savedRecord, if the VM has been saved
 }
 
 // newRecords allocates n zeroed records.

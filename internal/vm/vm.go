@@ -150,6 +150,9 @@ func (t *Thread) halt(status int, cause error) {
 	})
 }
 
+// Halted returns a channel that is closed once the VM has halted.
+func (vm *VM) Halted() <-chan struct{} { return vm.halted }
+
 // Wait returns the exit status once the VM has halted, and why it failed if it did.
 func (vm *VM) Wait() (int, error) {
 	<-vm.halted

@@ -51,6 +51,7 @@ type Options struct {
 	// HelpfulNullPointers is -XX:+ShowCodeDetailsInExceptionMessages, on by default.
 	HelpfulNullPointers bool
 
+	Cache     Cache
 	Execution Execution
 	Tiers     Tiers
 	Log       Log
@@ -102,6 +103,16 @@ const (
 	VerifyRemote Verification = iota // all but the boot loader's
 	VerifyNone
 	VerifyAll
+)
+
+// Cache says which layers of the cache a run may use and fill.
+type Cache uint8
+
+// The settings of --cache.
+const (
+	CacheAll Cache = iota
+	CacheJDK       // only what does not depend on the program
+	CacheOff
 )
 
 // Execution says when methods are compiled.

@@ -127,8 +127,8 @@ func TestVMSettings(t *testing.T) {
 	got.Properties, got.VMArgs = nil, nil
 	want := &Options{
 		Mode: ModeClass, Main: "Main", MaxHeap: 2 << 30, InitialHeap: 64 << 20, Nursery: 1 << 20, ThreadStack: 512 << 10,
-		Execution: Compiled, Tiers: Tiers{StopAtLevel: 1, Tier3: defaultTiers().Tier3, Tier4: defaultTiers().Tier4, CodeCache: 240 << 20},
-		Log: Log{ClassLoad: true, Compilation: true}, Verify: VerifyAll,
+		Execution: Compiled, Tiers: Tiers{StopAtLevel: 1, Tier3: defaultTiers().Tier3, Tier4: defaultTiers().Tier4, CodeCache: 240 << 20, AVX: defaultTiers().AVX},
+		Log: Log{ClassLoad: true, Compilation: true}, Verify: VerifyAll, Cache: CacheOff,
 		ActiveProcessors: 3, Stress: Stress{GC: true, Verify: true}, EnablePreview: true, Offline: true,
 	}
 	if !reflect.DeepEqual(got, want) {
@@ -178,6 +178,7 @@ func TestErrors(t *testing.T) {
 		{"--add-opens -ea Main", "", "--add-opens requires modules"},
 		{"--source 25 -jar x", "", "--source is not allowed with -jar"},
 		{"--stress=gc,heap", "", `not "heap"`},
+		{"--cache=some", "", `takes one of all, jdk, off, not "some"`},
 		{"-javaagent:a.jar", "", "bromo runs no agents"},
 		{"@absent", "", "open absent: no such file"},
 		{"x", "-jar", "Option -jar is not allowed in environment variable JDK_JAVA_OPTIONS"},

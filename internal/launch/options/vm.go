@@ -180,8 +180,11 @@ func (p *parser) shortOption(option string) error {
 		p.Log.GC = true
 	case "-Xbatch":
 		p.Tiers.Background = false
-	case "-Xrs", "-Xnoclassgc", "-noclassgc", "-Xdebug", "-Xcheck:jni",
-		"-Xshare:auto", "-Xshare:on", "-Xshare:off":
+	case "-Xrs", "-Xnoclassgc", "-noclassgc", "-Xdebug", "-Xcheck:jni":
+	case "-Xshare:auto", "-Xshare:on":
+		p.Cache = CacheAll
+	case "-Xshare:off":
+		p.Cache = CacheOff
 	default:
 		return p.colonOption(option)
 	}
@@ -262,6 +265,10 @@ func (p *parser) longOption(option string) error {
 		return oneOf(name, value, "enabled", "disabled")
 	case "--illegal-access":
 		p.warn("ignoring %s, which Java 17 removed", option)
+	case "--cache":
+		layers := []string{CacheAll: "all", CacheJDK: "jdk", CacheOff: "off"}
+		p.Cache = Cache(max(slices.Index(layers, value), 0))
+		return oneOf(name, value, layers...)
 	case "--stress":
 		return p.Stress.apply(value)
 	default:

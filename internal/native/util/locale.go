@@ -12,6 +12,12 @@ import (
 // locale is what the system properties say of a POSIX locale.
 type locale struct{ language, script, country, variant, encoding string }
 
+// Encoding returns the value that native.encoding has in an environment.
+func Encoding(getenv func(string) string) string {
+	_, format := chooseLocales(getenv, localeInstalled)
+	return format.encoding
+}
+
 // chooseLocales returns the locales of messages and of text as the C library would choose them:
 // if the environment names one that is not installed, for any category, all of them are "C".
 func chooseLocales(getenv func(string) string, installed func(name string) bool) (display, format locale) {

@@ -1,0 +1,52 @@
+package heap
+
+import "errors"
+
+// SavedAlign divides the place and the size of each part of a saved heap. Every page size divides it.
+const SavedAlign = 64 << 10
+
+// Extent says how much of each region a saved heap fills, in bytes.
+type Extent struct{ Metadata, Pinned, Old uint32 }
+
+// Save returns the memory that makes up the heap, which must have just had a full
+// collection that left no reference waiting. The slices alias the address space.
+func (h *Heap) Save() (Extent, [][]byte, error) {
+	if h.used() != h.old.used() || h.HasPendingReferences() || len(h.references.finalizing) != 0 {
+		return Extent{}, nil, errors.New("the heap is not at rest")
+	}
+	clear(h.bytes(h.old.top, alignUp(h.old.top, SavedAlign))) // dead objects may be left there
+	extent := Extent{
+		Metadata: uint32(h.directory().metadata.top - MetadataStart),
+		Pinned:   uint32(h.pinnedRegion().used()),
+		Old:      uint32(h.old.used()),
+	}
+	return extent, h.parts(extent), nil
+}
+
+// Restore makes a heap that holds no objects as large as a saved one, whose limit may have
+// been another. The caller fills the slices with what Save returned, or maps it over them:
+// the heap never gives their pages back, which would have to leave zeros.
+func (h *Heap) Restore(extent Extent) ([][]byte, error) {
+	if extent.Metadata > PinnedStart-MetadataStart || extent.Pinned > slotMapStart-PinnedStart || uintptr(extent.Old) > h.policy.oldLimit/2 {
+		return nil, errors.New("the saved heap does not fit")
+	}
+	h.old.top = OldStart + uintptr(extent.Old)
+	h.oldTouched = h.old.top
+	return h.parts(extent), nil
+}
+
+// parts leaves out the card table: with no young objects, every card may be clean.
+func (h *Heap) parts(extent Extent) [][]byte {
+	span := func(start, size uintptr) []byte { return h.bytes(start, start+alignUp(size, SavedAlign)) }
+	pinned, old := uintptr(extent.Pinned), uintptr(extent.Old)
+	return [][]byte{
+		span(MetadataStart, uintptr(extent.Metadata)),
+		span(PinnedStart, pinned),
+		span(slotMapStart, alignUp(pinned, slotGroupSize)/slotGroupSize*slotMapEntry),
+		span(OldStart, old),
+		span(h.tables.starts+OldStart>>CardShift*RefSize, alignUp(old, cardSize)>>CardShift*RefSize),
+	}
+}
+
+// ReferenceLayout returns what SetReferenceLayout was given.
+func (h *Heap) ReferenceLayout() ReferenceLayout { return h.references.layout }

@@ -1,0 +1,135 @@
+package image
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"github.com/bromo-vm/bromo/internal/heap"
+	"github.com/bromo-vm/bromo/internal/interp"
+	"github.com/bromo-vm/bromo/internal/native"
+	"github.com/bromo-vm/bromo/internal/vm"
+)
+
+// placeholder stands for each value that belongs to one process. It keeps its spelling as a language, too.
+const placeholder = "bromounset"
+
+// dumpEden is large enough that nothing is collected before the end, so that timing has no say in an image.
+const dumpEden = 64 << 20
+
+// dump boots a VM of its own, and writes it. If that VM cannot be saved it writes the reason.
+func dump(w io.Writer, r *Recipe, key []string) (err error) {
+	properties := r.keyedProperties()
+	for _, name := range placeholderProperties() {
+		properties = append(properties, native.Property{Key: name, Value: "/" + placeholder})
+	}
+	library, err := r.Library(properties)
+	if err != nil {
+		return err
+	}
+	g := newGuard(library)
+	machine, err := vm.New(vm.Config{
+		Heap:          heap.Config{MaxSize: 4 * dumpEden, YoungSize: dumpEden},
+		EnablePreview: r.EnablePreview, Warnings: io.Discard,
+	}, g, interp.New())
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, machine.Heap.Close()) }()
+	t, err := machine.NewThread(0)
+	if err != nil {
+		return err
+	}
+
+	m := manifest{key: key}
+	var suspended vm.Suspended
+	prepared := make(chan error, 1)
+	go func() { // which never ends if the VM fails
+		var err error
+		t.BecomeRunning()
+		if suspended, err = g.prepare(t, r, &m); err != nil {
+			err = errors.New(t.Describe(err))
+		}
+		prepared <- err
+	}()
+	select {
+	case err = <-prepared:
+	case <-machine.Halted():
+		err = errors.New("the VM failed")
+	}
+	if g.objection != "" {
+		err = errors.New(g.objection) // which explains whatever failed next
+	}
+	if err != nil {
+		return writeImage(w, manifest{key: key, refusal: err.Error()}, nil)
+	}
+	m.extent = suspended.Extent
+	return writeImage(w, m, suspended.Parts)
+}
+
+// prepare takes a new VM to the state that is saved.
+func (g *guard) prepare(t *vm.Thread, r *Recipe, m *manifest) (suspended vm.Suspended, err error) {
+	// A damaged JDK can break a VM. The boot that follows a miss is what explains it.
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("the VM broke: %v", cause)
+		}
+	}()
+	watch := &propertyWatch{guard: g}
+	t.VM.Compiler = watch
+	if err := t.Boot(); err != nil {
+		return vm.Suspended{}, err
+	}
+	if err := g.stage.rehearseLaunch(t); err != nil {
+		return vm.Suspended{}, err
+	}
+	if err := warmUp(t); err != nil {
+		return vm.Suspended{}, err
+	}
+	watch.stop(t.VM)
+	for _, p := range r.keyedProperties() {
+		if slices.Contains(watch.removed, p.Key) {
+			m.consumed = append(m.consumed, p.Key)
+		}
+	}
+	m.assumed = slices.DeleteFunc(watch.read, func(name string) bool { return isKeyed(name) || isRefreshed(name) })
+
+	// A rehearsal links the code that every run starts with.
+	if err := refresh(t, m.consumed); err != nil {
+		return vm.Suspended{}, err
+	}
+	if err := errors.Join(preload(t, r.JDK.Home), forget(t)); err != nil {
+		return vm.Suspended{}, err
+	}
+	suspended, err = t.PutToRest(g.unstarted)
+	if slices.ContainsFunc(suspended.Parts, func(part []byte) bool { return bytes.Contains(part, []byte(placeholder)) }) {
+		err = errors.New("the class library keeps a copy of a property that differs between runs")
+	}
+	return suspended, err
+}
+
+// preload loads and links the classes that the JDK lists as common. None is initialised.
+func preload(t *vm.Thread, home string) error {
+	list, _ := os.ReadFile(filepath.Join(home, "lib", "classlist")) // a JDK need not have one
+	for line := range strings.Lines(string(list)) {
+		name, _, _ := strings.Cut(strings.TrimSpace(line), " ")
+		if name == "" || name[0] == '#' || name[0] == '@' {
+			continue
+		}
+		c, err := t.FindBootClass(name)
+		if err == nil {
+			err = t.Link(c)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,163 @@
+package image
+
+import (
+	"encoding/binary"
+	"errors"
+	"hash/crc32"
+	"io"
+	"os"
+	"slices"
+
+	"github.com/bromo-vm/bromo/internal/heap"
+	"github.com/bromo-vm/bromo/internal/platform"
+)
+
+// A file is laid out as follows, in little-endian words of 32 bits:
+//
+//	header    magic, length of the manifest, checksum of the manifest
+//	manifest  its fields in order; a list or a text starts with its length
+//	memory    the parts of the heap, end to end, from the next multiple of heap.SavedAlign
+const (
+	magic           = "bromo-vm"
+	headerSize      = len(magic) + 8
+	largestManifest = 1 << 20
+)
+
+var errDamaged = errors.New("the image is damaged")
+
+// manifest is what can be known of an image without its memory.
+type manifest struct {
+	key []string
+	// refusal says why there is no memory, so that the dump is not tried on every run.
+	refusal string
+	// assumed lists the properties that were read, other than the keyed and the refreshed ones.
+	assumed []string
+	// consumed lists the keyed properties that booting takes out of System.getProperties.
+	consumed []string
+	extent   heap.Extent
+	checksum uint32 // of the memory
+}
+
+func writeImage(w io.Writer, m manifest, memory [][]byte) error {
+	m.checksum = checksumOf(memory)
+	body := m.encode()
+	header := appendWords([]byte(magic), uint32(len(body)), crc32.ChecksumIEEE(body))
+	parts := [][]byte{header, body}
+	if len(memory) > 0 {
+		parts = slices.Concat(parts, [][]byte{make([]byte, paddingAfter(int64(len(header)+len(body))))}, memory)
+	}
+	for _, part := range parts {
+		if _, err := w.Write(part); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func paddingAfter(offset int64) int64 { return -offset & (heap.SavedAlign - 1) }
+
+func (m *manifest) encode() (out []byte) {
+	for _, list := range [][]string{m.key, {m.refusal}, m.assumed, m.consumed} {
+		out = appendWords(out, uint32(len(list)))
+		for _, text := range list {
+			out = append(appendWords(out, uint32(len(text))), text...)
+		}
+	}
+	return appendWords(out, m.extent.Metadata, m.extent.Pinned, m.extent.Old, m.checksum)
+}
+
+func appendWords(out []byte, words ...uint32) []byte {
+	for _, word := range words {
+		out = binary.LittleEndian.AppendUint32(out, word)
+	}
+	return out
+}
+
+// readManifest leaves r just after the manifest.
+func readManifest(r io.Reader) (manifest, error) {
+	var header [headerSize]byte
+	if _, err := io.ReadFull(r, header[:]); err != nil || string(header[:len(magic)]) != magic {
+		return manifest{}, errDamaged
+	}
+	d := decoder{rest: string(header[len(magic):])}
+	length, checksum := d.word(), d.word()
+	if length > largestManifest {
+		return manifest{}, errDamaged
+	}
+	body := make([]byte, length)
+	if _, err := io.ReadFull(r, body); err != nil || crc32.ChecksumIEEE(body) != checksum {
+		return manifest{}, errDamaged
+	}
+	return decodeManifest(body)
+}
+
+func decodeManifest(body []byte) (manifest, error) {
+	d := decoder{rest: string(body)}
+	key, refusal := d.list(), d.list()
+	m := manifest{key: key, assumed: d.list(), consumed: d.list()}
+	m.extent, m.checksum = heap.Extent{Metadata: d.word(), Pinned: d.word(), Old: d.word()}, d.word()
+	if d.truncated || d.rest != "" || len(refusal) != 1 || len(key) < commonKeyLines {
+		return manifest{}, errDamaged
+	}
+	m.refusal = refusal[0]
+	return m, nil
+}
+
+// mapMemory lays the parts over memory, from a file that readManifest has read. bromo never
+// changes a file that has its name, so what has been checked once stays right.
+func (m *manifest) mapMemory(file *os.File, memory [][]byte) error {
+	offset, err := file.Seek(0, io.SeekCurrent)
+	if err != nil {
+		return err
+	}
+	offset += paddingAfter(offset)
+	for _, part := range memory {
+		if len(part) == 0 {
+			return errDamaged
+		}
+		if err := platform.Overlay(part, file, offset); err != nil {
+			return err
+		}
+		offset += int64(len(part))
+	}
+	// The size comes first, because reading a mapping past the end of its file is fatal.
+	if size, err := file.Seek(0, io.SeekEnd); err != nil || size != offset || checksumOf(memory) != m.checksum {
+		return errDamaged
+	}
+	return nil
+}
+
+func checksumOf(memory [][]byte) (checksum uint32) {
+	for _, part := range memory {
+		checksum = crc32.Update(checksum, crc32.IEEETable, part)
+	}
+	return checksum
+}
+
+// decoder gives zeros once it has run out.
+type decoder struct {
+	rest      string
+	truncated bool
+}
+
+func (d *decoder) take(n uint32) (text string) {
+	if uint64(n) > uint64(len(d.rest)) {
+		d.truncated = true
+		return ""
+	}
+	text, d.rest = d.rest[:n], d.rest[n:]
+	return text
+}
+
+func (d *decoder) word() uint32 {
+	var word [4]byte
+	copy(word[:], d.take(4))
+	return binary.LittleEndian.Uint32(word[:])
+}
+
+func (d *decoder) list() (texts []string) {
+	for n := d.word(); n > 0 && !d.truncated; n-- {
+		texts = append(texts, d.take(d.word()))
+	}
+	return texts
+}

@@ -1,0 +1,142 @@
+// Package image saves a booted VM as a file, and starts later VMs from it.
+//
+//	Recipe ── dump ──► file in the Cache ── Restore ──► memory ── Resume ──► a running VM
+//
+// Invariants:
+//   - An image is a function of its Recipe. The VM that is dumped runs none of the program, and
+//     can reach no clock, file or seed (guard.go). Where it must have a value that belongs to one
+//     process it gets a placeholder, and none of those may be left in what is saved.
+//   - Resume puts this process's values where the placeholders were (refresh.go).
+//   - Every failure before Resume is a miss, after which the caller boots as if there were no cache.
+package image
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/bromo-vm/bromo/internal/classpath"
+	"github.com/bromo-vm/bromo/internal/native"
+	"github.com/bromo-vm/bromo/internal/vm"
+)
+
+// Recipe is all that decides what booting leaves behind.
+type Recipe struct {
+	JDK classpath.JDK
+	// Encoding is the locale's, which the standard streams and the file system are built on.
+	Encoding string
+	// Properties are those of the command line. Only the ones that shape booting reach the image.
+	Properties                      []native.Property
+	SystemAssertions, EnablePreview bool
+	// Library opens the class library for a VM with these settings, and with other properties.
+	Library func([]native.Property) (vm.Library, error)
+}
+
+// isKeyed reports whether each value of a property gets an image of its own.
+func isKeyed(name string) bool {
+	switch name {
+	case "file.encoding", "stdin.encoding", "stdout.encoding", "stderr.encoding", "sun.stdout.encoding", "sun.stderr.encoding",
+		"sun.java.launcher.mode":
+		return true
+	}
+	return strings.HasPrefix(name, "jdk.module.")
+}
+
+// rulesOutImage reports whether a property has booting read the user's files, or print.
+func rulesOutImage(name string) bool {
+	switch name {
+	case "jdk.module.path", "jdk.module.upgrade.path", "jdk.module.patch.0", "jdk.boot.class.path.append",
+		"jdk.module.validation", "jdk.module.showModuleResolution":
+		return true
+	}
+	return false
+}
+
+func (r *Recipe) keyedProperties() []native.Property {
+	keyed := slices.DeleteFunc(slices.Clone(r.Properties), func(p native.Property) bool { return !isKeyed(p.Key) })
+	slices.SortFunc(keyed, func(a, b native.Property) int { return strings.Compare(a.Key, b.Key) })
+	return keyed
+}
+
+// key spells the recipe out, as lines of "what: value".
+func (r *Recipe) key() ([]string, error) {
+	for _, p := range r.Properties {
+		if rulesOutImage(p.Key) {
+			return nil, fmt.Errorf("booting with %s depends on more than the JDK", p.Key)
+		}
+	}
+	build, err := identifyBuild()
+	if err != nil {
+		return nil, err
+	}
+	modules, err := identify(r.JDK.ImagePath())
+	if err != nil {
+		return nil, err
+	}
+	key := []string{
+		"bromo: " + build, "JDK: " + r.JDK.Home, "class library: " + modules,
+		fmt.Sprint("page size: ", os.Getpagesize()), "encoding: " + r.Encoding,
+	}
+	if r.SystemAssertions {
+		key = append(key, "system assertions: on")
+	}
+	if r.EnablePreview {
+		key = append(key, "preview: on")
+	}
+	for _, p := range r.keyedProperties() {
+		key = append(key, p.Key+": "+p.Value)
+	}
+	return key, nil
+}
+
+// commonKeyLines is how many lines every key starts with, before those of options.
+const commonKeyLines = 5
+
+// identify names a file's content without reading it. Nothing can write a file and keep its change time.
+func identify(path string) (string, error) {
+	var s unix.Stat_t
+	if err := unix.Stat(path, &s); err != nil {
+		return "", fmt.Errorf("%s: %w", path, err)
+	}
+	return fmt.Sprintf("inode %d/%d, %d bytes, changed %d", s.Dev, s.Ino, s.Size, s.Ctim.Nano()), nil
+}
+
+func identifyBuild() (string, error) {
+	// This link leads to the running file even if another has taken its name.
+	if build, err := identify("/proc/self/exe"); err == nil {
+		return build, nil
+	}
+	path, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	return identify(path)
+}
+
+// Image describes a saved VM.
+type Image struct {
+	path string
+	manifest
+}
+
+// suits checks that the image was dumped, and that the command line sets nothing that it has taken for unset.
+func (img *Image) suits(r *Recipe) error {
+	if img.refusal != "" {
+		return errors.New("this boot cannot be saved: " + img.refusal)
+	}
+	for _, p := range r.Properties {
+		if slices.Contains(img.assumed, p.Key) {
+			return fmt.Errorf("booting reads the property %s, which the command line sets", p.Key)
+		}
+		if p.Key == "java.io.tmpdir" {
+			if info, err := os.Stat(p.Value); err != nil || !info.IsDir() {
+				return errors.New("booting warns that java.io.tmpdir is no folder")
+			}
+		}
+	}
+	return nil
+}
