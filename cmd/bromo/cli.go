@@ -33,6 +33,8 @@ func (c cli) main(args []string) int {
 func (c cli) dispatch(args []string) (status int, err error) {
 	if len(args) > 0 {
 		switch args[0] {
+		case "compile":
+			return c.compile(args[1:]), nil
 		case "jdk":
 			return 0, c.jdk(args[1:])
 		case "cache":

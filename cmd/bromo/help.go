@@ -10,6 +10,7 @@ import (
 )
 
 const usage = `Usage: bromo [run] [options] <program> [arguments]
+       bromo compile [javac's options] <source files>
        bromo jdk list | install
        bromo cache list | warm | explain | clear
 

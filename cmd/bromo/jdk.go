@@ -86,8 +86,12 @@ type progressBar struct {
 }
 
 func newProgressBar(out io.Writer) *progressBar {
+	return &progressBar{out: out, terminal: isTerminal(out), drawn: -1}
+}
+
+func isTerminal(out io.Writer) bool {
 	file, isFile := out.(*os.File)
-	return &progressBar{out: out, terminal: isFile && term.IsTerminal(int(file.Fd())), drawn: -1}
+	return isFile && term.IsTerminal(int(file.Fd()))
 }
 
 func (b *progressBar) update(received, total int64) {

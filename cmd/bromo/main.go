@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"path/filepath"
 
 	"github.com/bromo-vm/bromo/internal/classpath"
 	"github.com/bromo-vm/bromo/internal/launch"
@@ -9,5 +10,8 @@ import (
 
 func main() {
 	c := cli{stdout: os.Stdout, stderr: os.Stderr, getenv: os.Getenv, findJDK: classpath.FindJDK, launch: launch.Run}
+	if filepath.Base(os.Args[0]) == "javac" {
+		os.Exit(c.compile(os.Args[1:]))
+	}
 	os.Exit(c.main(os.Args[1:]))
 }
