@@ -1,3 +1,4 @@
+// flags: -Xbatch -XX:Tier3InvocationThreshold=5 -XX:Tier4InvocationThreshold=20
 import java.util.*;
 
 /** Loops whose checks are made beforehand, run first within bounds and then so that those guesses are wrong. */

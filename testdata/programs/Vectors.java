@@ -1,3 +1,4 @@
+// flags: -Xbatch -XX:Tier3InvocationThreshold=5 -XX:Tier4InvocationThreshold=20
 import java.util.*;
 
 /** Loops that vectorise, or nearly do, over every length around the sizes of vectors. */

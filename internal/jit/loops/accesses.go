@@ -135,6 +135,13 @@ func (p *plan) skipIfOverlapping(d *detour, places map[ssa.ID]place, lanes int) 
 	return len(checked) <= maxOverlapChecks
 }
 
+// readsOwnArray reports whether a fixed load is known to be from an array that the loop writes.
+func (p *plan) readsOwnArray() bool {
+	return slices.ContainsFunc(p.fixed, func(load ssa.ID) bool {
+		return slices.ContainsFunc(p.accesses, func(store ssa.ID) bool { return p.mayConflict(load, store) && p.Arg(load, 0) == p.Arg(store, 0) })
+	})
+}
+
 // skipIfOverwritten leaves the detour if any iteration would store to what a fixed load reads.
 func (p *plan) skipIfOverwritten(d *detour, places map[ssa.ID]place, iterations ssa.ID) bool {
 	checks := 0

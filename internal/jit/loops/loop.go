@@ -125,6 +125,12 @@ func (l *loop) isHeaderPhi(id ssa.ID) bool {
 	return l.Value(id).Op == ssa.Phi && l.Value(id).Block == l.header
 }
 
+// isExit reports whether a value is a branch out of the loop.
+func (l *loop) isExit(id ssa.ID) bool {
+	outside := func(b ssa.BlockID) bool { return !l.contains(b) }
+	return l.Value(id).Op == ssa.Branch && slices.ContainsFunc(l.Block(l.Value(id).Block).Succs, outside)
+}
+
 // latch returns the block that jumps back to the header, if only one does.
 func (l *loop) latch() ssa.BlockID {
 	if preds := l.Block(l.header).Preds; len(preds) == 2 {

@@ -113,9 +113,4 @@ func (p *plan) leaves() ssa.ID {
 	})
 }
 
-// mayLeave reports whether a value is a guard or a way out of the loop.
-func (p *plan) mayLeave(id ssa.ID) bool {
-	v := p.Value(id)
-	outside := func(b ssa.BlockID) bool { return !p.contains(b) }
-	return v.Op == ssa.Guard || v.Op == ssa.Branch && slices.ContainsFunc(p.Block(v.Block).Succs, outside)
-}
+func (p *plan) mayLeave(id ssa.ID) bool { return p.Value(id).Op == ssa.Guard || p.isExit(id) }

@@ -1,6 +1,7 @@
 package loops
 
 import (
+	"cmp"
 	"math/bits"
 	"slices"
 
@@ -12,7 +13,7 @@ const (
 	maxUnrolledSize = 64
 	maxCopies       = 4
 	// minUnrolledRounds is how often an unrolled loop must repeat to win back the cost of entering it.
-	minUnrolledRounds = 4
+	minUnrolledRounds = 5
 	// maxFlattenedTrips and maxFlattenedSize bound the loops that are replaced by copies of their bodies.
 	maxFlattenedTrips, maxFlattenedSize = 16, 160
 	// maxGrowth bounds the values that one pass adds to a function.
@@ -25,8 +26,8 @@ type counted struct {
 	counter counter
 	// body lists an iteration's values, without the header's phis, the jumps and the counter.
 	body []ssa.ID
-	// isStraight reports that the counter is the only branch.
-	isStraight bool
+	// isClosed reports that the counter is the only branch that leaves.
+	isClosed bool
 }
 
 func (l *loop) asCounted() (*counted, bool) {
@@ -34,7 +35,7 @@ func (l *loop) asCounted() (*counted, bool) {
 	if !ok || c.step == 0 {
 		return nil, false
 	}
-	s := &counted{loop: l, counter: c, isStraight: true}
+	s := &counted{loop: l, counter: c, isClosed: true}
 	for id, v := range l.values() {
 		switch {
 		case id == c.id, v.Op == ssa.Jump, l.isHeaderPhi(id):
@@ -42,7 +43,7 @@ func (l *loop) asCounted() (*counted, bool) {
 			v.Op.IsSafepoint() && (v.Op != ssa.Poll || v.Block != l.latch()):
 			return nil, false
 		default:
-			s.body, s.isStraight = append(s.body, id), s.isStraight && v.Op != ssa.Branch
+			s.body, s.isClosed = append(s.body, id), s.isClosed && !l.isExit(id)
 		}
 	}
 	return s, true
@@ -78,11 +79,33 @@ func lookUp(copies map[ssa.ID]ssa.ID, id ssa.ID) ssa.ID {
 
 // iterate emits the body, and returns what the phis become.
 func (c *copier) iterate(polls bool) []ssa.ID {
-	for _, id := range c.body {
-		if polls || c.Value(id).Op != ssa.Poll {
-			c.copies[id] = c.duplicate(id)
+	arms, ends := map[ssa.BlockID]ssa.BlockID{}, map[ssa.BlockID]ssa.BlockID{}
+	for _, b := range c.blocks() {
+		switch preds := slices.Clone(c.Block(b).Preds); {
+		case b == c.header:
+		case len(preds) > 1:
+			for i, pred := range preds {
+				preds[i] = ends[pred]
+			}
+			c.meet(preds...)
+		default:
+			c.Current = cmp.Or(arms[b], ends[preds[0]])
+		}
+		for _, id := range c.Block(b).Values {
+			if op := c.Value(id).Op; id != c.counter.id && op != ssa.Jump && !c.isHeaderPhi(id) && (polls || op != ssa.Poll) {
+				c.copies[id] = c.duplicate(id)
+			}
+		}
+		if ends[b] = c.Current; len(c.Block(b).Succs) == 1 || c.Terminator(b) == c.counter.id {
+			continue
+		}
+		for _, succ := range c.Block(b).Succs {
+			arm := c.NewBlock()
+			arms[succ], c.Block(arm).Weight, c.Block(arm).Cold = arm, c.Block(succ).Weight, c.Block(succ).Cold
+			c.AddEdge(c.Current, arm)
 		}
 	}
+	c.Current = ends[c.latch()]
 	nexts := c.eachPhi(func(phi ssa.ID) ssa.ID { return c.copyOf(c.next(phi)) })
 	c.setPhis(nexts)
 	return nexts
@@ -113,7 +136,7 @@ func Flatten(f *ssa.Func) (changed bool) {
 	limit := len(f.Values) + maxGrowth
 	for l := range hotLoops(f, inward) {
 		s, ok := l.asCounted()
-		if !ok || !s.isStraight || len(f.Values) > limit || l.Value(s.counter.id).Op != ssa.Branch {
+		if !ok || !s.isClosed || len(f.Values) > limit || l.Value(s.counter.id).Op != ssa.Branch {
 			continue
 		}
 		trips, ok := s.constantTrips()
@@ -123,6 +146,9 @@ func Flatten(f *ssa.Func) (changed bool) {
 		c := s.newCopier(l.eachPhi(l.initial))
 		for range trips {
 			l.rejoin(&detour{}, c.iterate(false))
+		}
+		if l.marker != ssa.None {
+			l.Value(l.marker).Op = ssa.Invalid
 		}
 		// What is left of the loop runs up to the counter once more, and leaves.
 		b := l.Value(s.counter.id).Block
@@ -147,9 +173,10 @@ func (s *counted) constantTrips() (int, bool) {
 // in whole rounds of n, which is a power of two.
 func (s *counted) enterRounds(d *detour, n int64) (iterations ssa.ID) {
 	s.skipUnless(d, s.isEntered(s.counter))
-	iterations = s.With(ssa.And, s.With(ssa.Add, s.lastIteration(s.counter), 1), -n)
-	s.skipUnless(d, ssa.If(iterations, ssa.Ne, s.Constant(s.TypeOf(iterations), 0)))
-	return iterations
+	last, offset := s.splitConstant(s.lastIteration(s.counter))
+	trips := s.With(ssa.Add, last, offset+1)
+	s.skipUnless(d, ssa.If(trips, ssa.AboveEq, s.Constant(s.TypeOf(trips), n)))
+	return s.With(ssa.And, trips, -n)
 }
 
 // advanced computes a linear value as it will be after some iterations.
@@ -167,8 +194,9 @@ func (l *loop) repeatWhile(body ssa.BlockID, test ssa.Test, trips float32) {
 	l.Current = exit
 }
 
-// expectTrips tells later passes how often the original loop repeats, now that another runs in front of it.
+// expectTrips notes how often the original loop repeats, now that another runs in front of it.
 func (s *counted) expectTrips(trips float32) {
+	s.trips = trips
 	if v := s.Value(s.counter.id); v.Op == ssa.Branch {
 		for _, succ := range s.Block(v.Block).Succs {
 			if s.Block(succ).Weight = 1; s.contains(succ) {
@@ -185,16 +213,16 @@ func (s *counted) unroll() {
 		step, ok := s.constantStride(phi)
 		return ok && step == s.counter.step && s.TypeOf(phi) == s.TypeOf(s.counter.X)
 	})
-	if !s.isStraight || n < 2 || driver < 0 {
+	if !s.isClosed || n < 2 || driver < 0 {
 		return
 	}
 	n = 1 << (bits.Len(uint(n)) - 1)
 	steps := map[ssa.ID]int64{} // of phis, and of the indices of accesses
 	for id, v := range s.values() {
 		x := id
-		if v.Op.IsAccess() && v.Flags&ssa.Element != 0 && s.isInvariant(s.Arg(id, 0)) {
+		if v.Op.IsAccess() && v.Flags&ssa.Element != 0 && s.isInvariant(s.Arg(id, 0)) && !s.isAvoidable(v.Block) {
 			x = s.Arg(id, 1)
-		} else if v.Op != ssa.Phi {
+		} else if !s.isHeaderPhi(id) {
 			continue
 		}
 		if step, ok := s.constantStride(x); ok {
@@ -246,7 +274,8 @@ func (c *copier) round(n int, phis []ssa.ID, steps map[ssa.ID]int64) (nexts []ss
 func Widen(f *ssa.Func, unit ssa.VectorUnit) {
 	limit := len(f.Values) + maxGrowth
 	for l := range hotLoops(f, inward) {
-		if s, ok := l.asCounted(); ok && len(f.Values) < limit && !s.vectorize(unit) {
+		if s, ok := l.asCounted(); ok && len(f.Values) < limit {
+			s.vectorize(unit)
 			s.unroll()
 		}
 	}

@@ -1,6 +1,8 @@
 package loops
 
 import (
+	"math/bits"
+
 	cf "github.com/bromo-vm/bromo/internal/classfile"
 	"github.com/bromo-vm/bromo/internal/jit/ssa"
 )
@@ -10,7 +12,7 @@ import (
 // arrays, or else the original has lost its poll already.
 
 const (
-	minLanes = 4
+	minLanes, minVectorizedTrips = 4, 8
 	// tailRatio is how much smaller the vectors are that take over from the largest.
 	tailRatio = 4
 	// maxVectorizedSize bounds the operations of a body, and maxOverlapChecks the tests before it.
@@ -35,32 +37,31 @@ type plan struct {
 	intLane cf.Kind
 }
 
-// vectorize puts vector loops in front of the original, and reports whether it could.
-func (s *counted) vectorize(unit ssa.VectorUnit) (done bool) {
-	if unit == nil || len(s.body) > maxVectorizedSize || s.trips < minLanes {
-		return false
+// vectorize puts vector loops in front of the original, if it can.
+func (s *counted) vectorize(unit ssa.VectorUnit) {
+	if unit == nil || len(s.body) > maxVectorizedSize || s.trips < minVectorizedTrips {
+		return
 	}
 	p := &plan{counted: counted{loop: s.loop, counter: s.counter}, unit: unit, masks: map[ssa.ID]ssa.ID{}, merges: map[ssa.ID]ssa.Value{}}
 	defer p.restoreMerges()
 	if !p.survey(s.body) {
-		return false
+		return
 	}
 	for _, p.intLane = range [...]cf.Kind{cf.Byte, cf.Short, cf.Int} {
 		widest, ok := p.widestLane()
-		for lanes := unit.Size() / widest; ok && lanes >= minLanes; lanes /= tailRatio {
-			if s.trips*2 < float32(lanes) || p.exits != ssa.None && s.trips < float32(lanes) && !done {
-				continue
-			}
-			if ok = p.addLoop(lanes); ok {
-				s.expectTrips(float32(lanes) / 2)
-				s.trips, done = float32(lanes)/2, true
-			}
+		lanes := min(unit.Size()/widest, 1<<(bits.Len(uint(s.trips))-1))
+		if !ok || !p.addLoop(lanes) {
+			continue
 		}
-		if done {
-			break
+		if p.readsOwnArray() {
+			return // the original may well be left with everything
 		}
+		s.expectTrips(float32(lanes / 2))
+		for lanes /= tailRatio; lanes >= minLanes && p.addLoop(lanes); lanes /= tailRatio {
+			s.expectTrips(float32(lanes / 2))
+		}
+		return
 	}
-	return done
 }
 
 // survey fills in the plan from the body of the original, and reports whether that can be vectorised.

@@ -30,12 +30,22 @@ func (o *Optimizer) unswitchLoops() {
 	}
 }
 
-func (o *Optimizer) flattenLoops() {
-	if loops.Flatten(o.f) {
-		o.tidy()
-		o.numberValues()
+func (o *Optimizer) flattenLoops() { o.flattenNests() }
+
+func (o *Optimizer) flattenLoopsAgain() {
+	if o.flattenNests() {
 		o.replaceScalars() // the indices into small arrays may now be constant
 	}
+}
+
+func (o *Optimizer) flattenNests() (changed bool) {
+	const maxNesting = 3
+	for i := 0; i < maxNesting && loops.Flatten(o.f); i++ {
+		o.tidy()
+		o.numberValues()
+		changed = true
+	}
+	return changed
 }
 
 func (o *Optimizer) predicateLoops() {

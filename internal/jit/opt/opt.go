@@ -61,6 +61,8 @@ func Optimizing() []Pass {
 		{"thread jumps", (*Optimizer).threadJumps},
 		{"number values", (*Optimizer).numberValues},
 		{"thread jumps again", (*Optimizer).threadJumps},
+		// This leaves constant indices, so that small arrays can be replaced too.
+		{"flatten loops", (*Optimizer).flattenLoops},
 		// The first round turns fields into phis and decides tests, which frees more objects for the second.
 		{"replace scalars", (*Optimizer).replaceScalars},
 		{"replace scalars again", (*Optimizer).replaceScalarsAgain},
@@ -71,7 +73,7 @@ func Optimizing() []Pass {
 		// What hoisting makes invariant, predication can test before the loop.
 		{"hoist", (*Optimizer).hoistInvariants},
 		{"unswitch", (*Optimizer).unswitchLoops},
-		{"flatten loops", (*Optimizer).flattenLoops},
+		{"flatten loops again", (*Optimizer).flattenLoopsAgain},
 		{"predicate", (*Optimizer).predicateLoops},
 
 		{"number values again", (*Optimizer).numberValues},

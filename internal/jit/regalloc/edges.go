@@ -132,24 +132,21 @@ func (a *Allocator) enterLoop(b ssa.BlockID) {
 	// Candidates are the values used before the loop ends or must call. Phis go first, since spilling one costs more.
 	horizon := min(a.blocks[f.Loops[loop].Last].last, a.loops[loop].unavoidableCall)
 	a.candidates = a.candidates[:0]
-	var wanted [2]int
 	for _, phi := range f.Phis(b) {
 		if next := a.nextUse(phi, a.position); next <= horizon || !a.loops[loop].hasCall {
 			a.candidates = append(a.candidates, use{phi, min(next, horizon) - horizon})
 		}
-		wanted[a.bankIndex(phi)]++
 	}
 	for id := range in.within(in) {
 		if next := a.nextUse(id, a.position); next <= horizon {
 			a.candidates = append(a.candidates, use{id, next})
 		}
-		wanted[a.bankIndex(id)]++
 	}
 	slices.SortStableFunc(a.candidates, func(x, y use) int { return cmp.Compare(x.position, y.position) })
 	room := [2]int{a.Machine.General.Allocatable.count() - loopHeadroom, a.Machine.Floating.Allocatable.count() - loopHeadroom}
 	var crowded [2]bool
 	for i := range crowded {
-		crowded[i] = a.loops[loop].hasCall || wanted[i] > room[i]-loopHeadroom
+		crowded[i] = a.loops[loop].hasCall || a.loops[loop].peak[i] >= room[i]+loopHeadroom
 	}
 	a.candidates = slices.DeleteFunc(a.candidates, func(c use) bool {
 		room[a.bankIndex(c.id)]--

@@ -52,6 +52,7 @@ type blockInfo struct {
 type loopInfo struct {
 	hasCall         bool  // on a warm path
 	unavoidableCall int32 // the first that every iteration makes
+	peak            pressure
 }
 
 type use struct {
@@ -67,10 +68,10 @@ type liveness struct {
 	uses     []int32
 	unsorted []use
 
-	words     int      // in a set of values
-	sets      []uint64 // live in, live out and defined, for each block
-	refs      bitSet
-	stateSeen []int32
+	words      int      // in a set of values
+	sets       []uint64 // live in, live out and defined, for each block
+	refs, live bitSet
+	stateSeen  []int32
 }
 
 func (a *Allocator) set(b ssa.BlockID, which int) bitSet {
@@ -104,6 +105,7 @@ func (a *Allocator) analyze() {
 	a.sortUses()
 	a.propagateLiveness()
 	a.surveyLoops()
+	a.measurePressure()
 }
 
 // survey numbers the instructions of a block, and notes what they define and use.
