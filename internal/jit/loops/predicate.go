@@ -115,7 +115,7 @@ func (l *loop) needlessPoll() (poll ssa.ID, maxTrips int64) {
 		size++
 		if v.Op == ssa.Poll && v.Block == l.latch() {
 			poll = id
-		} else if v.Op.IsSafepoint() && v.Op != ssa.New || v.Op == ssa.Call {
+		} else if v.Op.IsSafepoint() && v.Op != ssa.New || v.Op == ssa.Leaf {
 			return ssa.None, 0
 		}
 	}

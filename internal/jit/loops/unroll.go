@@ -39,7 +39,7 @@ func (l *loop) asCounted() (*counted, bool) {
 	for id, v := range l.values() {
 		switch {
 		case id == c.id, v.Op == ssa.Jump, l.isHeaderPhi(id):
-		case v.Op.IsTerminator() && v.Op != ssa.Branch, v.Op == ssa.Call, l.Block(v.Block).Loop != l.id,
+		case v.Op.IsTerminator() && v.Op != ssa.Branch, v.Op == ssa.Leaf, l.Block(v.Block).Loop != l.id,
 			v.Op.IsSafepoint() && (v.Op != ssa.Poll || v.Block != l.latch()):
 			return nil, false
 		default:
