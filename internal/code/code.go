@@ -37,6 +37,9 @@ type Slot uint16
 // MonitorSlot holds the object that a synchronized method has locked.
 const MonitorSlot Slot = 1<<16 - 1
 
+// NestedMonitorSlot takes its place if the code has not locked the object again, because a caller holds the lock.
+const NestedMonitorSlot = MonitorSlot - 1
+
 // SiteKind says why the code made a call.
 type SiteKind uint8
 

@@ -12,7 +12,7 @@ const (
 	// FirstObjectSlot is above every slot of a frame that can be compiled. The slots of fields start here.
 	FirstObjectSlot Slot = 1 << 15
 
-	ObjectSlot Slot = MonitorSlot - iota // holds the object itself
+	ObjectSlot Slot = NestedMonitorSlot - iota // holds the object itself
 	ClassSlot
 	LengthSlot
 	LocksSlot // how many times the thread has locked it

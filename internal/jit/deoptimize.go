@@ -21,9 +21,14 @@ func (x *thread) frameStates(f frame) (states []vm.FrameState, complete bool) {
 		slots := make([]vm.Value, locals+described.StackDepth, locals+described.StackDepth+1)
 		states[i] = vm.FrameState{Method: m, BCI: described.BCI, Locals: slots[:locals], Stack: slots[locals:]}
 		for _, held := range described.Values {
-			if value := x.valueIn(f, held.In, objects); held.Slot == code.MonitorSlot {
+			switch value := x.valueIn(f, held.In, objects); held.Slot {
+			case code.MonitorSlot:
 				states[i].Lock = value.Ref()
-			} else {
+			case code.NestedMonitorSlot:
+				if value != 0 && x.Lock(value.Ref()) == nil { // the owner never has to wait
+					states[i].Lock = value.Ref()
+				}
+			default:
 				slots[held.Slot] = value
 			}
 		}

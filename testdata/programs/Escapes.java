@@ -22,6 +22,15 @@ public class Escapes {
             return 100 / by;
         }
 
+        synchronized String divideTwice(int by) {
+            try {
+                total = divide(1) + divide(by);
+                return null;
+            } catch (ArithmeticException e) {
+                return count + " " + Thread.holdsLock(this);
+            }
+        }
+
         @Override
         public String toString() {
             return small + " " + (int) letter + " " + flag + " " + count + " " + total + " " + ratio + " " + mean;
@@ -214,10 +223,13 @@ public class Escapes {
 
     public static void main(String[] args) {
         long sum = 0;
+        Cell shared = new Cell();
         for (int i = 0; i < ROUNDS; i++) {
             everyKind(i, 1);
             cycle(i, 2);
             locked(i + 1);
+            shared.divideTwice(i + 1);
+            new Cell().divideTwice(i + 1);
             boxes(i, 0);
             sum += publishedWhileLocked(i) + (sameBox(i - 200) ? 1 : 0) + throughLoop(i % 9, 2).a;
             sum += best(i % 8, 1);
@@ -227,6 +239,7 @@ public class Escapes {
         System.out.println(everyKind(30_200, 3));
         System.out.println(cycle(42, -1));
         System.out.println(locked(0));
+        System.out.println(shared.divideTwice(0) + " " + Thread.holdsLock(shared));
         System.out.println(boxes(127, 9));
         System.out.println(boxes(-128, 9));
         System.out.println(boxes(128, 9));

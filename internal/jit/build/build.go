@@ -209,6 +209,8 @@ func (b *Builder) state(bci int, stack []ssa.ID) ssa.StateID {
 	}
 	if b.monitor != ssa.None {
 		b.Hold(code.MonitorSlot, b.monitor)
+	} else if b.nestedMonitor != ssa.None {
+		b.Hold(code.NestedMonitorSlot, b.nestedMonitor)
 	}
 	return state
 }

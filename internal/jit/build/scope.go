@@ -21,7 +21,9 @@ type scope struct {
 	caller      *scope
 	callerState ssa.StateID
 	monitor     ssa.ID // what a synchronized method has locked
-	profile     *profile.Profile
+	// nestedMonitor is what it need not lock, because a caller has.
+	nestedMonitor ssa.ID
+	profile       *profile.Profile
 	// frequency is how often the scope is entered for each call or loop iteration of the compiled method.
 	frequency float32
 	visited   *flow.Block // the last block whose visits are counted
@@ -110,7 +112,11 @@ func (b *Builder) enter(args []ssa.ID) {
 		if b.monitor = b.mirror(m.Class); !m.IsStatic() {
 			b.monitor = args[0]
 		}
-		b.Emit(ssa.Value{Op: ssa.Lock, State: b.state(0, nil)}, b.monitor)
+		if b.callerHolds(b.monitor) {
+			b.monitor, b.nestedMonitor = ssa.None, b.monitor
+		} else {
+			b.Emit(ssa.Value{Op: ssa.Lock, State: b.state(0, nil)}, b.monitor)
+		}
 	}
 	if b.caller == nil {
 		b.divertSort(args)
@@ -119,6 +125,15 @@ func (b *Builder) enter(args []ssa.ID) {
 	if b.caller != nil || !b.enterRoutine(args) {
 		b.parse(0)
 	}
+}
+
+func (b *Builder) callerHolds(monitor ssa.ID) bool {
+	for s := b.caller; s != nil; s = s.caller {
+		if b.Original(s.monitor) == b.Original(monitor) {
+			return true
+		}
+	}
+	return false
 }
 
 // parse translates all the blocks that can be reached from bci, each after those that lead forward to it.

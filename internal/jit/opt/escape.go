@@ -68,6 +68,7 @@ type escapes struct {
 	classes Classes
 	tracked []tracked
 	objects []ssa.ID // the allocations, and the phis that they may reach
+	pinned  bool
 	varying []loopField
 	merged  []edgeObject
 	zeros   [ssa.Ref + 1]ssa.ID
@@ -89,7 +90,7 @@ type escapes struct {
 func (o *Optimizer) replaceScalars() {
 	e, f := &o.escapes, o.f
 	e.f, e.classes, e.cursor.Func, e.varying, e.rewriting = f, o.Classes, f, e.varying[:0], false
-	e.merged = e.merged[:0]
+	e.merged, e.pinned = e.merged[:0], false
 	if !e.findObjects() {
 		return
 	}
@@ -113,9 +114,9 @@ func (o *Optimizer) replaceScalars() {
 	}
 }
 
-// replaceScalarsAgain repeats replaceScalars if that changed anything.
+// replaceScalarsAgain repeats replaceScalars if that changed something, but not all that it tried.
 func (o *Optimizer) replaceScalarsAgain() {
-	if o.escapes.rewriting {
+	if o.escapes.rewriting && o.escapes.pinned {
 		o.replaceScalars()
 	}
 }
@@ -167,7 +168,7 @@ func (e *escapes) isObject(id ssa.ID) bool {
 // pin leaves an allocation or phi as it is.
 func (e *escapes) pin(id ssa.ID) {
 	if e.isObject(id) {
-		e.tracked[id].number, e.settled = 0, false
+		e.tracked[id].number, e.settled, e.pinned = 0, false, true
 	}
 }
 
@@ -225,6 +226,7 @@ func (e *escapes) walk(rewriting bool) {
 		}
 		e.cursor.Current, e.current, e.checkpoint = b, e.exit(b), 0
 		e.enter(b, e.pending[:phis])
+		e.anyLost = slices.ContainsFunc(e.current, func(v versionID) bool { return v != 0 && e.versions[v].status == lost })
 		for _, id := range e.pending[phis:] {
 			if f.Value(id).Op == ssa.Jump {
 				e.materializeForPhis(b)

@@ -19,6 +19,7 @@ type renderer struct {
 	// rendered has, for each original state, the latest that replaced it. Callers' states are shared this way.
 	rendered  []ssa.StateID
 	described []ssa.ID // the virtual objects that the state being rendered reaches
+	anyLost   bool     // in the current block
 	held      []ssa.ID
 	slots     []code.Slot
 }
@@ -82,8 +83,8 @@ func (e *escapes) allocate(object version, state ssa.StateID) ssa.ID {
 // render returns a state as it is with the current versions. Until the graph is being rewritten, it only checks that
 // the state reaches no lost object.
 func (e *escapes) render(s ssa.StateID) ssa.StateID {
-	if s == 0 {
-		return 0
+	if s == 0 || !e.rewriting && !e.anyLost {
+		return s
 	}
 	e.described = e.described[:0]
 	caller := e.renderCaller(e.f.States[s].Caller)

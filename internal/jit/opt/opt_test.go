@@ -75,10 +75,7 @@ func TestBaselinePasses(t *testing.T) {
 	checkIndex := func(s *sketch) func(i, length ssa.ID) {
 		return func(i, length ssa.ID) { s.guard(ssa.If(i, ssa.Below, length)) }
 	}
-	for _, test := range []struct {
-		name, want string // the operations that are left, without parameters and jumps
-		build      func(*sketch)
-	}{
+	checkPasses(t, Baseline(), []example{
 		{"a branch settles a later guard", "Branch Return Guard Return", func(s *sketch) {
 			test := ssa.If(s.object, ssa.Ne, s.Null())
 			holds, fails := s.fork(test)
@@ -113,11 +110,21 @@ func TestBaselinePasses(t *testing.T) {
 				s.ret(s.n)
 			}
 		}},
-	} {
+	})
+}
+
+type example struct {
+	name, want string // the operations that are left, without parameters and jumps
+	build      func(*sketch)
+}
+
+func checkPasses(t *testing.T, passes []Pass, examples []example) {
+	t.Helper()
+	for _, test := range examples {
 		s := newSketch()
 		test.build(s)
-		var o Optimizer
-		for _, pass := range Baseline() {
+		o := Optimizer{Classes: shapes{}}
+		for _, pass := range passes {
 			if o.Run(pass, s.Func); s.Check() != nil {
 				t.Fatalf("%s: after %s: %v", test.name, pass.Name, s.Check())
 			}

@@ -41,10 +41,14 @@ func (o *Optimizer) threadJumps() {
 	clear(o.definitions)
 	o.fuseBlocks()
 	o.copied = ssa.Refill(o.copied, len(f.Values))
+	o.work = o.work[:0]
 	for _, b := range f.Order {
 		if phi := o.testedPhi(b); phi != ssa.None {
-			changed = o.thread(b, phi) || changed
+			o.work = append(o.work, phi)
 		}
+	}
+	for _, phi := range o.work {
+		changed = o.thread(f.Value(phi).Block, phi) || changed
 	}
 	if changed {
 		f.Analyze()
@@ -63,11 +67,49 @@ func (o *Optimizer) testedPhi(b ssa.BlockID) ssa.ID {
 	}
 	phi, body := f.Arg(last, 0), block.Values[len(f.Phis(b)):]
 	if v := f.Value(phi); v.Op != ssa.Phi || v.Block != b || len(body) > maxThreadedValues ||
-		slices.ContainsFunc(block.Preds, func(pred ssa.BlockID) bool { return f.Block(pred).Index >= block.Index }) ||
 		slices.ContainsFunc(body, func(id ssa.ID) bool { return f.Value(id).Op.IsSafepoint() }) {
 		return ssa.None
 	}
+	comesBack := func(pred ssa.BlockID) bool { return f.Block(pred).Index >= block.Index }
+	if slices.ContainsFunc(block.Preds, comesBack) && !o.onlyRestarts(b, phi) {
+		return ssa.None
+	}
 	return phi
+}
+
+// onlyRestarts reports whether a loop always goes round with a constant that leads to a later case than it has been in,
+// as a pattern switch does when a guard fails. Threading such a loop leaves no cycle.
+func (o *Optimizer) onlyRestarts(header ssa.BlockID, phi ssa.ID) bool {
+	f := o.f
+	block := f.Block(header)
+	isVariable := func(input ssa.ID) bool { return f.Value(input).Op != ssa.Const || o.outcome(header, input) < 0 }
+	if !f.IsLoopHeader(header) || f.TypeOf(phi) != ssa.Int || slices.ContainsFunc(f.Args(phi), isVariable) {
+		return false
+	}
+	// Each block gets the highest key with which it can be reached.
+	highest := map[ssa.BlockID]int64{}
+	raise := func(b ssa.BlockID, key int64) {
+		if old, ok := highest[b]; !ok || key > old {
+			highest[b] = key
+		}
+	}
+	for _, input := range f.Args(phi) {
+		raise(block.Succs[o.outcome(header, input)], f.Value(input).Aux)
+	}
+	for _, b := range f.Order[block.Index+1 : f.Loops[block.Loop].Last+1] {
+		key, reached := highest[b]
+		for _, succ := range f.Block(b).Succs {
+			switch isBackward := f.Block(succ).Index <= f.Block(b).Index; {
+			case !reached:
+			case succ == header && f.Value(f.Arg(phi, slices.Index(block.Preds, b))).Aux <= key,
+				isBackward && !f.Dominates(succ, b):
+				return false
+			default:
+				raise(succ, key)
+			}
+		}
+	}
+	return true
 }
 
 // outcome returns the successor that a block's terminator takes if its first argument is input, or -1.
@@ -111,10 +153,20 @@ func (o *Optimizer) thread(b ssa.BlockID, phi ssa.ID) (changed bool) {
 		}
 		pred := f.Block(b).Preds[i]
 		f.RemovePred(b, i)
-		o.redirect(pred, copies[side])
+		if o.redirect(pred, copies[side]); f.Block(pred).Index >= f.Block(b).Index {
+			o.dropLastPoll(pred)
+		}
 		changed = true
 	}
 	return changed
+}
+
+// dropLastPoll is for a block that no longer closes a loop. A poll that counts iterations for a profile stays.
+func (o *Optimizer) dropLastPoll(b ssa.BlockID) {
+	values := o.f.Block(b).Values
+	if n := len(values); n > 1 && o.f.Value(values[n-2]).Op == ssa.Poll && o.f.Value(values[n-2]).Aux == 0 {
+		o.f.Block(b).Values = slices.Delete(values, n-2, n-1)
+	}
 }
 
 // redirect makes a block that ends in a jump go somewhere else.
