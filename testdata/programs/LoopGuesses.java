@@ -43,7 +43,7 @@ public class LoopGuesses {
         test("unequal", (a, from, to, step) -> { for (int i = from; i != to; i++) a[i]--; return 0; });
         test("any step", (a, from, to, step) -> { for (int i = from; i < to; i += step) a[i]++; return 0; });
         test("scaled", (a, from, to, step) -> { for (int i = from; i < to; i++) a[i * step + from]++; return 0; });
-        test("wrapping", (a, from, to, step) -> { for (int i = from; i < to && i < 99; i++) a[i * (step - 1) * 4 + 1]++; return 0; });
+        test("wrapping", (a, from, to, step) -> { for (int i = from; i < to && i - from < 99; i++) a[i * (step - 1) * 4 + 1]++; return 0; });
         test("mirrored", (a, from, to, step) -> { for (int i = from; i < to; i++) a[63 - i] += a[i >> 1]; return 0; });
         test("second index", (a, from, to, step) -> { int j = 0; for (int i = from; i < to; i++) { a[j++] = i; a[j++]++; } return j; });
         test("long", (a, from, to, step) -> { for (long i = from; i < to; i += 3) a[(int) Objects.checkIndex(i, 64L)]++; return 0; });

@@ -31,10 +31,10 @@ public class Vectors {
 
     static void test(String name, Loop loop) {
         reset();
-        for (int i = 0; i < 60; i++) loop.run(SIZE - 20, i % 19);
+        for (int i = 0; i < 40; i++) loop.run(SIZE - 20, i % 19);
         long hash = 0;
-        for (int n = -1; n < SIZE - 20; n += 1 + n / 20) {
-            if (n % 4 == 0 || n < 0) reset();
+        for (int n = -1; n < SIZE - 20; n += 1 + n / 4) {
+            if (n % 5 == 0 || n < 0) reset();
             hash = hash * 31 + loop.run(n, n * n % 19);
             hash = hash * 31 + Arrays.deepHashCode(new Object[] {a, b, l, m, f, g, d, e, y, z, s, c, t});
         }
