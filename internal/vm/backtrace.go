@@ -13,25 +13,38 @@ import (
 // maxBacktrace is the most frames that a stack trace shows.
 const maxBacktrace = 1024
 
+// tracer is a thread's memory for capturing backtraces, which then allocates nothing in Go.
+type tracer struct {
+	trace []uint32
+	made  *Class
+	yield func(Frame) bool // add, bound once
+}
+
+func (r *tracer) add(frame Frame) (more bool) {
+	m := frame.Method
+	if r.made != nil {
+		if (m.IsConstructor() || m.Name == "fillInStackTrace") && r.made.IsSubclassOf(m.Class) {
+			return true
+		}
+		r.made = nil
+	}
+	if !m.IsHidden() {
+		r.trace = append(r.trace, uint32(m.ID), uint32(frame.BCI))
+	} else if len(r.trace) == 1 {
+		r.trace[0] = 1
+	}
+	return len(r.trace) <= 2*maxBacktrace
+}
+
 // captureBacktrace leaves out the frames that are constructing a throwable of class made, if that is not nil.
 func (t *Thread) captureBacktrace(made *Class) []uint32 {
-	trace := append(t.traceBuffer[:0], 0)
-	for frame := range t.Frames() {
-		m := frame.Method
-		if made != nil && (m.Name == "fillInStackTrace" || m.IsConstructor()) && made.IsSubclassOf(m.Class) {
-			continue
-		}
-		made = nil
-		if m.IsHidden() {
-			if len(trace) == 1 {
-				trace[0] = 1
-			}
-		} else if trace = append(trace, uint32(m.ID), uint32(frame.BCI)); len(trace) > 2*maxBacktrace {
-			break
-		}
+	r := &t.tracer
+	if r.yield == nil {
+		r.yield = r.add
 	}
-	t.traceBuffer = trace
-	return trace
+	r.trace, r.made = append(r.trace[:0], 0), made
+	t.Frames()(r.yield)
+	return r.trace
 }
 
 // FillInStackTrace records the thread's frames in a throwable.

@@ -192,11 +192,15 @@ const (
 
 // Hints returns the method's annotations that steer the VM.
 func (m *Method) Hints() Hints {
-	hints := Hints(m.hints.Load())
-	if hints == 0 {
-		hints = m.Class.hintsIn(m.Attributes) | hintsKnown
-		m.hints.Store(uint32(hints))
+	if hints := m.hints.Load(); hints != 0 {
+		return Hints(hints)
 	}
+	return m.readHints()
+}
+
+func (m *Method) readHints() Hints {
+	hints := m.Class.hintsIn(m.Attributes) | hintsKnown
+	m.hints.Store(uint32(hints))
 	return hints
 }
 

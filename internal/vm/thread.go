@@ -55,7 +55,7 @@ type Thread struct {
 	handles      []heap.Ref
 	hashSeed     uint32
 	catching     int // how many exceptions are being made, one within another
-	traceBuffer  []uint32
+	tracer       tracer
 	defining     []classKey // the classes whose supertypes this thread is loading
 
 	awaited *monitor // the one that this thread is blocked on
