@@ -234,6 +234,9 @@ func (o *Optimizer) simplifyAccess(id ssa.ID) {
 	if n, ok := o.f.ConstantBits(args[1]); ok && v.Flags&(ssa.Element|ssa.Untyped) == ssa.Element && uint64(n) < maxFoldedIndex {
 		v.Aux, args[1] = v.Aux+n<<v.Shift, ssa.None
 	}
+	if v.Flags&ssa.RawIfNull != 0 && o.isNonNull(args[0], v.Block) {
+		v.Flags &^= ssa.RawIfNull
+	}
 	if v.Op == ssa.Store && isTruncating(v.Kind) {
 		args[2] = o.lowBytes(args[2], v.Kind)
 	}
