@@ -95,6 +95,8 @@ func (l *Library) Natives(class string) vm.Natives {
 // Substitutes builds the Go code that replaces methods of a boot class, or returns nil.
 func (l *Library) Substitutes(class string) vm.Natives {
 	switch vm.PackageName(class) {
+	case "java/lang":
+		return lang.Substitutes(class)
 	case "java/math":
 		return bignum.Substitutes(class)
 	case "sun/security/provider":

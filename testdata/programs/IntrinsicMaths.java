@@ -27,9 +27,21 @@ public class IntrinsicMaths {
         note(Math.round(x) + 31L * Math.round(f));
     }
 
+    /** Math may differ from StrictMath in the last bit, but not on special values, and not from one call to the next. */
+    static void elementary(double x, double y, double[] first) {
+        double[] results = {Math.exp(x), Math.log(x), Math.pow(x, y)}, strict = {StrictMath.exp(x), StrictMath.log(x), StrictMath.pow(x, y)};
+        for (int i = 0; i < results.length; i++) {
+            long distance = Math.abs(Double.doubleToLongBits(results[i]) - Double.doubleToLongBits(strict[i]));
+            boolean special = strict[i] == 0 || !Double.isFinite(strict[i]);
+            if (first[i] == 0) first[i] = results[i];
+            if (distance > (special ? 0 : 1) || Double.compare(first[i], results[i]) != 0) System.out.println(i + " " + x + " " + y);
+        }
+    }
+
     static void bits(long x, long y) {
         int i = (int) x, j = (int) y;
         note(Long.compress(x, y) + 3 * Long.expand(x, y) + 5L * Integer.compress(i, j) + 7L * Integer.expand(i, j));
+        note(Short.reverseBytes((short) i) + 3 * Character.reverseBytes((char) j) + Short.compare((short) i, (short) j));
         note(Long.compare(x, y) + 3 * Integer.compare(i, j) + 9 * Long.compareUnsigned(x, y) + 27 * Integer.compareUnsigned(i, j));
     }
 
@@ -73,6 +85,9 @@ public class IntrinsicMaths {
             0x1p23 + 1, 0x1p31, -0x1p31, 0x1p63, -0x1p63, Double.MIN_VALUE, -Double.MIN_VALUE, 1 / 0.0, -1 / 0.0, Double.NaN};
         for (double x : doubles) for (double y : doubles) floating(x, y);
         report("floating");
+        for (double x : doubles) for (double y : doubles) elementary(x, y, new double[3]);
+        double[][] firsts = new double[150][3];
+        for (int i = 0; i < 30_000; i++) elementary(i % 150 * 0.37, i % 150 * 0.11 - 7, firsts[i % 150]);
 
         long[] longs = {0, 1, -1, 2, 46341, -46341, Integer.MAX_VALUE, Integer.MIN_VALUE, 1L << 32, 3037000500L, -3037000500L,
             Long.MAX_VALUE, Long.MIN_VALUE, 0x123456789ABCDEFL, 0xF0F0FF0033335555L};

@@ -174,8 +174,7 @@ func (e *Emitter) floating(id ssa.ID) {
 	case ssa.Sqrt:
 		e.vex(bits32, scalar(t, vSqrt), dst, x, in(x))
 	case ssa.Fma:
-		e.move(t, regalloc.In(dst), e.arg(id, 2))
-		e.vex(sizeOf(t), vFmadd231s, dst, x, in(e.arg(id, 1).Reg()))
+		e.multiplyAdd(id)
 	case ssa.Round:
 		const quietly = 8
 		e.vex(bits32, vRoundsd, dst, x, in(x))
@@ -195,6 +194,29 @@ func (e *Emitter) floating(id ssa.ID) {
 	default:
 		e.convert(id)
 	}
+}
+
+// multiplyAdd picks the form of x*y + z that overwrites the right operand, and can read another from memory.
+func (e *Emitter) multiplyAdd(id ssa.ID) {
+	const vFmadd132s, vFmadd213s = vFmadd231s - 0x20, vFmadd231s - 0x10
+	t, dst, x, y, z := e.f.TypeOf(id), regalloc.In(e.result(id)), e.arg(id, 0), e.arg(id, 1), e.arg(id, 2)
+	if z == dst {
+		e.vex(sizeOf(t), vFmadd231s, dst.Reg(), x.Reg(), e.operand(y))
+		return
+	}
+	if y == dst {
+		x, y = y, x
+	}
+	e.move(t, dst, x)
+	if y.Kind == regalloc.Register {
+		e.vex(sizeOf(t), vFmadd213s, dst.Reg(), y.Reg(), e.operand(z))
+		return
+	}
+	if z.Kind != regalloc.Register {
+		e.move(t, regalloc.In(floatScratch), z)
+		z = regalloc.In(floatScratch)
+	}
+	e.vex(sizeOf(t), vFmadd132s, dst.Reg(), z.Reg(), e.operand(y))
 }
 
 // extremum uses the processor's minimum or maximum only for distinct numbers, since it differs from Java's on the rest.

@@ -98,7 +98,7 @@ func needs(f *ssa.Func, id ssa.ID) (n regalloc.Needs) {
 	case op <= ssa.RotateLeft:
 		n.Constants = second
 	case op == ssa.Fma:
-		n.EarlyResult = true
+		n.Constants, n.Memory = second|third, second|third
 	case op == ssa.Dispatch:
 		n.Constants = second
 	case op == ssa.New, op == ssa.NewArray:

@@ -23,7 +23,7 @@ func (b *Builder) intrinsic(m *vm.Method, args []ssa.ID) (result ssa.ID, ok bool
 	switch m.Class.Name {
 	case "java/lang/Math", "java/lang/StrictMath":
 		result = b.mathIntrinsic(m, args)
-	case "java/lang/Integer", "java/lang/Long", "java/lang/Float", "java/lang/Double":
+	case "java/lang/Short", "java/lang/Character", "java/lang/Integer", "java/lang/Long", "java/lang/Float", "java/lang/Double":
 		if m.IsStatic() {
 			result = b.bitsIntrinsic(m, args)
 		}

@@ -1,12 +1,12 @@
 package build
 
 import (
+	cf "github.com/bromo-vm/bromo/internal/classfile"
 	"github.com/bromo-vm/bromo/internal/jit/ssa"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
 
-// mathIntrinsic builds a method of Math or StrictMath, or returns None. The transcendental functions stay in Java, so
-// that every tier gives the same bits.
+// mathIntrinsic builds a method of Math or StrictMath, or returns None.
 func (b *Builder) mathIntrinsic(m *vm.Method, args []ssa.ID) ssa.ID {
 	switch {
 	case len(args) == 0 || b.TypeOf(args[0]) != b.TypeOf(args[len(args)-1]):
@@ -94,7 +94,7 @@ func (b *Builder) floatingIntrinsic(m *vm.Method, args []ssa.ID) ssa.ID {
 			return b.Emit(ssa.Value{Op: ssa.Reinterpret, Type: t}, bits)
 		}
 	}
-	return ssa.None
+	return b.elementaryFunction(m, args)
 }
 
 // bitsOf reads a float as an int, or a double as a long.
@@ -106,7 +106,7 @@ func (b *Builder) bitsOf(x ssa.ID) ssa.ID {
 	return b.Emit(v, x)
 }
 
-// bitsIntrinsic builds a static method of Integer, Long, Float or Double, or returns None.
+// bitsIntrinsic builds a static method of a number's box, or returns None.
 func (b *Builder) bitsIntrinsic(m *vm.Method, args []ssa.ID) ssa.ID {
 	emit := func(op ssa.Op) ssa.ID {
 		return b.Emit(ssa.Value{Op: op, Type: ssa.TypeFor(m.Signature().Result)}, args...)
@@ -119,13 +119,16 @@ func (b *Builder) bitsIntrinsic(m *vm.Method, args []ssa.ID) ssa.ID {
 	case "numberOfTrailingZeros":
 		return emit(ssa.TrailingZeros)
 	case "reverseBytes":
+		if kind := m.Signature().Result; kind.Size() == 2 {
+			return b.Narrow(kind, b.With(ssa.Shr, emit(ssa.ReverseBytes), 16))
+		}
 		return emit(ssa.ReverseBytes)
 	case "compress":
 		return emit(ssa.CompressBits)
 	case "expand":
 		return emit(ssa.ExpandBits)
 	case "compare":
-		if !b.TypeOf(args[0]).IsFloating() {
+		if kind := m.Signature().Params[0]; kind == cf.Int || kind == cf.Long {
 			return emit(ssa.Compare)
 		}
 	case "rotateLeft":
