@@ -114,6 +114,21 @@ func TestCache(t *testing.T) {
 		runsAsBooted(t)
 	})
 
+	t.Run("does not remember a deleted working folder", func(t *testing.T) {
+		t.Setenv("BROMO_CACHE", t.TempDir())
+		gone := t.TempDir()
+		t.Chdir(gone)
+		if err := os.Remove(gone); err != nil {
+			t.Fatal(err)
+		}
+		if got := bromo(t, "", program...); !strings.Contains(got.stderr, "Could not determine current working directory") {
+			t.Errorf("got %+v", got)
+		}
+		if got := cacheCommand(t, "warm"); !strings.HasPrefix(got, "The image is ") {
+			t.Errorf("got %q", got)
+		}
+	})
+
 	t.Run("shows itself", func(t *testing.T) {
 		path := warmImage(t, "--enable-preview")
 		name := filepath.Base(path)

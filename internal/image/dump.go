@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sys/unix"
+
 	"github.com/bromo-vm/bromo/internal/heap"
 	"github.com/bromo-vm/bromo/internal/interp"
 	"github.com/bromo-vm/bromo/internal/native"
@@ -25,6 +27,10 @@ const dumpEden = 64 << 20
 
 // dump boots a VM of its own, and writes it. If that VM cannot be saved it writes the reason.
 func dump(w io.Writer, r *Recipe, key []string) (err error) {
+	// Booting fails in a deleted folder, which is no reason to keep for other runs.
+	if _, err := unix.Getwd(); err != nil {
+		return fmt.Errorf("there is no working folder: %w", err)
+	}
 	properties := r.keyedProperties()
 	for _, name := range placeholderProperties() {
 		properties = append(properties, native.Property{Key: name, Value: "/" + placeholder})

@@ -13,7 +13,7 @@ import (
 // no proxy and no thread, whose names are numbered, and formats nothing, which fixes the locale.
 func warmUp(t *vm.Thread) error {
 	s := newScript()
-	for _, exercise := range []func(){s.useLambdas, s.useConcatenation, s.useRecords, s.useSwitches, s.useReflection, s.useStreams, s.usePatterns} {
+	for _, exercise := range []func(){s.useLambdas, s.useConcatenation, s.useRecords, s.useSwitches, s.useReflection, s.useStreams, s.useRanges, s.usePatterns} {
 		exercise()
 	}
 	s.Op(classfile.Return)
@@ -49,6 +49,7 @@ const (
 	supplier  = "<java/util/function/Supplier>.get()<Object>"
 	function  = "<java/util/function/Function>.apply(<Object>)<Object>"
 	predicate = "<java/util/function/Predicate>.test(<Object>)Z"
+	consumer  = "<java/util/function/Consumer>.accept(<Object>)V"
 	toInt     = "<java/util/function/ToIntFunction>.applyAsInt(<Object>)I"
 )
 
@@ -185,6 +186,26 @@ func (s *script) useStreams() {
 	pushStream()
 	s.callInterface(stream + ".findFirst()<java/util/Optional>")
 	s.Op(classfile.Pop, classfile.Pop, classfile.Pop)
+}
+
+func (s *script) useRanges() {
+	const (
+		ints   = "<java/util/stream/IntStream>"
+		stream = "<java/util/stream/Stream>"
+		order  = "<java/util/Comparator>"
+	)
+	s.Push(0)
+	s.Push(2)
+	s.callInterfaceStatic(ints + ".range(II)" + ints)
+	s.callInterface(ints + ".boxed()" + stream)
+	s.pushLambda(toInt, "")
+	s.callInterfaceStatic(order + ".comparingInt(<java/util/function/ToIntFunction>)" + order)
+	s.callInterface(order + ".reversed()" + order)
+	s.callInterface(stream + ".sorted(" + order + ")" + stream)
+	s.Op(classfile.Lconst1)
+	s.callInterface(stream + ".limit(J)" + stream)
+	s.pushLambda(consumer, "")
+	s.callInterface(stream + ".forEach(<java/util/function/Consumer>)V")
 }
 
 // usePatterns links the lambdas that regular expressions are made of.

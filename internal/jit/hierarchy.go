@@ -18,6 +18,9 @@ type hierarchy struct {
 
 const fewSubtypes = 2
 
+// A list of saved subtypes that was cut short must count as more than a few.
+const _ = uint(vm.SavedSubtypeLimit - fewSubtypes - 1)
+
 func newHierarchy() hierarchy {
 	return hierarchy{map[heap.Addr][]*compiled{}, map[vm.ClassID][]*vm.Class{}}
 }

@@ -24,8 +24,8 @@ type savedRecord struct {
 
 type subtyping struct{ super, sub ClassID }
 
-// savedSubtypeLimit is enough to tell a class with few subtypes from one with many.
-const savedSubtypeLimit = 4
+// SavedSubtypeLimit is enough to tell a class with few subtypes from one with many.
+const SavedSubtypeLimit = 4
 
 // savedList is a slice in metadata.
 type savedList[T any] struct {
@@ -112,7 +112,7 @@ func (vm *VM) saveClasses(saved *savedRecord) error {
 	subtypes := map[*Class][]*Class{}
 	var list func(sub, super *Class)
 	list = func(sub, super *Class) {
-		if super == nil || len(subtypes[super]) == savedSubtypeLimit || slices.Contains(subtypes[super], sub) {
+		if super == nil || len(subtypes[super]) == SavedSubtypeLimit || slices.Contains(subtypes[super], sub) {
 			return
 		}
 		if sub != super {
