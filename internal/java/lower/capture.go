@@ -191,7 +191,7 @@ func OuterOf(class, c *types.Class) *types.Class {
 	case class.Nesting != types.Member:
 		return class.Outer
 	}
-	for c != nil && c != class.Outer && (class.Flags.Has(types.Private) || !c.IsSubclass(class.Outer)) {
+	for c != nil && !c.IsSubclass(class.Outer) {
 		c = c.Outer
 	}
 	return c
