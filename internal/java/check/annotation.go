@@ -13,10 +13,14 @@ import (
 // ElementType. It returns those that apply to it as such, leaving out those that apply only to a declaration's type.
 func (c *checker) annotations(list []*syntax.Annotation, targets ...string) (result []*types.Annotation) {
 	var repeated map[*types.Class]*types.Annotation
+	var onType []*syntax.Annotation
 	for _, e := range list {
 		a := c.annotation(e)
 		if a == nil {
 			continue
+		}
+		if appliesTo(a.Class, "TYPE_USE") {
+			onType = append(onType, e)
 		}
 		if !slices.ContainsFunc(targets, func(target string) bool { return appliesTo(a.Class, target) }) {
 			if targets[0] == "TYPE_USE" {
@@ -44,6 +48,11 @@ func (c *checker) annotations(list []*syntax.Annotation, targets ...string) (res
 			}
 			repeated[a.Class] = result[i]
 		}
+	}
+	if result != nil && (targets[0] == "TYPE_USE" || targets[0] == "TYPE_PARAMETER") {
+		c.attach(list[0], result)
+	} else if onType != nil {
+		c.annotations(onType, "TYPE_USE")
 	}
 	return result
 }

@@ -8,27 +8,25 @@ import (
 )
 
 // declarationAttributes are those that classes, fields, methods and record components have in common.
-// Unless target is empty, it names the ElementType that an annotation must allow (JLS 9.7.4, 8.10.3).
-func (w *classWriter) declarationAttributes(signature string, flags types.Flags, list []*types.Annotation, target string) (out []cf.Attribute) {
+func (w *classWriter) declarationAttributes(signature string, flags types.Flags, list []*types.Annotation) (out []cf.Attribute) {
 	if signature != "" {
 		out = append(out, cf.Attribute{Name: cf.AttrSignature, Body: cf.U2(w.utf8(signature))})
 	}
 	if flags.Has(types.Deprecated) {
 		out = append(out, cf.Attribute{Name: cf.AttrDeprecated})
 	}
-	if kept := retained(list, types.RetainRuntime, target); kept != nil {
+	if kept := retained(list, types.RetainRuntime); kept != nil {
 		out = append(out, cf.Attribute{Name: cf.AttrRuntimeVisibleAnnotations, Body: w.appendAnnotations(nil, kept)})
 	}
-	if kept := retained(list, types.RetainClass, target); kept != nil {
+	if kept := retained(list, types.RetainClass); kept != nil {
 		out = append(out, cf.Attribute{Name: cf.AttrRuntimeInvisibleAnnotations, Body: w.appendAnnotations(nil, kept)})
 	}
 	return out
 }
 
-func retained(list []*types.Annotation, retention types.Retention, target string) (kept []*types.Annotation) {
+func retained(list []*types.Annotation, retention types.Retention) (kept []*types.Annotation) {
 	for _, a := range list {
-		meta := a.Class.Meta
-		if meta.Retention == retention && (target == "" || meta.Targets == nil || slices.Contains(meta.Targets, target)) {
+		if a.Class.Meta.Retention == retention {
 			kept = append(kept, a)
 		}
 	}
@@ -37,7 +35,7 @@ func retained(list []*types.Annotation, retention types.Retention, target string
 
 // parameterAnnotations appends an attribute if any parameter has an annotation with that retention.
 func (w *classWriter) parameterAnnotations(out []cf.Attribute, name string, retention types.Retention, params []*types.Var) []cf.Attribute {
-	kept := func(v *types.Var) []*types.Annotation { return retained(v.Annotations, retention, "PARAMETER") }
+	kept := func(v *types.Var) []*types.Annotation { return retained(v.Annotations, retention) }
 	if !slices.ContainsFunc(params, func(v *types.Var) bool { return kept(v) != nil }) {
 		return out
 	}

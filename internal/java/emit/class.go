@@ -79,8 +79,8 @@ func (f *unit) writeClass(c *types.Class) {
 		field := w.outerField(c)
 		w.pool.AddField(cf.AccFinal|cf.AccSynthetic, field.Name, field.Descriptor)
 	}
-	signature := c.Signature()
-	w.addAttributes(w.declarationAttributes(signature, c.Flags, c.Annotations, ""))
+	w.addAttributes(w.declarationAttributes(c.Signature(), c.Flags, c.Annotations))
+	w.addAttributes(w.classTypeAnnotations())
 	if c.Flags.Has(types.Record) {
 		w.addRecordAttribute()
 	}
@@ -109,7 +109,7 @@ func (f *unit) synthesize(name string, p *types.Package, flags types.Flags) *typ
 func (f *unit) writePackageInfo(decl *syntax.PackageDecl) {
 	p := f.u.Package(internalName(decl.Name))
 	w := f.newClassWriter(f.synthesize(p.Qualify("package-info"), p, types.Interface|types.Abstract), decl.Pos)
-	w.addAttributes(w.declarationAttributes("", 0, f.info.PackageAnnotations, ""))
+	w.addAttributes(w.declarationAttributes("", 0, f.info.PackageAnnotations))
 	w.finish()
 }
 
@@ -120,7 +120,8 @@ func (w *classWriter) addAttributes(attributes []cf.Attribute) {
 }
 
 func (w *classWriter) writeField(v *types.Var) {
-	attributes := w.declarationAttributes(types.Signature(v.Type), v.Flags, v.Annotations, "FIELD")
+	attributes := w.declarationAttributes(types.Signature(v.Type), v.Flags, v.Annotations)
+	attributes = append(attributes, w.fieldTypeAnnotations(v)...)
 	if v.Const != nil {
 		attributes = append(attributes, cf.Attribute{Name: cf.AttrConstantValue, Body: cf.U2(w.constantEntry(v.Const))})
 	}
@@ -152,8 +153,9 @@ func boolToInt(b bool) int32 {
 
 func (w *classWriter) addRecordAttribute() {
 	body := cf.U2(uint16(len(w.class.Components())))
-	for _, v := range w.class.Components() {
-		attributes := w.declarationAttributes(types.Signature(v.Type), 0, v.Annotations, "RECORD_COMPONENT")
+	for i, v := range w.class.Components() {
+		attributes := w.declarationAttributes(types.Signature(v.Type), 0, w.class.ComponentAnnotations[i])
+		attributes = append(attributes, w.fieldTypeAnnotations(v)...)
 		body = append(body, cf.U2(w.utf8(v.Name), w.pool.Utf8(w.descriptor(v.Type)), uint16(len(attributes)))...)
 		for _, a := range attributes {
 			size := len(a.Body)

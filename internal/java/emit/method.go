@@ -115,6 +115,7 @@ func (g *generator) declareAll(vars []*types.Var) {
 
 func (w *classWriter) writeMethod(m *types.Method) {
 	out := method{cf.AccessFlags(m.Flags), m.Name, w.descriptorOf(m), w.pos, w.methodAttributes(m)}
+	out.attributes = append(out.attributes, w.methodTypeAnnotations(m)...)
 	if w.Release >= 17 { // JEP 306
 		out.flags &^= cf.AccStrict
 	} else if w.class.Flags.Has(types.Strictfp) && !m.Flags.Has(types.Abstract) {
@@ -154,16 +155,15 @@ func (g *generator) body(b *syntax.Block) {
 }
 
 func (w *classWriter) methodAttributes(m *types.Method) []cf.Attribute {
-	signature, target := m.Signature(), "METHOD"
+	signature := m.Signature()
 	if m.IsConstructor() {
-		target = "CONSTRUCTOR"
 		if m.Implicit == types.AnonymousConstructor {
 			signature = ""
 		} else if signature == "" && (lower.IsEnum(m.Owner) || w.plan.Captures(m.Owner) != nil) {
 			signature = m.Descriptor() // tells reflection which parameters were written
 		}
 	}
-	out := w.declarationAttributes(signature, m.Flags, m.Annotations, target)
+	out := w.declarationAttributes(signature, m.Flags, m.Annotations)
 	if len(m.Throws) > 0 {
 		entries := []uint16{uint16(len(m.Throws))}
 		for _, t := range m.Throws {
@@ -184,7 +184,8 @@ func (w *classWriter) methodAttributes(m *types.Method) []cf.Attribute {
 func (w *classWriter) methodParameters(out []cf.Attribute, m *types.Method) []cf.Attribute {
 	c := m.Owner
 	named := w.Parameters || m.Flags.Has(types.Canonical)
-	if !named && m.Implicit != types.EnumValueOf && (!m.IsConstructor() || !c.HasOuterInstance && !lower.IsEnum(c)) {
+	bridge := m.Flags.Has(types.Synthetic)
+	if !named && !bridge && m.Implicit != types.EnumValueOf && (!m.IsConstructor() || !c.HasOuterInstance && !lower.IsEnum(c)) {
 		return out
 	}
 	body := []byte{0}
@@ -210,7 +211,7 @@ func (w *classWriter) methodParameters(out []cf.Attribute, m *types.Method) []cf
 		add("x0", cf.AccMandated)
 	}
 	for _, v := range m.ParamVars {
-		flags := cf.AccessFlags(v.Flags & types.Final)
+		flags := cf.AccessFlags(v.Flags&types.Final | m.Flags&types.Synthetic)
 		if m.Implicit == types.EnumValueOf || m.Decl != nil && m.Decl.Compact {
 			flags = cf.AccMandated
 		}
@@ -229,10 +230,11 @@ func (w *classWriter) methodParameters(out []cf.Attribute, m *types.Method) []cf
 
 func (w *classWriter) writeBridge(b lower.Bridge) {
 	from, to := b.Overridden, b.Target
-	flags := cf.AccessFlags(to.Flags&(types.AccessMask|to.Flags&from.Flags&types.Varargs)) | cf.AccBridge | cf.AccSynthetic
+	flags := cf.AccessFlags(to.Flags&(types.AccessMask|from.Flags&types.Varargs)) | cf.AccBridge | cf.AccSynthetic
 	// Annotations carry over from the target, as with javac.
 	shown := *to
 	shown.MethodType, shown.DefaultValue = from.Erased(), nil
+	shown.Flags = to.Flags&^types.Deprecated | types.Synthetic
 	w.add(method{flags, to.Name, w.descriptorOf(from), w.pos, w.methodAttributes(&shown)}, func(g *generator) {
 		params := g.enterWith(w.descriptorOf(from))
 		g.code.Load(0)

@@ -94,9 +94,11 @@ func (w *classWriter) own(name, descriptor string) bytecode.Member {
 
 // qualifier is the type through which code refers to a member of owner that was found in site (JLS 13.1).
 func (w *classWriter) qualifier(site types.Type, owner *types.Class) types.Type {
-	if c := types.ClassOf(types.Erasure(site)); c != nil && owner.Raw() != w.u.Object && c.IsSubclass(owner) &&
-		(w.isAccessible(c) || !w.isAccessible(owner)) {
-		return c.Raw()
+	if c := types.ClassOf(types.Erasure(site)); c != nil && (w.isAccessible(c) || !w.isAccessible(owner)) {
+		// Object's methods are named through Object, or since release 18 through an interface.
+		if owner.Raw() != w.u.Object && c.IsSubclass(owner) || owner.Raw() == w.u.Object && c.Flags.Has(types.Interface) && w.Release >= 18 {
+			return c.Raw()
+		}
 	}
 	return owner.Raw()
 }

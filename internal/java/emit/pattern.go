@@ -19,6 +19,10 @@ func (g *generator) subject(e syntax.Expr) subject {
 			return subject{local, types.Erasure(v.Type), v.Type}
 		}
 	}
+	return g.copyOf(e)
+}
+
+func (g *generator) copyOf(e syntax.Expr) subject {
 	t := g.erasedType(e)
 	g.exprAs(e, t)
 	return subject{g.code.Save(g.descriptor(t)), t, g.info.TypeOf(e)}

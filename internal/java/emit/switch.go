@@ -147,7 +147,7 @@ func (g *generator) throwUnmatched() {
 
 // nonNullSubject evaluates the selector into a temporary, and deals with null.
 func (g *generator) nonNullSubject(c *choice, selector syntax.Expr) subject {
-	s := g.subject(selector)
+	s := g.copyOf(selector)
 	if c.onNull != nil {
 		g.code.Load(s.local)
 		g.code.Branch(cf.Ifnull, c.onNull)

@@ -61,7 +61,7 @@ func (p *Plan) findQualified() {
 // analyse reports whether c turns out to capture more than was known.
 func (p *Plan) analyse(c *types.Class) (grown bool) {
 	l := p.classes[c]
-	p.uses(c.Decl, c.Outer, func(v *types.Var) {
+	use := func(v *types.Var) {
 		if encloses(c, v.Owner) || slices.Contains(l.free, v) {
 			return
 		}
@@ -71,7 +71,15 @@ func (p *Plan) analyse(c *types.Class) (grown bool) {
 		} else {
 			l.captures, grown = append(l.captures, v), true
 		}
-	})
+	}
+	// The enclosing instance of the superclass is needed only during construction, where a parameter leads to it.
+	if outer := p.SuperOuter(c); outer != nil && !c.HasOuterInstance {
+		use(p.This(outer))
+	}
+	for _, v := range p.Captures(c.Super.Class()) {
+		use(v)
+	}
+	p.uses(c.Decl, c, use)
 	return grown
 }
 

@@ -32,6 +32,10 @@ public class Classes extends AbstractList<String> {
     @interface Tag { String value() default "none"; long[] sizes() default {1, 'a'}; Class<?> type() default int[].class; Op op() default Op.ADD; }
     @Retention(RetentionPolicy.RUNTIME) @interface Tags { Tag[] value(); }
 
+    @Retention(RetentionPolicy.RUNTIME) @Target(ElementType.TYPE_USE) @interface At { int value(); }
+    <@At(1) T extends @At(2) Runnable> @At(3) Inner typed(Map<@At(4) ? extends @At(5) T, int @At(6) [] @At(7) []> map) throws @At(8) Error { return null; }
+    record Typed(@At(9) Classes.@At(10) Inner inner) {}
+
     enum Op implements IntBinaryOperator {
         ADD("+") { public int applyAsInt(int a, int b) { return a + b; } }, FIRST;
         final String[] signs;
@@ -87,6 +91,10 @@ public class Classes extends AbstractList<String> {
         show(((Tag) main.getParameterAnnotations()[0][0]).value(), Range.class.getRecordComponents()[0].getAnnotation(Tag.class).value());
         show(Range.class.getDeclaredConstructors()[0].getParameters(), Range.class.toGenericString(), Classes.class.getDeclaredClasses().length);
         show(Op.class.getDeclaredConstructors()[0].toGenericString(), Inner.class.getDeclaredFields(), Inner.class.getNestHost());
+        var typed = Classes.class.getDeclaredMethod("typed", Map.class);
+        var variable = typed.getTypeParameters()[0];
+        show(variable.getAnnotations(), variable.getAnnotatedBounds(), typed.getAnnotatedReturnType(), typed.getAnnotatedExceptionTypes());
+        show(typed.getAnnotatedParameterTypes(), Typed.class.getMethod("inner").getAnnotatedReturnType(), Typed.class.getDeclaredConstructors()[0].getAnnotatedParameterTypes());
         Runnable outer = () -> { Runnable inner = () -> show((Object[]) Arrays.copyOf(new Error().getStackTrace(), 2)); inner.run(); };
         outer.run();
     }

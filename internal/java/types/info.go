@@ -80,6 +80,16 @@ func (i *Info) TargetOf(n syntax.Stmt) syntax.Node {
 	return target
 }
 
+// TypeAnnotations returns those of the annotations written in one place that apply to a type or a type parameter.
+func (i *Info) TypeAnnotations(written []*syntax.Annotation) []*Annotation {
+	for _, e := range written {
+		if list, ok := i.at(e).detail.([]*Annotation); ok {
+			return list
+		}
+	}
+	return nil
+}
+
 // CompletesNormally reports whether a statement can complete normally (JLS 14.22).
 func (i *Info) CompletesNormally(s syntax.Stmt) bool { return i.at(s).value == nil }
 
