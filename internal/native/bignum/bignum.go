@@ -63,10 +63,11 @@ func immutable(operands int, compute func(*workspace)) vm.NativeFunc {
 			}
 		}
 		t.Blocking(func() { compute(w) })
-		magnitude, err := newMagnitude(t, &w.result, 0)
+		magnitude, err := t.NewPrimitiveArray(classfile.Int, intsIn(&w.result))
 		if err != nil {
 			return 0, err
 		}
+		write(heap.Elements[uint32](t.Space, magnitude), &w.result)
 		class := a.Method().Class
 		return vm.Returning(t.ConstructWith(class.DeclaredMethod("<init>", "([II)V"), vm.Object(magnitude), vm.Int(w.result.Sign())))
 	}
@@ -100,31 +101,43 @@ func (m *mutable) compute(t *vm.Thread, a vm.Args, w *workspace, operation func(
 	}
 }
 
-// set gives a number the value of x. Even zero gets an element, which the library counts on.
+// set gives a number the value of x, in the array that it has if that is long enough.
 func (m *mutable) set(t *vm.Thread, number vm.Handle, x *big.Int) error {
-	magnitude, err := newMagnitude(t, x, 1)
-	if err != nil {
-		return err
+	n := intsIn(x)
+	if array := t.Load(number.Ref(), m.value); array == 0 || t.Length(array) < n {
+		array, err := t.NewPrimitiveArray(classfile.Int, max(n, 1)) // the library counts on an element
+		if err != nil {
+			return err
+		}
+		t.Store(number.Ref(), m.value, array)
 	}
-	t.Store(number.Ref(), m.value, magnitude)
+	write(heap.Elements[uint32](t.Space, t.Load(number.Ref(), m.value))[:n], x)
 	*heap.Field[int32](t.Space, number.Ref(), m.offset) = 0
-	*heap.Field[int32](t.Space, number.Ref(), m.length) = int32(intsIn(x))
+	*heap.Field[int32](t.Space, number.Ref(), m.length) = int32(n)
 	return nil
 }
 
-func (m *mutable) make(t *vm.Thread, x *big.Int) (vm.Value, error) {
-	number, err := t.Holding(t.New(m.class))
-	if err == nil {
-		err = m.set(t, number, x)
-	}
-	return number.Value(), err
-}
-
+// gcd leaves its result in the receiver, which the library's method destroys too.
 func (m *mutable) gcd(t *vm.Thread, a vm.Args) (vm.Value, error) {
 	w := m.take()
 	defer m.idle.Put(w)
-	m.compute(t, a, w, func(x, y *big.Int) { w.result.GCD(nil, nil, x, y) })
-	return m.make(t, &w.result)
+	m.compute(t, a, w, func(x, y *big.Int) {
+		if x.IsUint64() && y.IsUint64() {
+			w.result.SetUint64(wordGCD(x.Uint64(), y.Uint64()))
+		} else {
+			w.result.GCD(nil, nil, x, y)
+		}
+	})
+	err := m.set(t, t.Hold(a.Ref(0)), &w.result)
+	return a.Value(0), err
+}
+
+// wordGCD spares small numbers the temporaries of big.Int.GCD.
+func wordGCD(x, y uint64) uint64 {
+	for y != 0 {
+		x, y = y, x%y
+	}
+	return x
 }
 
 // divide sets its third argument to the quotient, and returns the remainder if that is wanted.
@@ -135,7 +148,11 @@ func (m *mutable) divide(t *vm.Thread, a vm.Args, wantsRemainder bool) (vm.Value
 	if err := m.set(t, t.Hold(a.Ref(2)), &w.result); err != nil || !wantsRemainder {
 		return 0, err
 	}
-	return m.make(t, &w.remainder)
+	remainder, err := t.Holding(t.New(m.class))
+	if err == nil {
+		err = m.set(t, remainder, &w.remainder)
+	}
+	return remainder.Value(), err
 }
 
 // A magnitude has its most significant int first, and a big.Int its least significant word. A VM needs 64-bit words.
@@ -154,15 +171,11 @@ func read(x *big.Int, magnitude []uint32) {
 
 func intsIn(x *big.Int) int { return (x.BitLen() + 31) / 32 }
 
-func newMagnitude(t *vm.Thread, x *big.Int, minLength int) (heap.Ref, error) {
-	n, words := intsIn(x), x.Bits()
-	array, err := t.NewPrimitiveArray(classfile.Int, max(n, minLength))
-	if err != nil {
-		return 0, err
+func write(magnitude []uint32, x *big.Int) {
+	for _, word := range x.Bits() {
+		n := len(magnitude)
+		if magnitude[n-1] = uint32(word); n > 1 {
+			magnitude[n-2], magnitude = uint32(word>>32), magnitude[:n-2]
+		}
 	}
-	magnitude := heap.Elements[uint32](t.Space, array)
-	for i := range uint(n) {
-		magnitude[uint(n)-1-i] = uint32(words[i/2] >> (i % 2 * 32))
-	}
-	return array, nil
 }
