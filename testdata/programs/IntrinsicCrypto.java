@@ -58,6 +58,10 @@ public class IntrinsicCrypto {
                 sum.update(direct.limit(5 + length).position(5));
                 note(sum.getValue());
             }
+            byte[] ones = new byte[10_000];
+            Arrays.fill(ones, (byte) -1);
+            sum.update(ones, 1, ones.length - 1);
+            note(sum.getValue());
             report(sum.getClass().getSimpleName());
         }
 

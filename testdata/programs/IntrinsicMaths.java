@@ -1,4 +1,4 @@
-import java.math.BigInteger;
+import java.math.*;
 import java.util.*;
 import java.util.function.*;
 
@@ -77,7 +77,10 @@ public class IntrinsicMaths {
             note(result);
         }
         if (y.bitLength() < 600) note(x.modPow(number(40).abs(), y.abs()));
-        note(x.toString().hashCode());
+        if (x.gcd(y).equals(BigInteger.ONE) && y.bitLength() < 3000) note(x.modInverse(y.abs()));
+        for (BigInteger part : product.abs().sqrtAndRemainder()) note(part);
+        note(new BigDecimal(x, 3).divide(new BigDecimal(y), 30, RoundingMode.HALF_EVEN).unscaledValue());
+        note(x.toString().hashCode() + x.hashCode() + y.hashCode());
     }
 
     public static void main(String[] args) {

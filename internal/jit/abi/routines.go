@@ -38,6 +38,7 @@ const (
 	Add          // (ints, ints that are no more, result as long as the first) the carry
 	Subtract     // as Add
 	CRC32        // (sum, bytes, index, count) sum
+	Adler32      // as CRC32
 	SHA256       // (bytes, index, blocks > 0, state, round constants)
 	GHASH        // (bytes, index, blocks, state, subkey)
 	ChaCha20     // (state, key stream) how many bytes it made

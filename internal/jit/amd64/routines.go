@@ -54,6 +54,7 @@ func routineFor(r abi.Routine) routine {
 		abi.Add:            {"add", func(w *w) { w.combineMagnitudes(addWithCarry) }, 0},
 		abi.Subtract:       {"subtract", func(w *w) { w.combineMagnitudes(subtractWithBorrow) }, 0},
 		abi.CRC32:          {"CRC-32", (*w).crc32, 0},
+		abi.Adler32:        {"Adler-32", (*w).adler32, sixth},
 		abi.SHA256:         {"SHA-256", (*w).sha256, vectors},
 		abi.EncryptAES:     {"encrypt AES", func(w *w) { w.codeBook(false) }, vectors},
 		abi.DecryptAES:     {"decrypt AES", func(w *w) { w.codeBook(true) }, vectors},

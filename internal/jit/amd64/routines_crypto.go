@@ -1,9 +1,6 @@
 package amd64
 
-import (
-	"github.com/bromo-vm/bromo/internal/heap"
-	"github.com/bromo-vm/bromo/internal/jit/regalloc"
-)
+import "github.com/bromo-vm/bromo/internal/heap"
 
 // The routines for work that comes in pieces too small to be worth a call of Go.
 
@@ -27,41 +24,6 @@ func (w *routineWriter) byteReversal(group int) operand {
 		order[i] = byte(i ^ (group - 1))
 	}
 	return w.constant(order)
-}
-
-// crc32 reduces eight bytes at a time by Barrett's method. The last few are read with the bytes before them.
-func (w *routineWriter) crc32() {
-	const sum, data, index, n, bits = rsi, rdx, rcx, r8, r9
-	const polynomial, reciprocal = 0x1DB710641, 0xB4E5B025F7011641 // both with their bits reflected
-	reduce := func() {
-		w.vex(bits64, vFromBits, xmm0, unused, in(rax))
-		w.packedWith(vPclmulqdq, xmm0, xmm0, in(xmm1), lowLow)
-		w.packedWith(vPclmulqdq, xmm0, xmm0, in(xmm1), lowHigh)
-		w.packedWith(vPshufd, xmm0, unused, in(xmm0), swapQuadwords)
-		w.vex(bits32, vToBits, xmm0, unused, in(rax))
-	}
-	w.locate(data, index, 0)
-	w.loadVector(xmm, xmm1, w.constant([]uint64{reciprocal, polynomial}))
-	w.load(bits32, rax, in(sum))
-	w.not(bits32, rax)
-	w.whileAtLeast(n, 8, func() {
-		w.apply(xor, bits64, rax, at(data, 0))
-		reduce()
-		w.advance(data, 8)
-	})
-	w.test(bits32, n)
-	whole := w.skipIf(equal)
-	w.lea(bits32, bits, indexed(regalloc.NoReg, n, 3, 0))
-	w.vex(bits64, vShrx, sum, bits, in(rax)) // the part of the sum that no byte meets
-	w.negate(bits32, bits)
-	w.vex(bits64, vShrx, scratch, bits, indexed(data, n, 0, -8))
-	w.apply(xor, bits64, rax, in(scratch))
-	w.vex(bits64, vShlx, rax, bits, in(rax))
-	reduce()
-	w.apply(xor, bits32, rax, in(sum))
-	w.land(whole)
-	w.not(bits32, rax)
-	w.ret()
 }
 
 // sha256 is the compression function of FIPS 180-4, 6.2.2.

@@ -249,15 +249,20 @@ func (w *routineWriter) hash() {
 	}
 
 	w.packed(ymm|vPmulld, sums, sums, w.constant(powersOf31(lanes)))
+	w.sumLanes(rax, sums)
+	w.vzeroupper()
+	w.ret()
+}
+
+// sumLanes adds up the ints of a vector. It destroys them, and XMM1.
+func (w *routineWriter) sumLanes(dst, sums reg) {
 	w.packedWith(vExtract128, sums, unused, in(xmm1), 1)
 	w.packed(vPaddd, sums, sums, in(xmm1))
 	for _, order := range []uint8{swapQuadwords, swapNeighbors} {
 		w.packedWith(vPshufd, xmm1, unused, in(sums), order)
 		w.packed(vPaddd, sums, sums, in(xmm1))
 	}
-	w.vex(bits32, vToBits, sums, unused, in(rax))
-	w.vzeroupper()
-	w.ret()
+	w.vex(bits32, vToBits, sums, unused, in(dst))
 }
 
 // The orders in which VPSHUFD can put four ints.

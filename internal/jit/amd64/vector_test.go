@@ -11,7 +11,9 @@ import (
 func TestVectorEncodings(t *testing.T) {
 	const xmm9, xmm14 = xmm0 + 9, xmm0 + 14
 	binary := func(size int, op ssa.Op, lane cf.Kind) func(*assembler) {
-		return func(a *assembler) { a.lanes(size, laneOpcode(&ssa.Value{Op: op, Kind: lane}, 2), xmm9, xmm1, in(xmm14)) }
+		return func(a *assembler) {
+			a.lanes(size, laneOpcode(&ssa.Value{Op: op, Kind: lane}, 2), xmm9, xmm1, in(xmm14))
+		}
 	}
 	for _, test := range []struct {
 		text, bytes string

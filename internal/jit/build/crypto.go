@@ -53,9 +53,13 @@ func (b *Builder) combineMagnitudes(adds bool, x, y ssa.ID) ssa.ID {
 	}), ints)
 }
 
-// checksumIntrinsic leaves long ranges to Go, which is slower to start but then faster.
+// checksumIntrinsic leaves the CRC of a long range to Go, which is slower to start but then faster.
 func (b *Builder) checksumIntrinsic(m *vm.Method, args []ssa.ID) (ssa.ID, bool) {
 	const maxShort = 128
+	if m.Name == "updateBytes" && m.Class.Name == "java/util/zip/Adler32" {
+		b.guardRange(b.whole(args[1], cf.Byte), args[2], args[3])
+		return b.ask(abi.Adler32, cf.Byte, args...), true
+	}
 	if m.Name != "updateBytes0" || !b.Stubs.Routines.Has(abi.CRC32) {
 		return ssa.None, false
 	}

@@ -24,7 +24,7 @@ func (b *Builder) routineIntrinsic(m *vm.Method, args []ssa.ID) (result ssa.ID, 
 		build = (*Builder).base64Intrinsic
 	case "java/lang/System", "java/util/Arrays", "jdk/internal/util/ArraysSupport":
 		build = (*Builder).arrayIntrinsic
-	case "java/util/zip/CRC32":
+	case "java/util/zip/CRC32", "java/util/zip/Adler32":
 		build = (*Builder).checksumIntrinsic
 	case "java/math/BigInteger":
 		build = (*Builder).bigIntegerIntrinsic
@@ -72,7 +72,7 @@ func (b *Builder) leaf(result ssa.Type, r abi.Routine, kind cf.Kind, args ...ssa
 	v := ssa.Value{Op: ssa.Leaf, Type: result, Aux: int64(r), Kind: kind}
 	switch r {
 	case abi.Mismatch, abi.MismatchMemory, abi.Hash, abi.Find, abi.CountASCII, abi.Search, abi.SearchLatin1, abi.Clone,
-		abi.NewMatrix, abi.IsSubtype, abi.CRC32:
+		abi.NewMatrix, abi.IsSubtype, abi.CRC32, abi.Adler32:
 	case abi.CopyMemory, abi.FillMemory:
 		v.Flags = ssa.Untyped
 	default:
