@@ -33,7 +33,7 @@ func compiledModes() []mode {
 		{"baseline", "-Xbatch --stress=verify -Xcomp -XX:TieredStopAtLevel=1"},
 		{"eager", "-Xbatch --stress=verify -Xcomp"},
 		{"tiered", "-Xbatch --stress=verify" + early},
-		{"stressed", "-Xbatch --stress=verify,gc,stack,deopt" + early},
+		{"stressed", "-Xbatch --stress=verify,gc,stack,deopt -XX:UseAVX=2 -XX:ReservedCodeCacheSize=4m" + early},
 	}
 }
 
