@@ -54,12 +54,17 @@ func (m *method) element() cf.Kind {
 	}
 	k := pick(m.dice, m.elements...)
 	m.array(k)
+	m.index()
+	return k
+}
+
+// index suits an array that has the length of the round.
+func (m *method) index() {
 	if len(m.counters) > 0 && !m.oneIn(5) {
 		m.indexFrom(m.counters[max(m.IntN(len(m.counters)), m.IntN(len(m.counters)))])
 	} else {
 		m.indexBelow(shortestArray)
 	}
-	return k
 }
 
 func (m *method) indexBelow(length int) {

@@ -55,6 +55,7 @@ func (m *method) operand(k cf.Kind) {
 		option{3, func() { wildConstant(m.code, m.dice, k) }},
 		option{2, func() { f := m.fieldFor(k); m.getState(f); m.convert(f.kind(), k) }},
 		option{2, func() { m.readField(k, 0) }},
+		option{onlyIf(m.usesHandles && !isFloating(k), 2), func() { m.accessByHandle(k) }},
 		option{3 + 3*len(m.counters), func() { m.readElement(k) }},
 	)
 }
@@ -256,10 +257,14 @@ func (m *method) invokeIfCheap(c callee, depth int) bool {
 		return false
 	}
 	m.cost += m.trips * c.cost
+	how := c
+	if m.usesHandles && m.oneIn(3) {
+		how = callee{op: cf.Invokevirtual, class: methodHandle, name: "invokeExact", descriptor: m.pushMethodHandle(c)}
+	}
 	if c.op != cf.Invokestatic {
 		m.node(depth)
 	}
 	m.arguments(c.descriptor, min(depth, 1))
-	m.Invoke(c.op, c.class, c.name, c.descriptor)
+	m.Invoke(how.op, how.class, how.name, how.descriptor)
 	return true
 }

@@ -17,6 +17,11 @@ type subject struct {
 	classes          []class // the variants, then the interface
 	methods          int
 
+	initializer *code
+	// usesHandles is false for most, since handles are slow to link. Those that its initializer makes so far are listed.
+	usesHandles bool
+	handles     []string
+
 	// numbers and elements are the kinds of arithmetic and of array that it favours.
 	numbers, elements []cf.Kind
 	// callees are the methods so far. A method calls only earlier ones, or itself a few times, so all calls end.
@@ -47,7 +52,7 @@ func newSubject(seed int) *subject {
 		s.classes = append(s.classes, newClass(s.name+strconv.Itoa(i), pick(s.dice, s.classes...).name))
 	}
 	s.classes = append(s.classes, face)
-	s.writeInitializer(main.method(cf.AccStatic, "<clinit>", "()V"), seed)
+	s.initializer, s.usesHandles = main.method(cf.AccStatic, "<clinit>", "()V"), s.oneIn(8)
 	s.writeVariant(main.method(instance, "variant", "(I)"+objectType))
 
 	for i := range s.between(1, 4) {
@@ -55,11 +60,12 @@ func newSubject(seed int) *subject {
 	}
 	const runCost = 500
 	s.writeRandom(main, instance, callee{op: cf.Invokevirtual, class: s.name, name: "run", descriptor: runDescriptor}, s.between(3, 16), runCost)
+	s.finishInitializer(seed)
 	return s
 }
 
-func (s *subject) writeInitializer(m *code, seed int) {
-	kinds := 0
+func (s *subject) finishInitializer(seed int) {
+	m, kinds := s.initializer, 0
 	for _, k := range s.elements {
 		kinds |= 1 << k
 	}
