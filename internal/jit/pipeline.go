@@ -73,7 +73,7 @@ func (c *Compiler) begin(task task) (*pipeline, *compiled) {
 	}
 	p := new(pipeline)
 	p.builder.Func, p.builder.Stubs, p.builder.History = &p.f, c.stubs, c
-	p.optimizer.Classes = classes{c.vm}
+	p.optimizer.Classes, p.optimizer.Constants = classes{c.vm}, &p.builder
 	p.optimizer.Vectors = amd64.Vectors{AVX512: c.options.AVX512 && platform.HasFastAVX512()}
 	p.allocator.Machine, p.emitter.Stubs, p.emitter.Fuse = c.machine, c.stubs, c.fuse.addr
 	if c.vm.Events.Wants(event.Inlining) {

@@ -1,3 +1,4 @@
+import java.util.Optional;
 import java.util.function.IntBinaryOperator;
 
 /** Tests that earlier ones seem to settle, and arithmetic that seems to simplify, at the values where it does not. */
@@ -51,6 +52,24 @@ public class Implications {
         return seen ^ fresh.count * 3 ^ other.count * 5 ^ fresh.small;
     }
 
+    static Optional<Integer> odd(int n) {
+        return n % 2 == 0 ? Optional.empty() : Optional.of(n);
+    }
+
+    static int walk(int x, int y) {
+        Box box = shared, last = box;
+        int sum = 0;
+        for (int i = 0; i < (x & 7); i++) {
+            sum += box.count;
+            last = box;
+            box = new Box();
+            box.count = i + y;
+            if (i == (y & 3)) shared = box;
+            shared.count++;
+        }
+        return sum + last.count * 3 + box.count * 5;
+    }
+
     static int[] table(int n) {
         return TABLES[Math.floorMod(n, TABLES.length)];
     }
@@ -72,6 +91,8 @@ public class Implications {
         (x, y) -> (x & 255) * (y & 65535) * 256 < 0 ? 1 : (x >>> 1) + (y >>> 1) < 0 ? 2 : (x | 1) % (y | 1) < (y | 1) ? 3 : 4,
         (x, y) -> classify(shape(x, 2), y),
         Implications::aliases,
+        (x, y) -> odd(x).map(n -> n + y).filter(n -> n > 0).or(() -> odd(y)).orElse(-1),
+        Implications::walk,
     };
 
     public static void main(String[] args) {

@@ -224,6 +224,24 @@ func (b *Builder) foldField(f *vm.Field, holder heap.Ref) ssa.ID {
 	return x
 }
 
+// ClassOfConstant implements opt.Constants.
+func (b *Builder) ClassOfConstant(object ssa.ID) ssa.ID {
+	return b.classID(b.t.ClassOf(b.objectOf(object)))
+}
+
+// FinalField implements opt.Constants.
+func (b *Builder) FinalField(object ssa.ID, offset int64, kind classfile.Kind) ssa.ID {
+	holder := b.objectOf(object)
+	for class := b.t.ClassOf(holder); class != nil; class = class.Super {
+		for i := range class.Fields {
+			if f := &class.Fields[i]; !f.IsStatic() && int64(f.Offset) == offset && f.Kind == kind {
+				return b.foldField(f, holder)
+			}
+		}
+	}
+	return ssa.None
+}
+
 // neverChanges reports whether a field is final, and either beyond reflection or in a part of the JDK that relies on it.
 func neverChanges(f *vm.Field) bool {
 	name := f.Class.Name
@@ -234,7 +252,8 @@ func neverChanges(f *vm.Field) bool {
 	case "java/lang", "java/lang/invoke", "jdk/internal/reflect", "jdk/internal/foreign":
 		return f.Class.Loader.IsBoot()
 	}
-	return f.IsTrustedFinal() || strings.HasPrefix(name, "java/util/concurrent/atomic/") && strings.Contains(name, "FieldUpdater")
+	return f.IsTrustedFinal() || strings.HasPrefix(name, "java/util/Optional") ||
+		strings.HasPrefix(name, "java/util/concurrent/atomic/") && strings.Contains(name, "FieldUpdater")
 }
 
 // foldElement returns the constant at an index of a stable array, or None.

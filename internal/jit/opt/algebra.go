@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/bromo-vm/bromo/internal/classfile"
-	"github.com/bromo-vm/bromo/internal/heap"
 	"github.com/bromo-vm/bromo/internal/jit/ssa"
 )
 
@@ -21,7 +20,6 @@ func (o *Optimizer) simplify(id ssa.ID, limits bounds) ssa.ID {
 		return f.Constant(v.Type, limits.low)
 	case v.Op == ssa.Load:
 		o.simplifyAccess(id)
-		return o.foldHeader(id)
 	case v.Op == ssa.Select:
 		return o.simplifySelect(id)
 	case !isInteger(v.Type):
@@ -240,18 +238,4 @@ func (o *Optimizer) simplifyAccess(id ssa.ID) {
 	if v.Op == ssa.Store && isTruncating(v.Kind) {
 		args[2] = o.lowBytes(args[2], v.Kind)
 	}
-}
-
-// foldHeader returns the class, length or boxed value that a load reads, if that is known.
-func (o *Optimizer) foldHeader(load ssa.ID) ssa.ID {
-	f := o.f
-	v, base := f.Value(load), f.Arg(load, 0)
-	switch object := f.Value(base); {
-	case isClass(f, load):
-		return o.exactClass(base, o.cursor.Current)
-	case object.Op == ssa.NewArray && isLength(f, load),
-		object.Op == ssa.Box && isPlain(v) && v.Aux == heap.HeaderSize && v.Kind == object.Kind:
-		return f.Arg(base, 1)
-	}
-	return ssa.None
 }

@@ -41,8 +41,10 @@ func (o *Optimizer) isNonNull(x ssa.ID, in ssa.BlockID) bool {
 
 // exactClass returns the class id of x, which holds unless x is null, or None.
 func (o *Optimizer) exactClass(x ssa.ID, in ssa.BlockID) ssa.ID {
-	if o.f.Value(x).Op.Allocates() {
+	if op := o.f.Value(x).Op; op.Allocates() {
 		return o.f.Original(o.f.Arg(x, 0))
+	} else if op == ssa.Object {
+		return o.Constants.ClassOfConstant(x)
 	}
 	class, _ := o.find(classFact(x, true), in)
 	return class
@@ -74,10 +76,10 @@ func (o *Optimizer) learnOfPhi(phi ssa.ID) {
 	preds := f.Block(b).Preds
 	nonNull, class := true, ssa.None
 	for i, pred := range preds {
-		if f.Block(pred).Index >= f.Block(b).Index {
+		input := f.Arg(phi, i)
+		if f.Block(pred).Index >= f.Block(b).Index && !f.Value(input).Op.Allocates() {
 			return
 		}
-		input := f.Arg(phi, i)
 		nonNull = nonNull && o.isNonNull(input, pred)
 		if own := o.exactClass(input, pred); i == 0 && f.IsConstant(own) {
 			class = own

@@ -26,7 +26,7 @@ type memory struct {
 	loopWrites []regionSet
 	// merges has, for each version, the block at whose start it arose, if it did so where paths meet.
 	merges []ssa.BlockID
-	// afterMerges lists the loads that read such a version.
+	// afterMerges lists the loads that read such a version, or read from a phi what has not been written since.
 	afterMerges []mergedLoad
 }
 
@@ -185,16 +185,24 @@ func (o *Optimizer) contents(access ssa.ID, b ssa.BlockID) expression {
 	return e
 }
 
-// recall returns the value that was last loaded from an access's address or stored there, or None.
-func (o *Optimizer) recall(access ssa.ID, b ssa.BlockID) ssa.ID {
+// recall returns what an access would find if it had the given base, or None.
+func (o *Optimizer) recall(access, base ssa.ID, b ssa.BlockID) ssa.ID {
 	f, e := o.f, o.contents(access, b)
+	e.args[0] = base
 	if value, ok := o.find(e, b); ok {
 		return f.Original(value)
 	}
-	v, base := f.Value(access), e.args[0]
-	isUnwritten := e.args[1] == ssa.None && v.Flags&ssa.Immutable == 0 && v.Aux >= heap.HeaderSize && e.version <= o.info(base).born
+	switch v, object := f.Value(access), f.Value(base); {
+	case isClass(f, access):
+		return o.exactClass(base, b)
+	case object.Op == ssa.NewArray && isLength(f, access),
+		object.Op == ssa.Box && v.Aux == heap.HeaderSize && v.Kind == object.Kind:
+		return f.Original(f.Arg(base, 1))
+	case e.args[1] != ssa.None || v.Flags&ssa.Immutable != 0 || v.Aux < heap.HeaderSize:
+	case object.Op == ssa.Object && v.Op == ssa.Load && v.Flags&ssa.Element == 0:
+		return o.Constants.FinalField(base, v.Aux, v.Kind)
 	// Once a branch has been folded, an object can reach a block from which its initialisers cannot yet be seen.
-	if made := f.Value(base); isUnwritten && (made.Op == ssa.New || made.Op == ssa.NewArray) && f.Dominates(made.Block, b) {
+	case (object.Op == ssa.New || object.Op == ssa.NewArray) && e.version <= o.info(base).born && f.Dominates(object.Block, b):
 		return f.Constant(ssa.TypeFor(e.kind), 0)
 	}
 	return ssa.None
@@ -202,7 +210,7 @@ func (o *Optimizer) recall(access ssa.ID, b ssa.BlockID) ssa.ID {
 
 func (o *Optimizer) numberLoad(load ssa.ID) ssa.ID {
 	f, b := o.f, o.cursor.Current
-	if value := o.recall(load, b); value != ssa.None {
+	if value := o.recall(load, f.Arg(load, 0), b); value != ssa.None {
 		emitted := len(f.Block(b).Values)
 		if kind := f.Value(load).Kind; isTruncating(kind) {
 			value = o.cursor.Narrow(kind, value)
@@ -211,7 +219,10 @@ func (o *Optimizer) numberLoad(load ssa.ID) ssa.ID {
 		return value
 	}
 	e := o.contents(load, b)
-	if o.remember(e, load, b); o.merges[e.version] != 0 {
+	o.remember(e, load, b)
+	if base := f.Value(e.args[0]); base.Op == ssa.Phi && e.version <= o.info(e.args[0]).born {
+		o.afterMerges = append(o.afterMerges, mergedLoad{load, base.Block})
+	} else if o.merges[e.version] != 0 {
 		o.afterMerges = append(o.afterMerges, mergedLoad{load, o.merges[e.version]})
 	}
 	return ssa.None
@@ -220,7 +231,7 @@ func (o *Optimizer) numberLoad(load ssa.ID) ssa.ID {
 // numberStore drops a store of what is there already, and otherwise notes the new contents.
 func (o *Optimizer) numberStore(store ssa.ID) {
 	f, b := o.f, o.cursor.Current
-	if o.recall(store, b) == f.Arg(store, 2) {
+	if o.recall(store, f.Arg(store, 0), b) == f.Arg(store, 2) {
 		f.Value(store).Op = ssa.Invalid
 		return
 	}
@@ -233,16 +244,21 @@ func (o *Optimizer) numberStore(store ssa.ID) {
 func (o *Optimizer) mergeLoads() {
 	f := o.f
 	for _, m := range o.afterMerges {
-		v, preds := *f.Value(m.load), f.Block(m.merge).Preds
+		v, base, preds := *f.Value(m.load), f.Arg(m.load, 0), f.Block(m.merge).Preds
+		isMerged := f.Value(base).Op == ssa.Phi && f.Value(base).Block == m.merge
 		arisesLater := func(arg ssa.ID) bool {
 			return !f.IsConstant(arg) && (f.Value(arg).Block == m.merge || !f.Dominates(f.Value(arg).Block, m.merge))
 		}
-		if isTruncating(v.Kind) || len(preds) == 0 || slices.ContainsFunc(f.Args(m.load), arisesLater) {
+		if isTruncating(v.Kind) || len(preds) == 0 || !isMerged && arisesLater(base) || arisesLater(f.Arg(m.load, 1)) {
 			continue
 		}
 		o.work = o.work[:0]
-		for _, pred := range preds {
-			value := o.recall(m.load, pred)
+		for i, pred := range preds {
+			object := base
+			if isMerged {
+				object = f.Original(f.Arg(base, i))
+			}
+			value := o.recall(m.load, object, pred)
 			if value == ssa.None {
 				break
 			}

@@ -34,7 +34,7 @@ type known struct {
 // numbered is what is known of a value wherever it is used.
 type numbered struct {
 	bounds
-	// born is the latest version of memory when the value, an object, was allocated.
+	// born is the latest version of memory when the value, an allocation or a phi, arose.
 	born int32
 	// visited says that bounds is set, and refined that some block knows better ones.
 	visited, refined bool

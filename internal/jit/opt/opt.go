@@ -6,12 +6,14 @@ package opt
 import (
 	"slices"
 
+	"github.com/bromo-vm/bromo/internal/classfile"
 	"github.com/bromo-vm/bromo/internal/jit/ssa"
 )
 
 // Optimizer holds the memory that passes reuse from one function to the next.
 type Optimizer struct {
-	Classes Classes
+	Classes   Classes
+	Constants Constants
 	// Vectors, if not nil, lets loops be vectorised.
 	Vectors ssa.VectorUnit
 
@@ -30,6 +32,13 @@ type Classes interface {
 	AreDisjoint(a, b int64) bool
 	// IsReference reports whether the collector treats instances specially.
 	IsReference(class int64) bool
+}
+
+// Constants answers questions about the values whose Op is Object.
+type Constants interface {
+	ClassOfConstant(object ssa.ID) ssa.ID
+	// FinalField returns the constant in a field that never changes, or None.
+	FinalField(object ssa.ID, offset int64, kind classfile.Kind) ssa.ID
 }
 
 // Pass is one step of a pipeline.

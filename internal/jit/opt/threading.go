@@ -45,6 +45,8 @@ func (o *Optimizer) threadJumps() {
 	for _, b := range f.Order {
 		if phi := o.testedPhi(b); phi != ssa.None {
 			o.work = append(o.work, phi)
+		} else if phi := o.objectPhi(b); phi != ssa.None { // numbering can then load from each of the objects
+			changed = o.absorbMerges(b, phi) || changed
 		}
 	}
 	for _, phi := range o.work {
@@ -70,11 +72,25 @@ func (o *Optimizer) testedPhi(b ssa.BlockID) ssa.ID {
 		slices.ContainsFunc(body, func(id ssa.ID) bool { return f.Value(id).Op.IsSafepoint() }) {
 		return ssa.None
 	}
-	comesBack := func(pred ssa.BlockID) bool { return f.Block(pred).Index >= block.Index }
-	if slices.ContainsFunc(block.Preds, comesBack) && !o.onlyRestarts(b, phi) {
+	if o.isReentered(b) && !o.onlyRestarts(b, phi) {
 		return ssa.None
 	}
 	return phi
+}
+
+// objectPhi returns a phi of objects in a block that starts no cycle, or None.
+func (o *Optimizer) objectPhi(b ssa.BlockID) ssa.ID {
+	for _, phi := range o.f.Phis(b) {
+		if o.f.TypeOf(phi) == ssa.Ref && !o.isReentered(b) {
+			return phi
+		}
+	}
+	return ssa.None
+}
+
+func (o *Optimizer) isReentered(b ssa.BlockID) bool {
+	block := o.f.Block(b)
+	return slices.ContainsFunc(block.Preds, func(pred ssa.BlockID) bool { return o.f.Block(pred).Index >= block.Index })
 }
 
 // onlyRestarts reports whether a loop always goes round with a constant that leads to a later case than it has been in,
@@ -132,13 +148,7 @@ func (o *Optimizer) outcome(b ssa.BlockID, input ssa.ID) int {
 
 func (o *Optimizer) thread(b ssa.BlockID, phi ssa.ID) (changed bool) {
 	f := o.f
-	for i := 0; i < len(f.Block(b).Preds); {
-		if !o.absorbMerge(b, i, phi) {
-			i++
-		} else {
-			changed = true
-		}
-	}
+	changed = o.absorbMerges(b, phi)
 	phis, copies := len(f.Phis(b)), make([]ssa.BlockID, len(f.Block(b).Succs))
 	for i := len(f.Block(b).Preds) - 1; i >= 0; i-- {
 		side := o.outcome(b, f.Arg(phi, i))
@@ -173,6 +183,17 @@ func (o *Optimizer) dropLastPoll(b ssa.BlockID) {
 func (o *Optimizer) redirect(b, to ssa.BlockID) {
 	o.f.Block(b).Succs = o.f.Block(b).Succs[:0]
 	o.f.AddEdge(b, to)
+}
+
+func (o *Optimizer) absorbMerges(b ssa.BlockID, phi ssa.ID) (changed bool) {
+	for i := 0; i < len(o.f.Block(b).Preds); {
+		if o.absorbMerge(b, i, phi) {
+			changed = true
+		} else {
+			i++
+		}
+	}
+	return changed
 }
 
 // absorbMerge gives a block the predecessors of its predecessor i, if that only merges inputs of a phi.
