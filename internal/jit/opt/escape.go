@@ -94,6 +94,8 @@ func (o *Optimizer) replaceScalars() {
 	if !e.findObjects() {
 		return
 	}
+	o.removeDeadCode() // a phi that nothing uses would make objects escape
+	e.findObjects()
 	for t := ssa.Int; t <= ssa.Ref; t++ {
 		e.zeros[t] = f.Constant(t, 0)
 	}

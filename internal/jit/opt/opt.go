@@ -69,7 +69,7 @@ func Optimizing() []Pass {
 		{"tidy", (*Optimizer).tidy},
 		{"thread jumps", (*Optimizer).threadJumps},
 		{"number values", (*Optimizer).numberValues},
-		{"thread jumps again", (*Optimizer).threadJumps},
+		{"thread jumps again", (*Optimizer).threadAndNumber},
 		// This leaves constant indices, so that small arrays can be replaced too.
 		{"flatten loops", (*Optimizer).flattenLoops},
 		// The first round turns fields into phis and decides tests, which frees more objects for the second.

@@ -33,8 +33,18 @@ type repairedState struct {
 	state ssa.StateID
 }
 
-func (o *Optimizer) threadJumps() {
-	f, changed := o.f, false
+func (o *Optimizer) threadJumps() { o.threadOnce() }
+
+// threadAndNumber alternates the two, since each finds work for the other in a chain of inlined calls.
+func (o *Optimizer) threadAndNumber() {
+	const maxRounds = 2
+	for round := 0; o.threadOnce() && round < maxRounds; round++ {
+		o.numberValues()
+	}
+}
+
+func (o *Optimizer) threadOnce() (changed bool) {
+	f := o.f
 	if o.definitions == nil {
 		o.definitions = map[definition]ssa.ID{}
 	}
@@ -57,6 +67,7 @@ func (o *Optimizer) threadJumps() {
 		o.repairUses()
 		o.removeCopies()
 	}
+	return changed
 }
 
 // testedPhi returns the phi that a block compares with a constant or switches on, if the block may be copied.
@@ -69,7 +80,7 @@ func (o *Optimizer) testedPhi(b ssa.BlockID) ssa.ID {
 	}
 	phi, body := f.Arg(last, 0), block.Values[len(f.Phis(b)):]
 	if v := f.Value(phi); v.Op != ssa.Phi || v.Block != b || len(body) > maxThreadedValues ||
-		slices.ContainsFunc(body, func(id ssa.ID) bool { return f.Value(id).Op.IsSafepoint() }) {
+		slices.ContainsFunc(body, func(id ssa.ID) bool { return f.Value(id).Op == ssa.Call || f.Value(id).Op == ssa.Lock }) {
 		return ssa.None
 	}
 	if o.isReentered(b) && !o.onlyRestarts(b, phi) {
