@@ -23,6 +23,9 @@ func Bridges(u *types.Universe, c *types.Class) (bridges []Bridge) {
 			continue
 		}
 		for _, ancestor := range c.Ancestors() {
+			if ancestor == u.Object && c.Flags.Has(types.Interface) {
+				continue
+			}
 			for _, other := range ancestor.Class().MethodsNamed(m.Name) {
 				if other.Owner != c && isVirtual(other) && !sameDescriptor(m, other) && u.Overrides(m, other, c) {
 					add(other, m)
@@ -36,11 +39,13 @@ func Bridges(u *types.Universe, c *types.Class) (bridges []Bridge) {
 	super := c.Super.Class()
 	for _, ancestor := range c.Ancestors() {
 		// An inherited method may implement an interface that its own class does not.
-		if owner := ancestor.Class(); owner != c && owner.Flags.Has(types.Interface) && !super.IsSubclass(owner) {
-			for _, m := range owner.Methods() {
-				if target := u.Implementation(c, m); isVirtual(m) && target != nil && !sameDescriptor(m, target) {
-					add(m, target)
-				}
+		owner := ancestor.Class()
+		if !owner.Flags.Has(types.Interface) || super.IsSubclass(owner) && (!super.Flags.Has(types.Abstract) || !c.Super.IsParameterized()) {
+			continue
+		}
+		for _, m := range owner.Methods() {
+			if target := u.Implementation(c, m); isVirtual(m) && target != nil && !target.Owner.IsSubclass(owner) && !sameDescriptor(m, target) {
+				add(m, target)
 			}
 		}
 	}

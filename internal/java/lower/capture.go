@@ -181,13 +181,20 @@ func (p *Plan) uses(root syntax.Node, c *types.Class, use func(*types.Var)) {
 // FieldHolder is the innermost class, from c outwards, of which a field is a member (JLS 6.5.6.1).
 // It is nil for a field that is imported.
 func FieldHolder(c *types.Class, field *types.Var) *types.Class {
-	for ; c != nil && c != field.Owner; c = c.Outer {
-		inherits := field.Flags.Has(types.Public|types.Protected) || !field.Flags.Has(types.Private) && c.Package == field.Owner.Package
-		if inherits && c.IsSubclass(field.Owner) {
-			break
-		}
+	for c != nil && !hasMember(c, field) {
+		c = c.Outer
 	}
 	return c
+}
+
+// hasMember reports whether c declares or inherits a field (JLS 8.3).
+func hasMember(c *types.Class, field *types.Var) bool {
+	if c == field.Owner {
+		return true
+	}
+	accessible := field.Flags.Has(types.Public|types.Protected) || !field.Flags.Has(types.Private) && c.Package == field.Owner.Package
+	return accessible && c.IsSubclass(field.Owner) && c.Field(field.Name) == nil &&
+		slices.ContainsFunc(c.Supertypes(), func(super *types.ClassType) bool { return hasMember(super.Class(), field) })
 }
 
 // OuterOf is the class whose instance encloses a new instance of class, made by code in c without a qualifier
