@@ -45,7 +45,8 @@ type compilation struct {
 
 // Compile compiles the files of options against the classes of a JDK's image. An error means that it could not try.
 func Compile(options *Options, image *classpath.Image) (result *Result, err error) {
-	path, err := classpath.OpenPath(slices.Concat(options.PatchPath, options.ClassPath))
+	sources := newSourcePath(options)
+	path, err := openClassPath(options, sources)
 	if err != nil {
 		return nil, err
 	}
@@ -59,7 +60,7 @@ func Compile(options *Options, image *classpath.Image) (result *Result, err erro
 		if slices.ContainsFunc(c.units, func(u check.Unit) bool { return u.Diags.Errors() > 0 }) {
 			break
 		}
-		if files = c.unknown(c.sourcesOf(c.translate())); len(files) > 0 {
+		if files = c.unknown(sources.findAll(c.translate())); len(files) > 0 {
 			for i, unit := range c.units {
 				c.units[i].Diags = diag.NewList(unit.File.Source)
 			}
@@ -81,26 +82,6 @@ func (c *compilation) unknown(files []string) (fresh []string) {
 		}
 	}
 	return fresh
-}
-
-// sourcesOf looks for the source files of classes that were not found.
-func (c *compilation) sourcesOf(missing []string) (files []string) {
-	folders := c.SourcePath
-	if folders == nil {
-		folders = c.ClassPath
-	}
-	folders = slices.Concat(c.PatchPath, folders)
-	slices.Sort(missing)
-	for _, name := range missing {
-		for _, folder := range folders {
-			file := filepath.Join(folder, name+".java")
-			if info, err := os.Stat(file); err == nil && !info.IsDir() {
-				files = append(files, file)
-				break
-			}
-		}
-	}
-	return files
 }
 
 // parallel calls work for each index below n, on as many goroutines as there are processors.

@@ -2,6 +2,7 @@ package java
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -9,6 +10,7 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/bromo-vm/bromo/internal/classpath"
 )
@@ -132,6 +134,19 @@ func TestSourcePathAndArgumentFile(t *testing.T) {
 	})
 	mustCompile(t, "@args")
 	if got := hotSpot(t, "-cp", "class files", "Main"); got != "ONE€\n" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestNewerSourceReplacesItsClass(t *testing.T) {
+	inFolder(t, map[string]string{"Main.java": "void main() { IO.println(Rate.N); }", "Rate.java": "interface Rate { int N = 1; }"})
+	mustCompile(t, "Main.java")
+	later := time.Now().Add(time.Hour)
+	if err := errors.Join(os.WriteFile("Rate.java", []byte("interface Rate { int N = 2; }"), 0o666), os.Chtimes("Rate.java", later, later)); err != nil {
+		t.Fatal(err)
+	}
+	mustCompile(t, "Main.java")
+	if got := hotSpot(t, "Main"); got != "2\n" {
 		t.Errorf("got %q", got)
 	}
 }
