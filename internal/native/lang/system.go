@@ -2,6 +2,7 @@ package lang
 
 import (
 	"runtime"
+	"syscall"
 	"time"
 
 	"github.com/bromo-vm/bromo/internal/native/glue"
@@ -18,7 +19,9 @@ func systemNatives() vm.Natives {
 		"setErr0":          setStream("err"),
 		"mapLibraryName":   mapLibraryName,
 		"currentTimeMillis": func(*vm.Thread, vm.Args) (vm.Value, error) {
-			return vm.Long(time.Now().UnixMilli()), nil
+			var now syscall.Timeval // time.Now would read two clocks
+			err := syscall.Gettimeofday(&now)
+			return vm.Long(now.Nano() / int64(time.Millisecond)), err
 		},
 		"nanoTime": func(t *vm.Thread, _ vm.Args) (vm.Value, error) {
 			return vm.Long(nanoTimeOrigin + time.Since(t.VM.Started)), nil
