@@ -96,6 +96,17 @@ public class IntrinsicArrays {
         note(Arrays.hashCode(longs) + Arrays.hashCode(ints) + Arrays.hashCode(floats) + Arrays.hashCode(doubles));
     }
 
+    static void few(int i, Object[] old) {
+        int[] ints = {i, 2, 3, 4, 5};
+        System.arraycopy(ints, i & 1, ints, 1 - (i & 1), 4);
+        boolean[] flags = new boolean[] {i % 3 == 0, true}.clone();
+        float[] floats = new float[3];
+        System.arraycopy(new float[] {1, i}, 0, floats, i & 1, 2);
+        note(Objects.hashCode(old[i % 7]));
+        System.arraycopy(new Integer[] {i, null, -i}, 0, old, i % 5, 3);
+        note(ints[i % 5] + (flags[0] ? 7 : 0) + (long) floats[1] + Thread.State.values()[i % 6].ordinal());
+    }
+
     static void matrix(int rows, int columns) {
         long[][] longs = new long[rows][columns];
         byte[][][] jagged = new byte[columns][rows][];
@@ -155,6 +166,8 @@ public class IntrinsicArrays {
         Arrays.sort(many);
         note(many[1000] + many[many.length / 2] + many[many.length - 1000]);
         report("sorts");
+        for (int i = 0; i < 20_000; i++) few(i, objects);
+        report("few");
         for (int rows : OFFSETS) for (int columns : OFFSETS) matrix(rows, columns);
         report("matrices");
         attempt(() -> matrix(0, -1));

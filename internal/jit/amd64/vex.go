@@ -22,7 +22,7 @@ const (
 	vPmovzxwd = prefix66 | escape0F38 | 0x33
 	vPackuswb = prefix66 | escape0F | 0x67
 
-	vPshufb  = prefix66 | escape0F38 | 0x00
+	vPshufb  = prefix66 | escape0F38 // its opcode is zero
 	vPshufd  = prefix66 | escape0F | 0x70
 	vPermd   = prefix66 | escape0F38 | 0x36 | ymm // the second source holds the indices
 	vPalignr = prefix66 | escape0F3A | 0x0F

@@ -83,10 +83,27 @@ func (b *Builder) elementClassOf(x ssa.ID) ssa.ID {
 	return b.load(cf.Int, b.classOf(x), unsafe.Offsetof(vm.ClassRecord{}.ElementID), ssa.Immutable)
 }
 
-func (b *Builder) copyElements(from elements, fromIndex ssa.ID, to elements, toIndex, count ssa.ID) {
-	b.guardRange(from, fromIndex, count)
-	b.guardRange(to, toIndex, count)
-	b.run(abi.Copy, movedAs(from.kind), from.array, fromIndex, to.array, toIndex, count)
+// moveElements copies between arrays of a kind, unchecked. A few elements get loads and stores, which the optimiser
+// sees through.
+func (b *Builder) moveElements(kind cf.Kind, from, fromIndex, to, toIndex, count ssa.ID) {
+	const few = 8
+	n, isConstant := b.ConstantBits(count)
+	if !isConstant || n < 0 || n > few {
+		b.run(abi.Copy, movedAs(kind), from, fromIndex, to, toIndex, count)
+		return
+	}
+	if kind == cf.Boolean {
+		kind = cf.Byte // as baload has it
+	}
+	var values [few]ssa.ID
+	for i := range n {
+		load, index := b.element(ssa.Load, kind, b.With(ssa.Add, fromIndex, i))
+		values[i] = b.Emit(load, from, index)
+	}
+	for i := range n {
+		store, index := b.element(ssa.Store, kind, b.With(ssa.Add, toIndex, i))
+		b.Emit(store, to, index, values[i])
+	}
 }
 
 // knownArray returns what knownClass does, if that is an array.
@@ -110,7 +127,9 @@ func (b *Builder) arrayCopy(m *vm.Method, args []ssa.ID) bool {
 	b.requireNonNull(from)
 	b.requireNonNull(to)
 	direct := func() ssa.ID {
-		b.copyElements(b.whole(from, kind), args[1], b.whole(to, kind), args[3], args[4])
+		b.guardRange(b.whole(from, kind), args[1], args[4])
+		b.guardRange(b.whole(to, kind), args[3], args[4])
+		b.moveElements(kind, from, args[1], to, args[3], args[4])
 		return ssa.None
 	}
 	sameClass := ssa.If(b.classOf(from), ssa.Eq, b.classOf(to))
@@ -136,7 +155,7 @@ func (b *Builder) clone(m *vm.Method, original ssa.ID) ssa.ID {
 	if b.knownArray(original) != nil {
 		length, zero := b.length(original), b.Int(0)
 		duplicate = b.allocateArray(b.classOf(original), class.ElementShift, length)
-		b.run(abi.Copy, movedAs(class.Element.Primitive), original, zero, duplicate, zero, length)
+		b.moveElements(class.Element.Primitive, original, zero, duplicate, zero, length)
 	} else {
 		s := shortcut{Builder: b}
 		s.needs(b.typeTest(original, ssa.Is, b.vm.Known.Cloneable))

@@ -36,8 +36,10 @@ func (b *Builder) utf16Intrinsic(m *vm.Method, args []ssa.ID) (ssa.ID, bool) {
 	case m.Name == "compress" && len(args) == 5:
 		return b.compress(m, args, beyondLatin1), true
 	case m.Name == "getChars" && m.Descriptor == "([BII[CI)V":
-		b.copyElements(b.elementsOf(m, args, 0, cf.Char), args[1], b.whole(args[3], cf.Char), args[4], b.Binary(ssa.Sub, args[2], args[1]))
-		return ssa.None, true
+		count := b.Binary(ssa.Sub, args[2], args[1])
+		b.guardRange(b.elementsOf(m, args, 0, cf.Char), args[1], count)
+		b.guardRange(b.whole(args[3], cf.Char), args[4], count)
+		return b.run(abi.Copy, cf.Char, args[0], args[1], args[3], args[4], count), true
 	case m.Name == "toBytes" && m.Descriptor == "([CII)[B":
 		const surelyShortEnough = 1 << 29
 		b.guardRange(b.whole(args[0], cf.Char), args[1], args[2])
