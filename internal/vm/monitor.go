@@ -92,11 +92,10 @@ func (t *Thread) enter(m *monitor) {
 	m.users.Add(1)
 	t.awaited = m
 	t.blockingAs(statusBlocked, func() {
-		m.Contenders.Add(1)
-		for !acquire() {
+		// The flag stays set for whoever else sleeps, so leaving wakes the next.
+		for m.Contenders.Store(1); !acquire(); m.Contenders.Store(1) {
 			<-m.vacancy
 		}
-		m.Contenders.Add(-1)
 	})
 	t.awaited = nil
 	m.users.Add(-1)
@@ -124,7 +123,7 @@ func (t *Thread) Unlock(obj heap.Ref) error {
 
 func (m *monitor) leave() {
 	m.Owner.Store(0)
-	if m.Contenders.Load() != 0 {
+	if m.Contenders.Load() != 0 && m.Contenders.Swap(0) != 0 {
 		signal(m.vacancy)
 	}
 }
@@ -243,6 +242,7 @@ func (t *Thread) Wait(obj heap.Ref, timeout time.Duration) error {
 	t.await(statusWaiting, timeout, self.notified.Load)
 	t.awaited = nil
 	t.enter(m)
+	t.setStatus(statusRunnable) // a notifier may have marked it blocked just after it had woken
 	m.Depth = depth
 	m.users.Add(-1)
 	if self.notified.Load() { // then an interrupt stays pending, or the notification would be lost (JLS 17.2.4)

@@ -138,7 +138,8 @@ type MonitorRecord struct {
 	// Owner is the LockID of the holder, or zero.
 	Owner atomic.Uint32
 	// Depth is how many times the holder has entered beyond the first.
-	Depth      uint32
+	Depth uint32
+	// Contenders is not zero if a thread may be asleep on the lock, and none has been woken since.
 	Contenders atomic.Int32
 	// Hash is the object's identity hash, or zero.
 	Hash   atomic.Uint32
