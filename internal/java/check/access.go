@@ -75,3 +75,17 @@ func (c *checker) checkExported(at syntax.Node, p *types.Package) {
 		c.errorf(at, "package %s is not visible\n  (package %[1]s is declared in module %s, which does not export it to the unnamed module)", p, m.Name)
 	}
 }
+
+// checkVarargsAccess follows JLS 15.12.4.2: the caller makes the array.
+func (c *checker) checkVarargsAccess(inv *invocation, elem types.Type) {
+	if k := types.ClassOf(elem); k != nil && !inv.method.IsSignaturePolymorphic() && !c.canAccessClass(k) {
+		c.mismatch(inv.at, context{}, "formal varargs element type %s is not accessible from %s", k, describe(c.class()))
+	}
+}
+
+// checkSiteAccess reports a member that is selected from an expression whose class is not accessible (JLS 6.6.1).
+func (c *checker) checkSiteAccess(at syntax.Node, site types.Type, owner *types.Class, member any) {
+	if k := types.ClassOf(site); k != nil && k.Nesting <= types.Member && !c.canAccessClass(k) {
+		c.errorf(at, "%s.%s is defined in an inaccessible class or interface", owner, member)
+	}
+}

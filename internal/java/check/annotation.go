@@ -1,7 +1,8 @@
 package check
 
 import (
-	"cmp"
+	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -23,9 +24,9 @@ func (c *checker) annotations(list []*syntax.Annotation, targets ...string) (res
 			onType = append(onType, e)
 		}
 		if !slices.ContainsFunc(targets, func(target string) bool { return appliesTo(a.Class, target) }) {
-			if targets[0] == "TYPE_USE" {
+			if targets[0] == "TYPE_USE" || targets[0] == "TYPE_PARAMETER" {
 				c.errorf(e, "annotation @%s not applicable in this type context", a.Class)
-			} else if !appliesTo(a.Class, "TYPE_USE") || targets[0] == "PACKAGE" {
+			} else if !appliesTo(a.Class, "TYPE_USE") || !c.hasAnnotatableType(targets[0]) {
 				c.errorf(e, "annotation interface not applicable to this kind of declaration")
 			}
 			continue
@@ -38,6 +39,8 @@ func (c *checker) annotations(list []*syntax.Annotation, targets ...string) (res
 		switch container := a.Class.Meta.Container; {
 		case i < 0:
 			result = append(result, a)
+		case slices.Contains(slices.Collect(maps.Values(repeated)), result[i]):
+			c.errorf(e, "container %s must not be present at the same time as the element it contains", a.Class)
 		case container == nil || container.Class().Accessor("value") == nil:
 			c.errorf(e, "%s is not a repeatable annotation interface", a.Class)
 		default:
@@ -55,6 +58,11 @@ func (c *checker) annotations(list []*syntax.Annotation, targets ...string) (res
 		c.annotations(onType, "TYPE_USE")
 	}
 	return result
+}
+
+// hasAnnotatableType reports whether a type annotation among a declaration's modifiers has a type to go to (JLS 9.7.4).
+func (c *checker) hasAnnotatableType(target string) bool {
+	return target != "PACKAGE" && (target != "METHOD" || c.member.method.Result != types.Void)
 }
 
 // appliesTo follows JLS 9.6.4.1.
@@ -77,6 +85,9 @@ func (c *checker) annotation(e *syntax.Annotation) *types.Annotation {
 	if k == nil || !k.Flags.Has(types.IsAnnotation) {
 		if t != types.Invalid {
 			c.mismatch(e.Type, context{}, "%s cannot be converted to Annotation", t)
+		}
+		for _, arg := range e.Args {
+			c.elementValue(arg.Value, types.Invalid)
 		}
 		return nil
 	}
@@ -115,6 +126,9 @@ func (c *checker) elementValue(e syntax.Expr, t types.Type) types.ElementValue {
 		elems, values := []syntax.Expr{e}, []types.ElementValue{}
 		if braces {
 			elems = init.Elems
+		} else if creation, ok := e.(*syntax.NewArray); ok {
+			c.errorf(creation.Elem, "'new' not allowed in an annotation")
+			return nil
 		}
 		for _, elem := range elems {
 			values = append(values, c.elementValue(elem, array.Elem))
@@ -124,7 +138,14 @@ func (c *checker) elementValue(e syntax.Expr, t types.Type) types.ElementValue {
 	nested, _ := e.(*syntax.Annotation)
 	k := types.ClassOf(t)
 	switch wantsNested := k != nil && k.Flags.Has(types.IsAnnotation); {
+	case t == types.Invalid && braces:
+		c.elementValue(e, &types.Array{Elem: t})
+	case t == types.Invalid && nested != nil:
+		c.annotation(nested)
 	case t == types.Invalid:
+		if looksConstant(e) {
+			c.expr(e)
+		}
 	case braces:
 		c.errorf(e, "annotation value not of an allowable type")
 	case nested != nil && wantsNested:
@@ -149,13 +170,14 @@ func (c *checker) simpleValue(e syntax.Expr, t types.Type) types.ElementValue {
 		c.assign(e, t)
 		return types.Erasure(c.typeExpr(literal.Type))
 	}
-	var name entity
-	if looksConstant(e) {
-		name = c.resolve(e, asValue)
-		if !c.u.IsAssignable(name.typ, name.value, t) || name.typ == types.Invalid {
-			c.commit(&operand{node: e, typ: name.typ}, t, context{})
-			return nil
-		}
+	if !looksConstant(e) {
+		c.errorf(e, "expression not allowed as annotation value")
+		return nil
+	}
+	name := c.resolve(e, asValue)
+	if !c.u.IsAssignable(name.typ, name.value, t) || name.typ == types.Invalid {
+		c.commit(&operand{node: e, typ: name.typ}, t, context{})
+		return nil
 	}
 	switch {
 	case k != nil && k.Flags.Has(types.Enum):
@@ -181,45 +203,11 @@ func (c *checker) findAnnotation(mods syntax.Modifiers, name string) *syntax.Ann
 	return nil
 }
 
-// readMeta evaluates the meta-annotations that other files need. The annotations are checked later.
-func (c *checker) readMeta(k *class) {
-	defer c.restore(c.enter(k, member{header: true}))
-	quiet := c.quiet
-	c.quiet = true
-	for _, e := range k.Decl.Mods.Annotations {
-		a := c.annotation(e)
-		if a == nil || len(a.Elements) != 1 {
-			continue
-		}
-		switch value := a.Elements[0].Value; a.Class.Name {
-		case "java/lang/annotation/Retention":
-			if policy, ok := value.(*types.Var); ok {
-				k.Meta.SetRetention(policy.Name)
-			}
-		case "java/lang/annotation/Repeatable":
-			k.Meta.Container, _ = value.(*types.ClassType)
-		case "java/lang/annotation/Target":
-			k.Meta.Targets = []string{}
-			targets, _ := value.([]types.ElementValue)
-			for _, target := range targets {
-				if target, ok := target.(*types.Var); ok {
-					k.Meta.Targets = append(k.Meta.Targets, target.Name)
-				}
-			}
-		}
-	}
-	c.quiet = quiet
-}
-
 func (c *checker) classAnnotations(k *class) {
 	targets := []string{"TYPE"}
 	if k.Flags.Has(types.IsAnnotation) {
-		if targets = append(targets, "ANNOTATION_TYPE"); k.TypeParams != nil {
-			c.errorf(k.Decl.TypeParams[0], "annotation interface %s cannot be generic", k)
-		}
-		if k.Decl.Implements != nil {
-			c.errorf(k.Decl.Implements[0], "'extends' not allowed for @interfaces")
-		}
+		targets = append(targets, "ANNOTATION_TYPE")
+		defer c.checkAnnotationInterface(k)
 	}
 	k.Annotations = c.annotations(k.Decl.Mods.Annotations, targets...)
 	if at := c.findAnnotation(k.Decl.Mods, "java/lang/FunctionalInterface"); at != nil {
@@ -244,32 +232,13 @@ func (c *checker) methodAnnotations(m *types.Method) {
 	}
 }
 
-// checkElement checks an element of an annotation interface (JLS 9.6.1, 9.6.2).
-func (c *checker) checkElement(m *types.Method) {
-	decl := m.Decl
-	if !m.Owner.Flags.Has(types.IsAnnotation) {
-		if decl.Default != nil {
-			c.errorf(decl, "default value only allowed in an annotation interface declaration")
-		}
+func (c *checker) packageAnnotations() {
+	decl := c.File.Package
+	if decl == nil || decl.Annotations == nil {
 		return
 	}
-	t := m.Result
-	if array, ok := t.(*types.Array); ok {
-		t = array.Elem
+	if filepath.Base(c.File.Source.Name) != "package-info.java" {
+		c.errorf(decl.Annotations[0], "package annotations should be in file package-info.java")
 	}
-	switch k := types.ClassOf(t); {
-	case decl.Params != nil:
-		c.errorf(decl.Params[0], "elements in annotation interface declarations cannot declare formal parameters")
-	case decl.TypeParams != nil:
-		c.errorf(decl.TypeParams[0], "elements in annotation interface declarations cannot be generic methods")
-	case decl.Throws != nil:
-		c.errorf(decl.Throws[0], "throws clause not allowed in @interface members")
-	case k == m.Owner:
-		c.errorf(decl, "type of element %s is cyclic", m)
-	case !types.IsPrimitive(t) && t != types.Invalid && t != c.u.String &&
-		(k == nil || !k.Flags.Has(types.Enum|types.IsAnnotation) && k.Name != "java/lang/Class"):
-		c.errorf(cmp.Or[syntax.Node](decl.Result, decl), "invalid type for annotation interface element")
-	case decl.Default != nil:
-		m.DefaultValue = c.elementValue(decl.Default, m.Result)
-	}
+	c.info.PackageAnnotations = c.annotations(decl.Annotations, "PACKAGE")
 }

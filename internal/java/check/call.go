@@ -94,7 +94,14 @@ func (c *checker) chooseQualified(inv *invocation, fun *syntax.Select) bool {
 	inv.site = c.searchable(prefix.typ)
 	inv.receiver = receiver(fun.X, inv.site)
 	candidates := c.methodsOf(inv.site, inv.name)
-	if why := c.choose(inv, candidates); why != resolved {
+	why := c.choose(inv, candidates)
+	if t, ok := inv.site.(*types.ClassType); ok && why == inapplicable && t.IsRaw() && t.Class().Super != nil {
+		// Erasure can make a method stop overriding that of the superclass, which javac then lets a caller use.
+		if c.choose(inv, c.u.MemberMethods(t.Class().Super.Class(), inv.name)) == resolved {
+			why = resolved
+		}
+	}
+	if why != resolved {
 		c.reportFailure(inv, why, candidates, describePrefix(prefix))
 		return false
 	}
@@ -105,8 +112,23 @@ func (c *checker) chooseQualified(inv *invocation, fun *syntax.Select) bool {
 		c.errorf(fun.X, "illegal static interface method call\n  the receiver expression should be replaced with the type qualifier '%s'", m.Owner)
 	case isSuper(fun.X):
 		c.checkNotAbstract(fun, m)
+		c.checkDefaultSuper(fun, inv.site, m)
+	case prefix.typ == inv.site && !prefix.isType:
+		c.checkSiteAccess(fun, inv.site, m.Owner, m)
 	}
 	return true
+}
+
+// checkDefaultSuper rejects an `I.super.m()` that would skip an override in another supertype (JLS 15.12.3).
+func (c *checker) checkDefaultSuper(at syntax.Node, site types.Type, m *types.Method) {
+	if !types.IsInterface(site) {
+		return
+	}
+	for _, other := range c.class().Supertypes() {
+		if k := other.Class(); k != types.ClassOf(site) && k.IsSubclass(m.Owner) && c.u.IsOverridden(m, k) {
+			c.errorf(at, "bad type qualifier %s in default super call\n  method %s is overridden in %s", site, m, k)
+		}
+	}
 }
 
 func (c *checker) checkNotAbstract(at syntax.Node, m *types.Method) {
@@ -166,6 +188,8 @@ func (c *checker) constructorCall(e *syntax.ConstructorCall) types.Type {
 		c.errorf(e, "call to super not allowed in enum constructor")
 	case e.Super && k.Super == nil:
 		c.errorf(e, "%s has no superclass.", k)
+	case e.Super && k.Decl.Extends != nil && k.Super == c.u.Object && c.baseType(k.Decl.Extends) != k.Super:
+		m.early = false // the superclass is erroneous
 	default:
 		if e.Super {
 			inv.site = k.Super
@@ -225,7 +249,7 @@ func (c *checker) implicitSuper(at syntax.Node, m *types.Method) {
 	if super == nil {
 		return
 	}
-	if m.Owner.Flags.Has(types.Enum) {
+	if super.Class().Name == "java/lang/Enum" && m.Owner.Flags.Has(types.Enum) {
 		constructor := constructors(super)[0]
 		m.SuperConstructor = &types.Call{Method: constructor, Site: super, MethodType: constructor.MethodType}
 		return

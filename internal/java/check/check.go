@@ -125,9 +125,7 @@ func (p *Program) Check(i int) *types.Info {
 	c.info, c.env = info, env{}
 	c.constants, c.locals, c.names = map[*types.Var]*class{}, map[*types.Class]*class{}, map[string]bool{}
 	c.checkImports()
-	if c.File.Package != nil {
-		info.PackageAnnotations = c.annotations(c.File.Package.Annotations, "PACKAGE")
-	}
+	c.packageAnnotations()
 	for _, k := range c.classes {
 		if k.Outer == nil {
 			c.checkTopLevel(k)
@@ -154,7 +152,7 @@ func (c *checker) errorf(at syntax.Node, format string, args ...any) {
 
 func (c *checker) errorAt(pos syntax.Pos, format string, args ...any) {
 	if !c.quiet {
-		c.Diags.Errorf(pos, format, args...)
+		c.Diags.Errorf(pos, "%s", types.Sprintf(format, args...))
 	}
 }
 

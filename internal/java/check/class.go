@@ -15,7 +15,7 @@ func (c *checker) checkTopLevel(k *class) {
 	if name := strings.TrimSuffix(filepath.Base(c.File.Source.Name), ".java"); k.Flags.Has(types.Public) && name != k.Simple && !c.AnyName {
 		kind := "class"
 		if k.Flags.Has(types.Interface | types.Enum) {
-			kind = strings.TrimPrefix(strings.Fields(describe(k.Class))[0], "@")
+			kind = strings.TrimPrefix(classKind(k.Class), "@")
 		}
 		c.errorf(k.Decl, "%s %s is public, should be declared in a file named %[2]s.java", kind, k.Simple)
 	}
@@ -32,6 +32,9 @@ func (c *checker) isMain(m *types.Method) bool {
 
 // checkClass checks a class whose members are declared (JLS 8, 9).
 func (c *checker) checkClass(k *class) {
+	if k.cyclic {
+		return
+	}
 	defer c.restore(c.enter(k, member{header: true}))
 	c.info.Classes = append(c.info.Classes, k.Class)
 	c.attach(k.Decl, k.Class)
@@ -112,7 +115,7 @@ func (c *checker) checkSupertypes(k *class) {
 			}
 			first, second := c.u.AsSuper(k.This, ancestor.Class()), c.u.AsSuper(direct, ancestor.Class())
 			if !c.u.IsSame(first, second) {
-				c.errorf(k.Decl, "%s cannot be inherited with different arguments: <%s> and <%s>", ancestor.Class(), types.Join(second.Args, ","), types.Join(first.Args, ","))
+				c.errorf(k.Decl, "%s cannot be inherited with different arguments: <%s> and <%s>", ancestor.Class(), types.Qualified(second.Args), types.Qualified(first.Args))
 			}
 		}
 	}
@@ -175,9 +178,14 @@ func (c *checker) checkMethod(k *class, m *types.Method) {
 		if !decl.Compact {
 			c.attach(decl.Params[i], v)
 			v.Annotations = c.annotations(decl.Params[i].Mods.Annotations, "PARAMETER")
-			c.checkFresh(v)
+			if _, taken := localNamed[*types.Var](c.scope, v.Name); taken {
+				c.errorf(v.Decl, "variable %s is already defined in %s %s", v.Name, methodKind(m), strings.Replace(m.Name, syntax.ConstructorName, k.Simple, 1))
+			}
 		}
 		c.bindVars(v)
+	}
+	if decl.Receiver != nil {
+		c.checkReceiver(m, decl.Receiver)
 	}
 	for i, t := range m.Throws {
 		c.checkThrowable(decl.Throws[i], t)
@@ -205,6 +213,23 @@ func (c *checker) checkMethod(k *class, m *types.Method) {
 		}
 	}
 	c.stmt(decl.Body)
+}
+
+// checkReceiver checks an explicit receiver parameter (JLS 8.4).
+func (c *checker) checkReceiver(m *types.Method, decl *syntax.VarDecl) {
+	c.modifiers(decl, decl.Mods, 0)
+	c.annotations(decl.Mods.Annotations, "TYPE_USE")
+	switch k, t := m.Owner, c.typeExpr(decl.Type); {
+	case m.Flags.Has(types.Static):
+		c.errorNonStatic(decl, "variable", "this")
+	case !m.IsConstructor() && !c.u.IsSame(t, k.This):
+		c.errorf(decl.Type, "the receiver type does not match the enclosing class type\n  required: %s\n  found:    %s", k.This, t)
+	case !m.IsConstructor():
+	case !k.HasOuterInstance:
+		c.errorf(decl, "receiver parameter not applicable for constructor of top-level class")
+	case !c.u.IsSame(t, k.Outer.This):
+		c.errorf(decl.Type, "the receiver type does not match the enclosing outer class type\n  required: %s\n  found:    %s", k.Outer.This, t)
+	}
 }
 
 // checkConstructorCycles follows JLS 8.8.7.

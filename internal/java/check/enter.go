@@ -16,6 +16,7 @@ type class struct {
 	checker *checker
 	scope   *scope // around the declaration
 	stage   stage
+	cyclic  bool // it depends on itself, so its body is not checked
 	nested  []*class
 	fields  map[syntax.Node]*types.Var
 }
@@ -44,7 +45,11 @@ func (c *checker) enterFile() {
 		name = strings.ReplaceAll(syntax.QualifiedName(c.File.Package.Name), ".", "/")
 	}
 	c.pkg = c.u.Package(name)
-	c.pkg.HasSource = true
+	if c.pkg.HasSource = true; c.pkg.Module != "" && c.program.config.Module == "" && c.File.Package != nil {
+		if slices.Contains(c.u.Module(c.pkg.Module).Exports, name) {
+			c.errorf(c.File.Package, "package exists in another module: %s", c.pkg.Module)
+		}
+	}
 	c.imports = imports{classes: map[string]*types.Class{}, prefixes: map[*syntax.Import]entity{}}
 	for _, imp := range c.File.Imports {
 		if module := syntax.QualifiedName(imp.Name); imp.Module && !c.importModule(module) {
@@ -181,6 +186,7 @@ func (c *checker) resolveHierarchy(k *class) {
 		}
 		if dependsOn(super, k.Class, 0) {
 			c.Diags.Errorf(k.Decl.Pos, "cyclic inheritance involving %s", k)
+			k.cyclic = true
 			return nil
 		}
 		return super.Raw()
@@ -332,9 +338,13 @@ func (c *checker) resolveBounds(decls []*syntax.TypeParam, params []*types.TypeV
 			continue
 		}
 		bound := c.intersection(decl.Bounds)
+		first := i
 		for t, ok := bound.(*types.TypeVar); ok; t, ok = t.Bound.(*types.TypeVar) {
+			if j := slices.Index(params, t); j >= 0 {
+				first = min(first, j)
+			}
 			if t == params[i] {
-				c.errorf(decl, "cyclic inheritance involving %s", t)
+				c.errorf(decls[first], "cyclic inheritance involving %s", params[first])
 				bound = types.Invalid
 				break
 			}

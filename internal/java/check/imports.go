@@ -112,7 +112,10 @@ func (c *checker) classThrough(imp *syntax.Import, name string) *types.Class {
 	case prefix.pkg != nil:
 		return c.u.TopLevel(prefix.pkg, name)
 	case owner != nil:
-		k := c.findMemberClass(owner, name).found
+		k := owner.MemberClass(name)
+		if imp.Static { // javac imports inherited classes only statically
+			k = c.findMemberClass(owner, name).found
+		}
 		if k != nil && (!imp.Static || k.Flags.Has(types.Static)) && (!imp.OnDemand || isImportable(k.Flags, k.Package, c.pkg)) {
 			return k
 		}
@@ -191,6 +194,9 @@ func (c *checker) checkImports() {
 		}
 		switch prefix := c.importPrefix(imp); {
 		case prefix.typ == types.Invalid:
+			if imp.Static && !imp.OnDemand {
+				c.errorf(imp, "static import only from classes and interfaces")
+			}
 		case !imp.OnDemand:
 			c.checkSingleImport(imp, prefix)
 		case prefix.pkg == nil:
@@ -218,7 +224,6 @@ func (c *checker) checkSingleImport(imp *syntax.Import, prefix entity) {
 	}
 	k := types.ClassOf(c.selectFrom(prefix, name, asType).typ)
 	if k == nil {
-		// Uses of the name are not errors of their own in other compilers, but they are in javac.
 		return
 	}
 	if k.QualifiedName() != syntax.QualifiedName(name) {

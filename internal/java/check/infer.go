@@ -12,6 +12,7 @@ import (
 // inference is the invocation type inference (JLS 18.5.2) of one generic call, and of those nested in it whose
 // results mention its variables.
 type inference struct {
+	at     syntax.Node
 	vars   []*types.InferenceVar
 	stuck  []stuck  // arguments that wait for some variables
 	finish []func() // what to record once all variables are resolved
@@ -143,10 +144,14 @@ candidates:
 
 // giveUp reports that a variable cannot be resolved, and makes it and what it depends on erroneous.
 func (c *checker) giveUp(inv *invocation, v *types.InferenceVar) {
-	c.mismatch(cmp.Or[syntax.Node](inv.node, inv.at), context{inference: inv.inference}, "inference variable %s has incompatible bounds", cmp.Or(c.solver.Conflict, v).Param)
+	c.errorBounds(inv.inference, cmp.Or(c.solver.Conflict, v))
 	for _, v := range types.Dependencies(v) {
 		v.Inst = types.Invalid
 	}
+}
+
+func (c *checker) errorBounds(n *inference, v *types.InferenceVar) {
+	c.mismatch(n.at, context{inference: n}, "inference variable %s has incompatible bounds", v.Param)
 }
 
 // apply gives the arguments to the chosen method, and returns the call as an operand (JLS 15.12.2.6).
@@ -155,7 +160,7 @@ func (c *checker) apply(inv *invocation) operand {
 	if len(t.TypeParams) > 0 {
 		var vars []types.Type
 		vars, subst = c.solver.Fresh(t.TypeParams, subst)
-		inv.inference = &inference{vars: make([]*types.InferenceVar, len(vars))}
+		inv.inference = &inference{at: cmp.Or[syntax.Node](inv.node, inv.at), vars: make([]*types.InferenceVar, len(vars))}
 		for i, v := range vars {
 			inv.inference.vars[i] = v.(*types.InferenceVar)
 			inv.inference.vars[i].Throws = slices.Contains(t.Throws, types.Type(t.TypeParams[i]))
@@ -169,6 +174,9 @@ func (c *checker) apply(inv *invocation) operand {
 		t = t.Map(subst.Apply)
 	}
 	inv.call = &types.Call{Method: inv.method, Site: inv.site, MethodType: t, Varargs: inv.varargs}
+	if inv.varargs {
+		c.checkVarargsAccess(inv, paramAt(t.Params, len(t.Params), true))
+	}
 	unchecked := c.passArguments(inv, t.Params)
 	if unchecked {
 		inv.call.Throws = declared.Erased().Throws
@@ -270,8 +278,7 @@ func (inv *invocation) commit(c *checker, target types.Type, in context) {
 }
 
 func (inv *invocation) reportResult(c *checker, target types.Type, in context) {
-	at := cmp.Or[syntax.Node](inv.node, inv.at)
-	switch {
+	switch at := inv.inference.at; {
 	case inv.inference.failed:
 	case inv.diamond:
 		c.mismatch(at, in, "cannot infer type arguments for %s<>", types.ClassOf(inv.site))

@@ -170,7 +170,9 @@ func (l *lambda) commitResults(c *checker, result types.Type, in context) {
 		c.mismatch(l.results[0].node, in, "bad return type in lambda expression\n    unexpected return value")
 		c.discard(l.results...)
 	default:
-		c.mismatch(l.node.Body, in, "bad return type in lambda expression\n    %s cannot be converted to void", c.settle(l.results[0]).typ)
+		c.mismatch(l.node.Body, in, "lambda body is not compatible with a void functional interface\n"+
+			"    (consider using a block lambda body, or use a statement expression instead)")
+		c.discard(l.results...)
 	}
 }
 

@@ -203,15 +203,17 @@ func (r *methodRef) checkDeclaration(c *checker, inv *invocation, kind types.Ref
 	case why == notFound:
 		c.errorf(r.node, "%s\n  cannot find symbol\n    symbol: method %s(%s)", headline, r.node.Name, c.describeArgs(inv.args))
 	case why == inaccessible:
-		c.errorf(r.node, "%s\n  %s is not accessible in %s", headline, m, m.Owner)
+		c.mismatch(r.node, in, "%s\n    %s is not accessible in %s", headline, m, m.Owner)
 	case why == ambiguous:
 		c.mismatch(r.node, in, "%s\n    reference to %s is ambiguous", headline, r.node.Name)
 	case why != resolved:
 		c.mismatch(r.node, in, "%s\n    no candidate takes (%s)", headline, c.describeArgs(inv.args))
 	case kind == types.RefStatic && !m.Flags.Has(types.Static):
-		c.mismatch(r.node, in, "%s\n    unexpected instance method %s found in unbound lookup", headline, m)
+		c.mismatch(r.node, in, "unexpected instance method %s found in unbound lookup", m)
 	case !r.isType && m.Flags.Has(types.Static):
-		c.mismatch(r.node, in, "%s\n    unexpected static method %s found in bound lookup", headline, m)
+		c.mismatch(r.node, in, "unexpected static method %s found in bound lookup", m)
+	case kind == types.RefStatic && types.IsGeneric(r.site) && syntax.QualifiedName(r.node.X) == "":
+		c.errorf(r.node.X, "%s\n  parameterized qualifier on static method reference", headline)
 	default:
 		if kind == types.RefSuper {
 			c.checkNotAbstract(r.node, m)

@@ -88,7 +88,7 @@ func (c *checker) simpleName(id *syntax.Ident, want meaning) entity {
 	case hidden != nil:
 		c.errorAccess(id, hidden.Name, hidden.Flags, hidden.Owner)
 	default:
-		c.errorNotFound(id, kindName(want)+id.Name, "")
+		c.errorNotFound(id, kindName(want)+id.Name, "", c.hintName(id, want))
 	}
 	return entity{typ: types.Invalid}
 }
@@ -213,7 +213,7 @@ func (c *checker) selectFrom(prefix entity, e *syntax.Select, want meaning) enti
 			}
 		}
 	}
-	c.errorNotFound(e, kindName(want)+e.Name, describePrefix(prefix))
+	c.errorNotFound(e, kindName(want)+e.Name, describePrefix(prefix), c.hintMember(site, e.Name, false))
 	return invalid
 }
 
@@ -284,6 +284,8 @@ func (c *checker) selectField(prefix entity, site types.Type, e *syntax.Select, 
 		return entity{typ: types.Invalid}
 	case prefix.isType && !v.Flags.Has(types.Static):
 		c.errorNonStatic(e, "variable", v.Name)
+	case prefix.typ == site && !prefix.isType && !isSuper(e.X) && c.info != nil:
+		c.checkSiteAccess(e, site, v.Owner, v.Name)
 	}
 	field := c.useField(e, v, site)
 	if !prefix.isType {

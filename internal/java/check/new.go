@@ -90,6 +90,11 @@ func (c *checker) instantiated(inv *invocation, e *syntax.New, constant bool) *t
 	case inv.diamond && len(k.TypeParams) == 0:
 		c.errorf(e.Type, "cannot infer type arguments for %s\n  reason: cannot use '<>' with non-generic class %[1]s", k)
 		return nil
+	case inv.diamond && inv.typeArgs != nil:
+		c.errorf(e.Type, "cannot infer type arguments for %s\n  reason: cannot use '<>' with explicit type parameters for constructor", k.This)
+		return nil
+	case e.Body != nil && inv.typeArgs != nil && k.Flags.Has(types.Interface):
+		c.errorf(e.TypeArgs[0], "anonymous class implements interface; cannot have type arguments")
 	case e.Body != nil && !constant && k.Flags.Has(types.Final):
 		c.errorf(e.Type, "cannot inherit from final %s", k)
 	case e.Body != nil && !constant && k.Flags.Has(types.Sealed):
@@ -113,11 +118,8 @@ func (c *checker) checkImplicitOuter(at syntax.Node, k *types.Class) {
 	if !k.HasOuterInstance {
 		return
 	}
-	// A class under construction cannot serve, but one further out may.
 	for s, static := range c.links {
-		if m := s.member; m != nil && m.early && !static && m.class != k.Outer {
-			continue
-		} else if m != nil && (m.class == k.Outer || k.Nesting == types.Member && m.class.IsSubclass(k.Outer)) {
+		if m := s.member; m != nil && (m.class == k.Outer || k.Nesting == types.Member && m.class.IsSubclass(k.Outer)) {
 			c.checkInstance(at, m, static, "variable", "this")
 			return
 		}
@@ -141,6 +143,9 @@ func (c *checker) qualifiedInner(e *syntax.New, name syntax.Expr, apply *syntax.
 	if k == nil {
 		c.errorNotFound(name, "class "+syntax.QualifiedName(name), describeSite(site))
 		return types.Invalid, nil
+	}
+	if e.Body != nil && k.Flags.Has(types.Interface) {
+		c.errorf(e.Outer, "anonymous class implements interface; cannot have qualifier for new")
 	}
 	if !k.HasOuterInstance {
 		c.errorf(e.Outer, "qualified new of static class")

@@ -2,7 +2,6 @@ package check
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/bromo-vm/bromo/internal/java/syntax"
@@ -77,19 +76,23 @@ func (c *checker) converts(t types.Type, value types.Constant, target types.Type
 func (c *checker) commit(x *operand, target types.Type, in context) {
 	if x.poly != nil {
 		x.poly.commit(c, c.u.Instantiate(target), in)
-	} else if !c.converts(x.typ, x.value, target, in.kind) {
+		return
+	}
+	c.solver.Conflict = nil
+	switch n := in.inference.root(); {
+	case c.converts(x.typ, x.value, target, in.kind):
+	case n != nil && c.solver.Conflict != nil:
+		c.errorBounds(n, c.solver.Conflict)
+	default:
 		c.mismatch(x.node, in, "%s", inconvertible(x.typ, c.u.Instantiate(target)))
 	}
 }
 
 func inconvertible(from, to types.Type) string {
 	if types.IsNumeric(from) && types.IsNumeric(to) {
-		return fmt.Sprintf("possible lossy conversion from %s to %s", from, to)
+		return types.Sprintf("possible lossy conversion from %s to %s", from, to)
 	}
-	if from.String() == to.String() && types.ClassOf(from) != nil && types.ClassOf(to) != nil && types.ClassOf(from) != types.ClassOf(to) {
-		return fmt.Sprintf("%s cannot be converted to %s", types.ClassOf(from).QualifiedName(), types.ClassOf(to).QualifiedName())
-	}
-	return fmt.Sprintf("%s cannot be converted to %s", from, to)
+	return types.Sprintf("%s cannot be converted to %s", from, to)
 }
 
 // mismatch reports incompatible types, once for an inference.

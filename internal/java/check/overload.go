@@ -271,7 +271,7 @@ func (c *checker) describeArgs(args []operand) string {
 		// javac shortens source text to this many characters from each end.
 		const head, tail = 10, 5
 		text := strings.Join(strings.Fields(c.File.Source.Text[x.node.Head().Start:x.node.Head().End]), " ")
-		if text = strings.Replace(text, " -> ", "->", 1); len(text) >= 2*head {
+		if text = strings.Replace(strings.Replace(text, "-> ", "->", 1), " ->", "->", 1); len(text) >= 2*head {
 			text = strings.ToValidUTF8(text[:head]+"[...]"+text[len(text)-tail:], "")
 		}
 		names[i] = text
@@ -287,11 +287,11 @@ func (c *checker) reportFailure(inv *invocation, why failure, candidates []*type
 	}
 	kind, name := "method", inv.name
 	if name == syntax.ConstructorName {
-		kind, name = "constructor", types.ClassOf(inv.site).String()
+		kind, name = "constructor", types.ClassOf(inv.site).Simple
 	}
 	switch why {
 	case notFound:
-		c.errorNotFound(inv.at, fmt.Sprintf("%s %s(%s)", kind, name, c.describeArgs(inv.args)), location)
+		c.errorNotFound(inv.at, types.Sprintf("%s %s(%s)", kind, name, c.describeArgs(inv.args)), location, c.hintMember(inv.receiver, name, true))
 	case inaccessible:
 		c.errorAccess(inv.at, inv.method, inv.method.Flags, inv.method.Owner)
 	case ambiguous:
@@ -303,10 +303,11 @@ func (c *checker) reportFailure(inv *invocation, why failure, candidates []*type
 
 // reportInapplicable blames an argument, as javac does, if only one candidate has the right number of parameters.
 func (c *checker) reportInapplicable(inv *invocation, candidates []*types.Method, kind, name string) {
+	takes := func(m *types.Method) bool { return hasArity(m, len(inv.args), m.Flags.Has(types.Varargs)) }
 	plausible := slices.DeleteFunc(slices.Clone(candidates), func(m *types.Method) bool {
-		return !hasArity(m, len(inv.args), m.Flags.Has(types.Varargs)) || len(candidates) > 1 && !c.canInvoke(inv, m)
+		return !takes(m) && len(m.TypeParams) == 0 && !inv.diamond || len(candidates) > 1 && !c.canInvoke(inv, m)
 	})
-	if len(plausible) == 1 && c.blameArgument(inv, plausible[0]) {
+	if len(plausible) == 1 && takes(plausible[0]) && c.blameArgument(inv, plausible[0]) {
 		return
 	}
 	if len(plausible) == 1 {
@@ -315,18 +316,18 @@ func (c *checker) reportInapplicable(inv *invocation, candidates []*types.Method
 	found := cmp.Or(c.describeArgs(inv.args), "no arguments")
 	switch m := candidates[0]; {
 	case inv.diamond:
-		c.errorf(inv.at, "cannot infer type arguments for %s<>", name)
+		c.errorf(inv.at, "cannot infer type arguments for %s<>", types.ClassOf(inv.site))
 	case len(candidates) == 1:
 		reason := "actual and formal argument lists differ in length"
-		if len(plausible) == 1 {
-			reason = "the arguments do not fit the type parameters"
+		if takes(m) {
+			reason = "the arguments do not fit the parameters"
 		}
 		var owner any = m.Owner.This
 		if m.IsConstructor() {
 			owner = inv.site
 		}
 		c.errorf(inv.at, "%s %s in %s %s cannot be applied to given types;\n  required: %s\n  found:    %s\n  reason: %s",
-			kind, name, strings.Fields(describe(m.Owner))[0], owner, cmp.Or(types.Join(m.Params, ","), "no arguments"), found, reason)
+			kind, name, classKind(m.Owner), owner, cmp.Or(types.Sprintf("%s", m.Params), "no arguments"), found, reason)
 	default:
 		var details strings.Builder
 		for _, m := range candidates {
@@ -336,18 +337,28 @@ func (c *checker) reportInapplicable(inv *invocation, candidates []*types.Method
 	}
 }
 
-// blameArgument reports the first argument that does not fit a method that is not generic.
+// blameArgument reports the first argument that does not fit, unless the fault is in a trailing argument of variable
+// arity or in the bounds of an inference variable.
 func (c *checker) blameArgument(inv *invocation, m *types.Method) bool {
 	t, subst := c.signature(inv, m)
-	if len(t.TypeParams) > 0 {
+	if inv.diamond {
 		return false
 	}
+	if len(t.TypeParams) > 0 {
+		_, subst = c.solver.Fresh(t.TypeParams, subst)
+	}
 	for i := range inv.args {
-		varargs, mark := m.Flags.Has(types.Varargs), c.solver.Mark()
-		param := subst.Apply(paramAt(t.Params, i, varargs))
+		if m.Flags.Has(types.Varargs) && i == len(t.Params)-1 {
+			break
+		}
+		param, mark := subst.Apply(t.Params[i]), c.solver.Mark()
+		c.solver.Conflict = nil
 		fits := c.fits(&inv.args[i], param, loose)
 		if c.solver.Undo(mark); fits {
 			continue
+		}
+		if !types.IsProper(param) && (c.solver.Conflict != nil || inv.args[i].poly != nil) {
+			break
 		}
 		c.commit(&inv.args[i], param, context{kind: loose})
 		inv.args[i] = operand{typ: types.Invalid}

@@ -2,7 +2,6 @@ package check
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/bromo-vm/bromo/internal/java/syntax"
@@ -19,15 +18,12 @@ func accessName(flags types.Flags) string {
 
 // checkOverrides compares a declared method with those of the supertypes (JLS 8.4.8, 9.4.1, 9.6.4.4).
 func (c *checker) checkOverrides(m *types.Method) {
-	k, overrides := m.Owner, false
+	k, overridden := m.Owner, []*types.Method(nil)
 	if m.IsConstructor() || slices.ContainsFunc(m.Params, types.IsErroneous) {
 		return
 	}
 	if k.Flags.Has(types.Enum) && m.Name == "finalize" && len(m.Params) == 0 {
 		c.errorf(m.Decl, "enums cannot have finalize methods")
-	}
-	if m.Flags.Has(types.Default) && c.u.IsObjectMethod(m) {
-		c.errorf(m.Decl, "default method %s in interface %s overrides a member of java.lang.Object", m.Name, k)
 	}
 	for _, ancestor := range k.Ancestors()[1:] {
 		owner := ancestor.Class()
@@ -37,22 +33,48 @@ func (c *checker) checkOverrides(m *types.Method) {
 			case other.Flags.Has(types.Static) && owner.Flags.Has(types.Interface):
 			case k.Flags.Has(types.Interface) && !other.Flags.Has(types.Public):
 			case c.u.Overrides(m, other, k):
-				overrides = true
+				overridden = append(overridden, other)
 				c.checkOverride(m, other, k)
 			case !types.SameErasure(m.Params, other.Params):
-			case m.Flags.Has(types.Static):
-				c.errorf(m.Decl, "name clash: %s in %s and %s in %s have the same erasure, yet neither hides the other", m, k, other, owner)
 			default:
-				c.errorf(m.Decl, "name clash: %s in %s and %s in %s have the same erasure, yet neither overrides the other", m, k, other, owner)
+				c.errorClash(m.Decl, m, other, k)
 			}
 		}
+	}
+	c.checkIndirectClash(m, overridden)
+	if m.Flags.Has(types.Default) && c.u.IsObjectMethod(m) {
+		c.errorf(m.Decl, "default method %s in interface %s overrides a member of java.lang.Object", m.Name, k)
 	}
 	switch at := c.findAnnotation(m.Decl.Mods, "java/lang/Override"); {
 	case at == nil:
 	case m.Flags.Has(types.Static):
 		c.errorf(at, "static methods cannot be annotated with @Override")
-	case !overrides && !isAccessor(m):
+	case overridden == nil && !isAccessor(m):
 		c.errorf(at, "method does not override or implement a method from a supertype")
+	}
+}
+
+func (c *checker) errorClash(at syntax.Node, m, other *types.Method, k *types.Class) {
+	verb := "overrides"
+	if m.Flags.Has(types.Static) {
+		verb = "hides"
+	}
+	c.errorf(at, "name clash: %s(%s) in %s and %[1]s(%[4]s) in %s have the same erasure, yet neither %s the other",
+		m.Name, c.u.MethodTypeIn(k.This, m).Params, m.Owner, c.u.MethodTypeIn(k.This, other).Params, other.Owner, verb)
+}
+
+// checkIndirectClash reports a method that has the erasure of one that m overrides, and so of m's bridge (JLS 8.4.8.3).
+func (c *checker) checkIndirectClash(m *types.Method, overridden []*types.Method) {
+	k := m.Owner
+	for _, bridged := range overridden {
+		if m.Flags.Has(types.Static) || types.SameErasure(m.Params, bridged.Params) {
+			continue
+		}
+		for _, other := range c.u.MemberMethods(k, m.Name) {
+			if other != m && other.Owner != k && types.SameErasure(other.Params, bridged.Params) && !c.overrideEquivalent(k.This, m, other) {
+				c.errorf(m.Decl, "name clash: %s has two methods with the same erasure, yet neither overrides the other", describe(k))
+			}
+		}
 	}
 }
 
@@ -79,14 +101,11 @@ func (c *checker) checkOverride(m, other *types.Method, k *types.Class) {
 	case accessRank(m.Flags) < accessRank(other.Flags):
 		reason = "attempting to assign weaker access privileges; was " + accessName(other.Flags)
 	case !c.u.ReturnSubstitutable(t, o):
-		if reason = fmt.Sprintf("return type %s is not compatible with %s", t.Result, o.Result); static {
+		if reason = types.Sprintf("return type %s is not compatible with %s", t.Result, o.Result); static {
 			verb = "cannot hide"
 		}
 	default:
-		allowed := o.Adapt(t).Throws
-		if len(t.TypeParams) != len(o.TypeParams) {
-			allowed = o.Erased().Throws
-		}
+		allowed := o.Erased().Throws // javac only warns about what erasure allows
 		i := slices.IndexFunc(t.Throws, func(thrown types.Type) bool { return c.u.IsChecked(thrown) && !c.u.Covers(allowed, thrown) })
 		if i < 0 {
 			return
@@ -134,6 +153,7 @@ func (c *checker) checkInheritance(k *class) {
 			c.errorf(k.Decl, "%s is not abstract and does not override abstract method %s in %s", k, &seen, m.Owner)
 		}
 	}
+	c.checkConcreteRivals(k.Class)
 	if len(k.Interfaces) == 0 || len(k.Interfaces) == 1 && k.Super == c.u.Object {
 		return
 	}
@@ -163,7 +183,13 @@ func (c *checker) checkRivals(k *types.Class, m *types.Method) {
 		return
 	}
 	for _, other := range members {
-		if other == m || !c.overrideEquivalent(k.This, m, other) {
+		if other == m || other.Owner == k || len(other.Params) != len(m.Params) {
+			continue
+		}
+		if !c.overrideEquivalent(k.This, m, other) {
+			if types.SameErasure(m.Params, other.Params) && other.Owner != m.Owner {
+				c.errorClash(k.Decl, other, m, k)
+			}
 			continue
 		}
 		t, o := c.u.MethodTypeIn(k.This, m), c.u.MethodTypeIn(k.This, other)
@@ -172,6 +198,28 @@ func (c *checker) checkRivals(k *types.Class, m *types.Method) {
 			c.errorf(k.Decl, "types %s and %s are incompatible;\n  both define %s, but with unrelated return types", other.Owner, m.Owner, m)
 		case m.Flags.Has(types.Default) && other.Owner.Flags.Has(types.Interface):
 			c.errorf(k.Decl, "types %s and %s are incompatible;\n  %s inherits a default for %s that conflicts with another declaration", m.Owner, other.Owner, describe(k), m)
+		}
+	}
+}
+
+// checkConcreteRivals reports two concrete methods that a superclass's type arguments give one signature (JLS 8.4.8.4).
+func (c *checker) checkConcreteRivals(k *types.Class) {
+	if !k.Super.IsParameterized() || k.Flags.Has(types.Enum) {
+		return
+	}
+	for _, m := range k.Super.Class().Methods() {
+		concrete := func(m *types.Method) bool {
+			return m.Owner != k && !m.Flags.Has(types.Abstract|types.Default|types.Static|types.Private)
+		}
+		if m.IsConstructor() || !concrete(m) || len(m.Params) == 0 {
+			continue
+		}
+		members := c.u.MemberMethods(k, m.Name)
+		for _, other := range members {
+			if other != m && concrete(other) && slices.Contains(members, m) && c.overrideEquivalent(k.This, m, other) {
+				c.errorf(k.Decl, "methods %s from %s and %s from %s are inherited with the same signature",
+					m, k.Super, other, c.u.AsSuper(k.This, other.Owner))
+			}
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package check
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/bromo-vm/bromo/internal/java/flow"
@@ -71,7 +70,7 @@ func (c *checker) accessorFault(m *types.Method) string {
 	case !m.Flags.Has(types.Public):
 		return "accessor method must be public"
 	case !c.u.IsSame(m.Result, m.Owner.Field(m.Name).Type):
-		return fmt.Sprintf("return type of accessor method %s must match the type of record component %s", m, m.Name)
+		return types.Sprintf("return type of accessor method %s must match the type of record component %s", m, m.Name)
 	case m.Throws != nil:
 		return "throws clause not allowed for accessor method"
 	case m.TypeParams != nil:

@@ -1,6 +1,8 @@
 package check
 
 import (
+	"cmp"
+
 	"github.com/bromo-vm/bromo/internal/java/syntax"
 	"github.com/bromo-vm/bromo/internal/java/types"
 )
@@ -98,20 +100,21 @@ func methodKind(m *types.Method) string {
 	return "method"
 }
 
-func describe(k *types.Class) string {
-	kind := "class "
+func classKind(k *types.Class) string {
 	switch {
 	case k.Flags.Has(types.IsAnnotation):
-		kind = "@interface "
+		return "@interface"
 	case k.Flags.Has(types.Interface):
-		kind = "interface "
+		return "interface"
 	case k.Flags.Has(types.Enum):
-		kind = "enum "
+		return "enum"
 	case k.Flags.Has(types.Record):
-		kind = "record "
+		return "record"
 	}
-	return kind + k.String()
+	return "class"
 }
+
+func describe(k *types.Class) string { return classKind(k) + " " + k.String() }
 
 // links yields each link of the scope, and whether a static context lies between it and the present place.
 func (c *checker) links(yield func(s *scope, static bool) bool) {
@@ -200,7 +203,7 @@ func (c *checker) findType(id *syntax.Ident) types.Symbol {
 				continue
 			}
 			symbol = s.symbol
-		} else if v := types.FindTypeVar(s.member.class.TypeParams, id.Name); v != nil {
+		} else if v := types.FindTypeVar(s.member.class.TypeParams, id.Name); v != nil && (s.member.header || s.member.class.MemberClass(id.Name) == nil) {
 			symbol = v
 		} else if s.member.header {
 			continue
@@ -248,14 +251,14 @@ func (c *checker) errorNonStatic(at syntax.Node, kind string, name any) {
 }
 
 // errorNotFound reports an unknown name. The location is the type or package that was searched, if one was named.
-func (c *checker) errorNotFound(at syntax.Node, symbol, location string) {
+func (c *checker) errorNotFound(at syntax.Node, symbol, location string, hint ...string) {
 	if location == "" && c.member != nil && !c.member.header {
 		location = describe(c.class())
 	}
 	if location == "" {
-		c.errorf(at, "cannot find symbol\n  symbol: %s", symbol)
+		c.errorf(at, "cannot find symbol\n  symbol: %s%s", symbol, cmp.Or(hint...))
 	} else {
-		c.errorf(at, "cannot find symbol\n  symbol:   %s\n  location: %s", symbol, location)
+		c.errorf(at, "cannot find symbol\n  symbol:   %s\n  location: %s%s", symbol, location, cmp.Or(hint...))
 	}
 }
 

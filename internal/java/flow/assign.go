@@ -137,7 +137,7 @@ func (a *assignments) write(target syntax.Expr) {
 		a.diags.Errorf(pos, "cannot assign a value to final variable %s", v.Name)
 	case v.Kind == types.ExceptionParameter && isMultiCatch(v):
 		a.diags.Errorf(pos, "multi-catch parameter %s may not be assigned", v.Name)
-	case v.Kind == types.Parameter:
+	case v.Kind == types.Parameter || v.Kind == types.ExceptionParameter:
 		a.diags.Errorf(pos, "final parameter %s may not be assigned", v.Name)
 	case a.repeated:
 		a.diags.Errorf(pos, "variable %s might be assigned in loop", v.Name)
@@ -264,7 +264,7 @@ func (a *assignments) classBody(decl *syntax.ClassDecl) {
 		a.walk(code)
 	}
 	for _, v := range a.vars[scope:] {
-		a.requireSet(v, v.Decl.Head().Pos, "variable %s not initialized in the default constructor")
+		a.requireSet(v, v.Decl.Head().Pos, uninitialized)
 	}
 	for _, m := range a.class.Methods() {
 		a.state, a.vars = before, a.vars[:scope]

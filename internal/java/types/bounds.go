@@ -24,13 +24,6 @@ const (
 
 func (*InferenceVar) isType() {}
 
-func (v *InferenceVar) String() string {
-	if v.Inst != nil {
-		return v.Inst.String()
-	}
-	return v.Param.Name
-}
-
 // Solver makes inference variables, and keeps a trail of their changes so that an attempt can be undone.
 type Solver struct {
 	u     *Universe

@@ -121,12 +121,11 @@ func (u *Universe) distinctParameterizations(s, t *ClassType, depth int) bool {
 			continue
 		}
 		a, b := u.AsSuper(s, ancestor.class), t.view(ancestor)
-		if a == nil || len(a.Args) != len(b.Args) {
-			continue
-		}
-		for i := range a.Args {
-			if u.distinctArguments(a.Args[i], b.Args[i], depth+1) {
-				return true
+		for ; a != nil && b != nil && len(a.Args) == len(b.Args); a, b = a.Outer, b.Outer {
+			for i := range a.Args {
+				if u.distinctArguments(a.Args[i], b.Args[i], depth+1) {
+					return true
+				}
 			}
 		}
 	}

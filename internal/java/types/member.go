@@ -93,11 +93,11 @@ func (u *Universe) Overrides(m, other *Method, origin *Class) bool {
 func (u *Universe) Implementation(c *Class, m *Method) *Method {
 	for _, ancestor := range c.Ancestors() {
 		owner := ancestor.Class()
-		if owner != c && owner.Flags.Has(Interface) {
+		if owner != c && (owner.Flags | c.Flags).Has(Interface) {
 			break
 		}
 		for _, candidate := range owner.MethodsNamed(m.Name) {
-			if candidate == m || u.Overrides(candidate, m, c) {
+			if candidate == m || (owner == c || !candidate.Flags.Has(Private)) && u.Overrides(candidate, m, c) {
 				return candidate
 			}
 		}

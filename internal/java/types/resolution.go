@@ -119,19 +119,19 @@ func (s *Solver) instantiate(group []*InferenceVar, candidates []Type) bool {
 
 // resolveByFreshVars is the second attempt of JLS 18.4, for variables whose bounds mention each other.
 func (s *Solver) resolveByFreshVars(group []*InferenceVar) bool {
-	candidates := make([]Type, len(group))
+	candidates, unknown := make([]Type, len(group)), &Wildcard{}
 	for i, v := range group {
 		if all(v.bounds[upper], IsProper) {
 			candidates[i] = s.candidate(v, upper)
 		} else {
-			candidates[i] = &TypeVar{Name: v.Param.Name, Bound: s.u.Object, Wildcard: &Wildcard{}}
+			candidates[i] = &TypeVar{Name: v.Param.Name, Bound: s.u.Object, Wildcard: unknown}
 		}
 	}
 	for i, v := range group {
 		v.Inst = candidates[i]
 	}
 	for _, v := range group {
-		if fresh, ok := v.Inst.(*TypeVar); ok && fresh.Wildcard != nil && isObject(fresh.Bound) && fresh.Name == v.Param.Name {
+		if fresh, ok := v.Inst.(*TypeVar); ok && fresh.Wildcard == unknown {
 			bounds := slices.DeleteFunc(s.properBounds(v, upper), func(b Type) bool { return reaches(b, fresh) })
 			if glb := s.u.Glb(bounds...); glb != Invalid {
 				fresh.Bound = glb
@@ -168,6 +168,9 @@ func (u *Universe) InferSubtype(t Type, c *Class) *ClassType {
 // InferFunctional returns the parameterization of a functional interface type with wildcards that the parameter
 // types of an explicitly typed lambda imply (JLS 18.5.3).
 func (u *Universe) InferFunctional(target Type, params []Type) Type {
+	if _, both := target.(*Intersection); both {
+		return mapParts(target, func(part Type) Type { return u.InferFunctional(part, params) })
+	}
 	t, ok := target.(*ClassType)
 	if !ok || !t.HasWildcards() {
 		return target
@@ -199,8 +202,7 @@ func matchParameters(pattern, t Type, params []*TypeVar, args []Type) bool {
 			return true
 		}
 	}
-	if _, wild := t.(*Wildcard); wild || !MentionsAny(pattern, params) {
-		return true
-	}
-	return sameStructure(pattern, t, func(p, t Type) bool { return matchParameters(p, t, params, args) }) || vague(t) || !IsGeneric(t) && Erasure(pattern) == t
+	_, wild := t.(*Wildcard)
+	return !MentionsAny(pattern, params) || sameStructure(pattern, t, func(p, t Type) bool { return matchParameters(p, t, params, args) }) ||
+		wild || vague(t) || Erasure(pattern) == t
 }

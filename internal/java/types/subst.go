@@ -115,6 +115,8 @@ func (s Subst) ApplyMethod(t MethodType) MethodType {
 	return t.Map(s.Apply)
 }
 
+const capturedName = "CAP"
+
 // Capture applies capture conversion (JLS 5.1.10).
 func (u *Universe) Capture(t Type) Type {
 	if c, ok := t.(*ClassType); ok && c.HasWildcards() {
@@ -134,7 +136,7 @@ func (u *Universe) capture(t *ClassType) *ClassType {
 	}
 	for i, arg := range t.Args {
 		if w, ok := arg.(*Wildcard); ok {
-			captured.Args[i] = &TypeVar{Name: "CAP#1", Bound: u.Object, Wildcard: w}
+			captured.Args[i] = &TypeVar{Name: capturedName, Bound: u.Object, Wildcard: w}
 		}
 	}
 	subst := captured.Subst()

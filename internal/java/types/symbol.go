@@ -244,13 +244,6 @@ func (c *Class) QualifiedName() string {
 	case Member:
 		return c.Outer.QualifiedName() + "." + c.Simple
 	}
-	return c.String()
-}
-
-func (c *Class) String() string {
-	if c.Nesting == Anonymous {
-		return "<anonymous " + strings.ReplaceAll(c.Name, "/", ".") + ">"
-	}
 	return c.Simple
 }
 
@@ -304,21 +297,6 @@ func (m *Method) IsConstructor() bool { return m.Name == syntax.ConstructorName 
 func (m *Method) IsSignaturePolymorphic() bool {
 	return m.Flags&(Native|Varargs) == Native|Varargs && len(m.Params) == 1 &&
 		(m.Owner.Name == "java/lang/invoke/MethodHandle" || m.Owner.Name == "java/lang/invoke/VarHandle")
-}
-
-// String spells the method as javac's diagnostics do.
-func (m *Method) String() string {
-	name, params := m.Name, Join(m.Params, ",")
-	if m.IsConstructor() {
-		name = m.Owner.String()
-	}
-	if m.Flags.Has(Varargs) {
-		params = strings.TrimSuffix(params, "[]") + "..."
-	}
-	if len(m.TypeParams) > 0 {
-		name = "<" + Join(AsTypes(m.TypeParams), ",") + ">" + name
-	}
-	return name + "(" + params + ")"
 }
 
 // VarKind tells the kinds of variable apart (JLS 4.12.3).
