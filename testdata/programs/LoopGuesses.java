@@ -55,6 +55,9 @@ public class LoopGuesses {
         test("constant trips", (a, from, to, step) -> { long n = 0; for (int i = 0; i < 5; i++) n = n * 3 + a[from + i]++; return n; });
         test("scan", (a, from, to, step) -> { int i = from; while (a[i] < 2000 && a[i] != to && i != 40) i++; return i; });
         test("neighbours", (a, from, to, step) -> { long n = 0; for (int i = from; i < to; i++) n = n * n + a[i + 1] + (i < 0 ? 0 : a[i]); return n; });
+        Box one = new Box(), two = new Box();
+        test("fields", (a, from, to, step) -> { Box p = one, q = from < 3 ? one : two; for (int i = from; i < to; i++) { p.value += a[i]; q.value ^= i; } return p.value; });
+        test("field index", (a, from, to, step) -> { Box p = one; p.value = 0; for (int i = from; i < to; i++) { a[p.value++] = i; a[p.value++]++; } return p.value; });
         test("nested", (a, from, to, step) -> { for (int i = from; i < to; i++) { a[i]++; for (int j = 0; j < i; j++) a[j + step] += a[i]; } return 0; });
 
         Box box = new Box();

@@ -1,4 +1,5 @@
 // flags: -Xbatch -XX:Tier3InvocationThreshold=5 -XX:Tier4InvocationThreshold=20
+import java.nio.*;
 import java.util.*;
 
 /** Loops that vectorise, or nearly do, over every length around the sizes of vectors. */
@@ -12,6 +13,9 @@ public class Vectors {
     static short[] s;
     static char[] c;
     static boolean[] t;
+    static long total;
+    static int position;
+    static final ByteBuffer DIRECT = ByteBuffer.allocateDirect(8 * SIZE).order(ByteOrder.LITTLE_ENDIAN);
 
     interface Loop { long run(int n, int k); }
 
@@ -63,6 +67,8 @@ public class Vectors {
         test("booleans", (n, k) -> { for (int i = 0; i < n; i++) t[i] = t[i + 1] ^ t[i]; return 0; });
         test("floats", (n, k) -> { for (int i = 0; i < n; i++) f[i] = Math.abs(-f[i] * k + g[i]) / (g[i] - 3); return 0; });
         test("doubles", (n, k) -> { for (int i = 0; i < n; i++) d[i] = Math.sqrt(Math.abs(d[i])) / e[i] - -e[i] * 0.1; return 0; });
+        test("rounding", (n, k) -> { for (int i = 0; i < n; i++) e[i] = Math.floor(e[i]) + 3 * Math.ceil(d[i]) - Math.rint(e[i] * 1.5); return 0; });
+        test("least", (n, k) -> { for (int i = 0; i < n; i++) { e[i] = Math.min(d[i], -d[i + 5]); g[i] = Math.max(-f[i], f[i + 5] * 0); } return 0; });
         test("fused", (n, k) -> { for (int i = 0; i < n; i++) { d[i] = Math.fma(e[i], 0.3, d[i]); f[i] = Math.fma(g[i], g[i], k); } return 0; });
         test("fills", (n, k) -> { for (int i = 0; i < n; i++) { y[i] = (byte) k; c[i] = 'x'; l[i] = -k; f[i] = k; t[i] = true; } return 0; });
         test("indices", (n, k) -> { int j = k; for (int i = 0; i < n; i++, j -= 3) { a[i] = i * j; m[i] = i; } return j; });
@@ -106,6 +112,8 @@ public class Vectors {
     static void reductions() {
         test("sums", (n, k) -> { int x = k; long w = -k; for (int i = 0; i < n; i++) { x += a[i] * b[i]; w = w - a[i] + l[i]; } return x + w; });
         test("extremes", (n, k) -> { int lo = k; long hi = k; for (int i = 0; i < n; i++) { lo = Math.min(lo, b[i]); hi = Math.max(m[i], hi); } return lo + hi; });
+        test("greatest", (n, k) -> { double x = -0.0; float w = k; for (int i = 1; i < n; i++) { x = Math.max(x, a[i] * 0.5); w = Math.min(g[i], w); } return Double.hashCode(x) + Float.hashCode(w); });
+        test("fields", (n, k) -> { position = k; for (int i = 0; i < n; i++) { total += a[i]; b[position++] = i; } return total + position; });
         test("bitwise", (n, k) -> { int x = -1, o = k; long w = k; for (int i = 0; i < n; i++) { x &= b[i] | 0x7F0; o |= b[i] & 0x55; w ^= l[i]; } return x * 1000 + o + w; });
         test("hash", (n, k) -> { int h = k; for (int i = 0; i < n; i++) h = 31 * h + y[i]; return h; });
         test("long hash", (n, k) -> { long h = k; for (int i = 0; i < n; i++) h = (h << 5) - h - l[i] * 3; return h; });
@@ -132,6 +140,9 @@ public class Vectors {
         test("backward hash", (n, k) -> { int h = 0; for (int i = n; i >= 0; i--) h = h * 31 + a[i]; return h; });
         test("fixed element", (n, k) -> { for (int i = 9; i < n; i++) e[i] += e[k * 10] * d[i + 1] + e[3]; return 0; });
         test("fixed byte", (n, k) -> { for (int i = n; i > 9; i--) y[i] += y[k * 10]; return 0; });
+        test("buffer", (n, k) -> { ByteBuffer v = ByteBuffer.wrap(y).order(ByteOrder.LITTLE_ENDIAN); long x = 0; for (int i = 0; i < n / 4; i++) x += v.getInt(i * 4 + k); return x; });
+        test("direct", (n, k) -> { long x = 0; for (int i = 0; i < n; i++) DIRECT.putInt(4 * i + k, a[i]); for (int i = n; i > 0; i--) x += DIRECT.getShort(2 * i); return x; });
+        test("askew", (n, k) -> { for (int i = 0; i < n; i++) DIRECT.putInt(4 * i + k * 4 + k % 3, DIRECT.getInt(4 * i + 2) + i); return DIRECT.hashCode(); });
         test("search", (n, k) -> { int i = 0; for (; i < n; i++) if (b[i] == k) break; return i; });
         test("copy until", (n, k) -> { int i = 0; for (; i < n && (c[i] & 127) != k; i++) y[i] = (byte) c[i]; return i; });
         test("sum until", (n, k) -> { long x = 0; int h = 1; for (int i = 0; i < n && (a[i] & 255) != k; i++) { x += l[i]; h = h * 33 + b[i]; } return x ^ h; });

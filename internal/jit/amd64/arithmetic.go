@@ -146,6 +146,9 @@ func (e *Emitter) shift(id ssa.ID) {
 	}
 }
 
+// roundQuietly keeps a rounding from signalling that it is inexact.
+const roundQuietly = 8
+
 // scalar adds the prefix that makes an opcode work on one float or double.
 func scalar(t ssa.Type, op opcode) opcode {
 	if t == ssa.Float {
@@ -176,9 +179,8 @@ func (e *Emitter) floating(id ssa.ID) {
 	case ssa.Fma:
 		e.multiplyAdd(id)
 	case ssa.Round:
-		const quietly = 8
 		e.vex(bits32, vRoundsd, dst, x, in(x))
-		e.bytes(byte(v.Aux) | quietly)
+		e.bytes(byte(v.Aux) | roundQuietly)
 	case ssa.Reinterpret:
 		e.move(t, regalloc.In(dst), regalloc.In(x))
 	case ssa.Compare:

@@ -118,6 +118,8 @@ func laneOpcode(v *ssa.Value, arguments int) opcode {
 		return forLanes(v.Kind, 0, 0, 0, 0, vDiv)
 	case ssa.Sqrt:
 		return forLanes(v.Kind, 0, 0, 0, 0, vSqrt)
+	case ssa.Round:
+		return forLanes(v.Kind, 0, 0, 0, 0, packed0F3A|0x08|opcode(v.Kind.Size()/8))
 	case ssa.Fma:
 		return forLanes(v.Kind, 0, 0, 0, 0, q|0xB8)
 	case ssa.And:
@@ -222,7 +224,10 @@ func (e *Emitter) vector(id ssa.ID) {
 	case v.Op == ssa.Half:
 		e.upperHalf(size, dst, arg(0))
 	case v.Op == ssa.FirstLane:
-		e.vex(sizeOf(v.Type), vToBits, arg(0), unused, in(dst))
+		e.move(v.Type, regalloc.In(dst), e.arg(id, 0))
+	case v.Op == ssa.Round:
+		e.lanes(size, op, dst, unused, in(arg(0)))
+		e.bytes(byte(v.Aux) | roundQuietly)
 	case v.Op == ssa.Select:
 		e.chooseLanes(v, dst, arg(0), arg(1), arg(2), arg(3))
 	case isTruncation(v):

@@ -1,6 +1,9 @@
 package loops
 
 import (
+	"cmp"
+	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/bromo-vm/bromo/internal/classfile"
@@ -10,15 +13,19 @@ import (
 
 // This file decides which accesses a vector loop can make, and what must be checked before it does.
 
-// addAccess reports whether an access is to the same primitive of an array each time, or to the next.
+// addAccess reports whether an access is to the same primitive each time, or to the next.
 func (p *plan) addAccess(id ssa.ID, followsExit bool) bool {
-	v, array, index := *p.Value(id), p.Arg(id, 0), p.Arg(id, 1)
-	if v.Flags&(ssa.Volatile|ssa.RawIfNull) != 0 || v.Kind == classfile.Reference || 1<<v.Shift != v.Kind.Size() ||
-		p.TypeOf(array) != ssa.Ref || !p.isInvariant(array) {
+	v := *p.Value(id)
+	array, index := p.operands(id)
+	if v.Flags&ssa.Volatile != 0 || v.Kind == classfile.Reference || !p.isInvariant(array) || array != ssa.None && p.TypeOf(array) != ssa.Ref {
 		return false
 	}
+	if v.Op == ssa.Store && v.Flags == 0 && p.Arg(id, 1) == ssa.None && array != ssa.None {
+		p.deferred = append(p.deferred, id)
+		return !followsExit && !p.isAvoidable(v.Block) && p.phiStoredBy(id) >= 0
+	}
 	if followsExit || p.isAvoidable(v.Block) {
-		if v.Flags&ssa.Element == 0 || v.Aux != heap.ElementsOffset {
+		if v.Flags&ssa.Element == 0 || v.Aux != heap.ElementsOffset || p.TypeOf(index) != ssa.Int {
 			return false
 		}
 		p.unsure = append(p.unsure, id)
@@ -26,32 +33,62 @@ func (p *plan) addAccess(id ssa.ID, followsExit bool) bool {
 	if v.Op == ssa.Store && p.isAvoidable(v.Block) {
 		p.masks[id] = p.reaches(v.Block)
 	}
-	p.body = append(p.body, id)
-	step, ok := p.constantStride(p.indexOf(id))
-	switch {
-	case !ok || p.TypeOf(index) == ssa.Long:
+	if p.body = append(p.body, id); !p.isLinearIf(index, maxDepth, &p.widened) {
 		return false
-	case step == 0:
+	}
+	step, ok := p.smallConstant(p.stride(index))
+	if ok && step == 0 {
 		p.fixed = append(p.fixed, id)
 		return v.Op == ssa.Load && v.Flags&ssa.Element != 0
-	case p.direction == 0:
-		p.direction = step
+	}
+	if p.direction == 0 {
+		p.direction = int64(cmp.Compare(step, 0))
 	}
 	p.accesses = append(p.accesses, id)
-	return step == p.direction && step*step == 1
+	return ok && step<<v.Shift == p.direction<<p.sizeShift(id)
 }
 
-func (p *plan) indexOf(access ssa.ID) ssa.ID {
-	if index := p.Arg(access, 1); index != ssa.None {
-		return index
+// operands returns the object that an access is to, or None if its index is an absolute address, and the index.
+func (p *plan) operands(access ssa.ID) (array, index ssa.ID) {
+	array, index = p.Arg(access, 0), p.Arg(access, 1)
+	switch {
+	case index != ssa.None:
+		return array, index
+	case p.TypeOf(array) == ssa.Long && p.Value(access).Shift == 0:
+		return ssa.None, array
 	}
-	return p.Int(0)
+	return array, p.Int(0)
+}
+
+func (p *plan) sizeShift(access ssa.ID) uint8 {
+	return uint8(bits.TrailingZeros(uint(p.Value(access).Kind.Size())))
+}
+
+func (p *plan) isElement(access ssa.ID) bool { return p.Value(access).Flags&ssa.Element != 0 }
+
+// phiStoredBy returns the position of the phi whose next value a store writes, or -1.
+func (p *plan) phiStoredBy(store ssa.ID) int {
+	return slices.IndexFunc(p.Phis(p.header), func(phi ssa.ID) bool { return p.next(phi) == p.Arg(store, 2) })
+}
+
+// skipIfWrapping leaves the detour unless the ints in the addresses stay clear of being negative.
+func (p *plan) skipIfWrapping(d *detour, iterations ssa.ID) {
+	const maxIterations = 1 << 32 // with which the products cannot overflow
+	for _, x := range p.widened {
+		count, first := p.unsigned(iterations), p.initial(x)
+		if p.TypeOf(iterations) == ssa.Long {
+			p.skipUnless(d, ssa.If(count, ssa.Below, p.Constant(ssa.Long, maxIterations)))
+		}
+		last := p.Binary(ssa.Add, p.unsigned(first), p.Binary(ssa.Mul, p.With(ssa.Add, count, -1), p.Convert(ssa.Long, p.stride(x))))
+		p.skipUnless(d, ssa.If(p.Binary(ssa.Or, p.unsigned(first), last), ssa.BelowEq, p.Constant(ssa.Long, math.MaxInt32)))
+	}
 }
 
 // skipIfOutOfBounds leaves the detour unless every iteration could make every access.
 func (p *plan) skipIfOutOfBounds(d *detour, iterations ssa.ID) {
 	for _, id := range p.unsure {
-		array, first := p.Arg(id, 0), p.initial(p.indexOf(id))
+		array, index := p.operands(id)
+		first := p.initial(index)
 		p.skipUnless(d, ssa.If(array, ssa.Ne, p.Null()))
 		length := p.lengthOf(array)
 		p.skipUnless(d, ssa.If(first, ssa.Below, length))
@@ -80,18 +117,30 @@ func (p *plan) locate() map[ssa.ID]place {
 	}
 	places, streams := map[ssa.ID]place{}, map[stream]place{}
 	for _, id := range slices.Concat(p.accesses, p.fixed) {
-		v, array, index := *p.Value(id), p.Arg(id, 0), p.indexOf(id)
+		v := *p.Value(id)
+		array, index := p.operands(id)
 		common, n := p.splitConstant(index)
 		key, ahead := stream{array, common, v.Shift}, n<<v.Shift+v.Aux
 		first, known := streams[key]
 		if !known {
 			start := p.With(ssa.Add, p.With(ssa.Shl, p.unsigned(p.initial(index)), int64(v.Shift)), v.Aux)
-			first = place{p.Binary(ssa.Add, p.addressOf(array), start), -ahead}
+			first = place{p.Binary(ssa.Add, p.origin(array, v.Flags), start), -ahead}
 			streams[key] = first
 		}
 		places[id] = place{first.address, first.offset + ahead}
 	}
 	return places
+}
+
+// origin computes the address that an access's index counts from.
+func (p *plan) origin(array ssa.ID, flags ssa.Flags) ssa.ID {
+	switch zero := p.Constant(ssa.Long, 0); {
+	case array == ssa.None:
+		return zero
+	case flags&ssa.RawIfNull != 0:
+		return p.Choose(ssa.If(array, ssa.Eq, p.Null()), zero, p.addressOf(array))
+	}
+	return p.addressOf(array)
 }
 
 // lead computes by how many bytes one place is ahead of another, in the direction of the loop, and adds a constant.
@@ -117,13 +166,13 @@ func (p *plan) skipIfOverlapping(d *detour, places map[ssa.ID]place, lanes int) 
 	checked := map[[2]place]bool{}
 	for i, earlier := range p.accesses {
 		for _, later := range p.accesses[i+1:] {
-			pair, shift := [2]place{places[later], places[earlier]}, p.Value(earlier).Shift
+			pair, shift := [2]place{places[later], places[earlier]}, p.sizeShift(earlier)
 			if !p.mayConflict(earlier, later) || checked[pair] {
 				continue
 			}
 			apart := ssa.If(p.lead(pair[0], pair[1], -1), ssa.AboveEq, p.Constant(ssa.Long, int64(lanes)<<shift-1))
 			holds, known := p.Decide(apart)
-			if known && !holds || shift != p.Value(later).Shift {
+			if known && !holds || shift != p.sizeShift(later) {
 				return false
 			}
 			if !known {
@@ -150,8 +199,8 @@ func (p *plan) skipIfOverwritten(d *detour, places map[ssa.ID]place, iterations 
 			if !p.mayConflict(load, store) {
 				continue
 			}
-			shift := p.Value(store).Shift
-			if checks++; checks > maxOverlapChecks || shift != p.Value(load).Shift {
+			shift := p.sizeShift(store)
+			if checks++; checks > maxOverlapChecks || !p.isElement(store) {
 				return false
 			}
 			written := p.With(ssa.Shl, p.unsigned(iterations), int64(shift))

@@ -42,7 +42,7 @@ func (l *loop) foldIndex(access ssa.ID, indexed map[ssa.ID]ssa.BlockID) {
 // splitConstant returns a value as the sum of another and a small constant.
 func (l *loop) splitConstant(id ssa.ID) (ssa.ID, int64) {
 	if l.Value(id).Op == ssa.Add {
-		if n, ok := l.ConstantBits(l.Arg(id, 1)); ok && -maxStep < n && n < maxStep {
+		if n, ok := l.smallConstant(l.Arg(id, 1)); ok {
 			return l.Arg(id, 0), n
 		}
 	}

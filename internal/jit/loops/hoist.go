@@ -9,14 +9,19 @@ import (
 	"github.com/bromo-vm/bromo/internal/jit/ssa"
 )
 
-// Hoist moves invariant arithmetic, loads and guards out of loops. mayChange reports whether a loop may write what a
-// load reads.
+// Memory says what may change the result of a load.
+type Memory interface {
+	IsChangedIn(loop ssa.LoopID, load ssa.ID) bool
+	Overwrites(value, load ssa.ID) bool
+}
+
+// Hoist moves invariant arithmetic, loads and guards out of loops.
 //
 // Nothing but its position ties a load to the checks that make it safe. So it stays if any test that is left before it
 // looks at the same object, and an index or a divisor is checked afresh.
-func Hoist(f *ssa.Func, mayChange func(ssa.LoopID, ssa.ID) bool) (changed bool) {
+func Hoist(f *ssa.Func, memory Memory) (changed bool) {
 	for l := range hotLoops(f, outward) {
-		h := hoister{loop: l, mayChange: mayChange, tested: map[ssa.ID]bool{}}
+		h := hoister{loop: l, memory: memory, tested: map[ssa.ID]bool{}}
 		for _, b := range l.blocks() {
 			frequent := f.Block(b).Loop == l.id && l.isFrequent(b)
 			f.Block(b).Values = slices.DeleteFunc(f.Block(b).Values, func(id ssa.ID) bool {
@@ -28,16 +33,20 @@ func Hoist(f *ssa.Func, mayChange func(ssa.LoopID, ssa.ID) bool) (changed bool) 
 				return false
 			})
 		}
+		for _, load := range h.updated {
+			changed = h.promote(load) || changed
+		}
 	}
 	return changed
 }
 
 type hoister struct {
 	*loop
-	mayChange func(ssa.LoopID, ssa.ID) bool
-	tested    map[ssa.ID]bool // the objects that the loop has looked at so far
+	memory Memory
+	tested map[ssa.ID]bool // the objects that the loop has looked at so far
 	// switched holds the invariant branches so far. What only one arm checks is unlikely to hold for the other.
 	switched []ssa.BlockID
+	updated  []ssa.ID // the loads that stay only because the loop writes
 }
 
 func (h *hoister) noteTest(id ssa.ID) {
@@ -92,6 +101,9 @@ func (h *hoister) hoist(id ssa.ID) bool {
 		return false
 	}
 	if v.Op == ssa.Load && !h.isSteady(id) {
+		if h.mayPromote(id) {
+			h.updated = append(h.updated, id)
+		}
 		return false
 	}
 	isDivision := (v.Op == ssa.Div || v.Op == ssa.Rem) && !v.Type.IsFloating()
@@ -131,7 +143,7 @@ func (h *hoister) isSteady(load ssa.ID) bool {
 	if index := h.Arg(load, 1); index != ssa.None && (v.Flags&ssa.Element == 0 || h.TypeOf(index) != ssa.Int) {
 		return false
 	}
-	return v.Flags&ssa.Immutable != 0 || h.TypeOf(h.Arg(load, 0)) == ssa.Ref && !h.mayChange(h.id, load)
+	return v.Flags&ssa.Immutable != 0 || h.TypeOf(h.Arg(load, 0)) == ssa.Ref && !h.memory.IsChangedIn(h.id, load)
 }
 
 func (h *hoister) inBounds(element ssa.ID) ssa.Test {

@@ -18,10 +18,13 @@ const (
 )
 
 // isLinear needs the loop to have one latch.
-func (l *loop) isLinear(id ssa.ID) bool { return l.isLinearWithin(id, maxDepth) }
+func (l *loop) isLinear(id ssa.ID) bool { return l.isLinearIf(id, maxDepth, nil) }
 
-func (l *loop) isLinearWithin(id ssa.ID, depth int) bool {
+// isLinearIf accepts ints that are widened to longs, if there is a list to note them in. The value is then linear for
+// as long as those are not negative.
+func (l *loop) isLinearIf(id ssa.ID, depth int, widened *[]ssa.ID) bool {
 	v, args := l.Value(id), l.Args(id)
+	linear := func(i int) bool { return l.isLinearIf(args[i], depth-1, widened) }
 	switch {
 	case v.Type != ssa.Int && v.Type != ssa.Long:
 		return false
@@ -34,14 +37,16 @@ func (l *loop) isLinearWithin(id ssa.ID, depth int) bool {
 	}
 	switch v.Op {
 	case ssa.Add, ssa.Sub:
-		return l.isLinearWithin(args[0], depth-1) && l.isLinearWithin(args[1], depth-1)
+		return linear(0) && linear(1)
 	case ssa.Mul, ssa.Shl:
-		return l.isInvariant(args[1]) && l.isLinearWithin(args[0], depth-1) ||
-			v.Op == ssa.Mul && l.isInvariant(args[0]) && l.isLinearWithin(args[1], depth-1)
+		return l.isInvariant(args[1]) && linear(0) || v.Op == ssa.Mul && l.isInvariant(args[0]) && linear(1)
 	case ssa.Neg:
-		return l.isLinearWithin(args[0], depth-1)
-	case ssa.Convert:
-		return v.Type == ssa.Int && l.isLinearWithin(args[0], depth-1)
+		return linear(0)
+	case ssa.Convert, ssa.ZeroExtend:
+		if v.Type == ssa.Long && widened != nil {
+			*widened = append(*widened, args[0])
+		}
+		return (v.Type == ssa.Int || widened != nil) && linear(0)
 	}
 	return false
 }
@@ -72,7 +77,7 @@ func (l *loop) apply(id ssa.ID, operand func(ssa.ID) ssa.ID) ssa.ID {
 	switch v.Op {
 	case ssa.Neg:
 		return l.Unary(ssa.Neg, x)
-	case ssa.Convert:
+	case ssa.Convert, ssa.ZeroExtend:
 		return l.Convert(v.Type, x)
 	}
 	return l.Binary(v.Op, x, operand(l.Arg(id, 1)))
@@ -127,7 +132,11 @@ func (l *loop) constantStride(id ssa.ID) (int64, bool) {
 	if !l.isLinear(id) {
 		return 0, false
 	}
-	n, ok := l.ConstantBits(l.stride(id))
+	return l.smallConstant(l.stride(id))
+}
+
+func (l *loop) smallConstant(id ssa.ID) (int64, bool) {
+	n, ok := l.ConstantBits(id)
 	return n, ok && -maxStep < n && n < maxStep
 }
 

@@ -76,6 +76,9 @@ func signBit(lane cf.Kind) int64 { return -1 << (8*lane.Size() - 1) }
 
 // combine applies an operation to vectors of one type.
 func (w *widener) combine(op ssa.Op, lane cf.Kind, args ...ssa.ID) ssa.ID {
+	if op == ssa.FloatMin || op == ssa.FloatMax {
+		return w.floatingExtreme(op, lane, args[0], args[1])
+	}
 	v := ssa.Value{Op: op, Type: w.TypeOf(args[0]), Kind: lane}
 	if (op == ssa.Min || op == ssa.Max) && !w.unit.Supports(v, len(args)) {
 		if v.Op, v.Cond = ssa.Select, ssa.Lt; op == ssa.Max {
@@ -87,6 +90,17 @@ func (w *widener) combine(op ssa.Op, lane cf.Kind, args ...ssa.ID) ssa.ID {
 		return w.multiplyLongs(args[0], args[1])
 	}
 	return w.emit(v, args...)
+}
+
+// floatingExtreme gives a NaN if either is one, and counts -0 as less than 0.
+func (w *widener) floatingExtreme(op ssa.Op, lane cf.Kind, x, y ssa.ID) ssa.ID {
+	cond, signs := ssa.Lt, ssa.Or
+	if op == ssa.FloatMax {
+		cond, signs = ssa.Gt, ssa.And
+	}
+	result := w.choose(ssa.If(x, cond, y), lane, x, y, lane)
+	result = w.choose(ssa.If(x, ssa.Eq, y), lane, w.combine(signs, lane, x, y), result, lane)
+	return w.choose(ssa.If(x, ssa.Ne, x), lane, x, result, lane)
 }
 
 func (w *widener) shift(op ssa.Op, lane cf.Kind, x ssa.ID, count int64) ssa.ID {
@@ -212,7 +226,10 @@ func (w *widener) translateExactly(id ssa.ID) ssa.ID {
 	for i, arg := range args {
 		args[i] = w.widen(arg)
 	}
-	return w.emit(ssa.Value{Op: v.Op, Type: w.typeFor(lane), Kind: lane}, args...)
+	if v.Op == ssa.FloatMin || v.Op == ssa.FloatMax {
+		return w.combine(v.Op, lane, args...)
+	}
+	return w.emit(ssa.Value{Op: v.Op, Type: w.typeFor(lane), Kind: lane, Aux: v.Aux}, args...)
 }
 
 // count returns the vector of a linear value.

@@ -220,6 +220,12 @@ func (l *loop) rejoin(d *detour, results []ssa.ID) {
 	clear(l.strides)
 }
 
+func (l *loop) insertPhi(b ssa.BlockID, t ssa.Type, args ...ssa.ID) ssa.ID {
+	phi := l.NewValue(ssa.Value{Op: ssa.Phi, Type: t, Block: b}, args...)
+	l.Block(b).Values = slices.Insert(l.Block(b).Values, 0, phi)
+	return phi
+}
+
 // renameState returns a state with its values replaced. Frames that stay the same are shared.
 func renameState(f *ssa.Func, id ssa.StateID, rename func(ssa.ID) ssa.ID) ssa.StateID {
 	if id == 0 {

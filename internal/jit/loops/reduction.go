@@ -2,10 +2,10 @@ package loops
 
 import "github.com/bromo-vm/bromo/internal/jit/ssa"
 
-// reduction is a phi that only gathers integers, by an operation that may take them in any order. Floating-point sums
+// reduction is a phi that only gathers numbers, by an operation that may take them in any order. Floating-point sums
 // are not among them, since their rounding depends on the order.
 type reduction struct {
-	op ssa.Op // Add, And, Or, Xor, Min or Max
+	op ssa.Op // Add, And, Or, Xor, Min, Max, FloatMin or FloatMax
 	// factor is what each iteration multiplies a sum by. It is not one in a polynomial hash.
 	factor int64
 }
@@ -20,7 +20,7 @@ type partial struct {
 func (s *counted) findReductions() (map[ssa.ID]reduction, bool) {
 	reductions, partials := map[ssa.ID]reduction{}, map[ssa.ID]partial{}
 	for _, phi := range s.Phis(s.header) {
-		if t := s.TypeOf(phi); t != ssa.Int && t != ssa.Long {
+		if s.TypeOf(phi) == ssa.Ref {
 			return nil, false
 		}
 		if !s.isLinear(phi) {
@@ -67,7 +67,10 @@ func (s *counted) gathers(id ssa.ID, partials map[ssa.ID]partial) (op ssa.Op, fa
 	x, y := partials[args[0]], partials[args[1]]
 	onlyOne := x.phi != y.phi
 	n, isConstant := s.ConstantBits(args[1])
-	switch op = s.Value(id).Op; op {
+	if op = s.Value(id).Op; s.TypeOf(id).IsFloating() {
+		return op, 1, onlyOne && (op == ssa.FloatMin || op == ssa.FloatMax)
+	}
+	switch op {
 	case ssa.Add:
 		return ssa.Add, x.factor + y.factor, true
 	case ssa.Sub:

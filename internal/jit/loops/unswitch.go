@@ -38,7 +38,7 @@ func (l *loop) invariantBranch() (branch ssa.ID, size int) {
 			return ssa.None, 0
 		}
 		if branch == ssa.None && v.Op == ssa.Branch && l.hasInvariantArgs(id) &&
-			l.contains(b.Succs[0]) && l.contains(b.Succs[1]) && !b.Cold && b.Frequency >= minUnswitchedRuns*l.Block(l.preheader).Frequency {
+			!b.Cold && b.Frequency >= minUnswitchedRuns*l.Block(l.preheader).Frequency {
 			branch = id
 		}
 	}
@@ -157,8 +157,8 @@ func (t *twin) resultIn(id ssa.ID, b ssa.BlockID) ssa.ID {
 	case t.isCopy[b]:
 		return t.copies[id]
 	case t.merged[key] == ssa.None:
-		phi := t.NewValue(ssa.Value{Op: ssa.Phi, Type: t.TypeOf(id), Block: b})
-		t.merged[key], t.Block(b).Values = phi, slices.Insert(t.Block(b).Values, 0, phi)
+		phi := t.insertPhi(b, t.TypeOf(id))
+		t.merged[key] = phi
 		for _, pred := range t.Block(b).Preds {
 			t.AddArg(phi, t.resultIn(id, pred))
 		}

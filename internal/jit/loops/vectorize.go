@@ -2,6 +2,7 @@ package loops
 
 import (
 	"math/bits"
+	"slices"
 
 	cf "github.com/bromo-vm/bromo/internal/classfile"
 	"github.com/bromo-vm/bromo/internal/jit/ssa"
@@ -26,6 +27,10 @@ type plan struct {
 	// accesses each move by one element, all in one direction: 1 or -1. fixed holds the loads that do not move.
 	accesses, fixed []ssa.ID
 	direction       int64
+	// deferred holds the stores to fields, of which only the last matters.
+	deferred []ssa.ID
+	// widened holds the ints that addresses are linear in.
+	widened []ssa.ID
 	// unsure holds the accesses that the original might not make, and so might be out of bounds.
 	unsure []ssa.ID
 	masks  map[ssa.ID]ssa.ID    // of the stores that only some iterations make
@@ -81,7 +86,7 @@ func (p *plan) survey(body []ssa.ID) (ok bool) {
 				return false
 			}
 			leaves = leaves || p.mayLeave(id)
-		case v.Op == ssa.Phi && p.replaceMerge(id):
+		case v.Op == ssa.Phi && p.replaceMerge(id), v.Op == ssa.KeepAlive && p.hasInvariantArgs(id):
 		case (v.Op == ssa.Load || v.Op == ssa.Store) && p.addAccess(id, leaves):
 			stores = stores || v.Op == ssa.Store
 		case v.Op >= ssa.Add && v.Op <= ssa.Select:
@@ -93,6 +98,9 @@ func (p *plan) survey(body []ssa.ID) (ok bool) {
 	if leaves {
 		p.exits = p.leaves()
 	}
+	if len(p.deferred) > 0 && slices.ContainsFunc(p.accesses, func(id ssa.ID) bool { return !p.isElement(id) }) {
+		return false // that access may be to the field
+	}
 	p.reductions, ok = p.findReductions()
 	for _, r := range p.reductions {
 		ok = ok && (r.factor == 1 || p.direction >= 0)
@@ -102,12 +110,14 @@ func (p *plan) survey(body []ssa.ID) (ok bool) {
 
 // widestLane returns the size of the largest lane that the loop needs, and whether intLane is large enough.
 func (p *plan) widestLane() (size int, ok bool) {
+	// Where longs count or say what to access, the linear ones are unlikely to be wanted in vectors.
+	countsInLongs := p.TypeOf(p.counter.X) == ssa.Long || len(p.widened) > 0
 	size = p.intLane.Size()
 	for _, id := range p.accesses {
 		size = max(size, p.Value(id).Kind.Size())
 	}
 	for _, id := range p.body {
-		if p.TypeOf(id).IsWide() && !(p.isLinear(id) && p.TypeOf(p.counter.X) == ssa.Long) {
+		if p.TypeOf(id).IsWide() && (!countsInLongs || !p.isLinearIf(id, maxDepth, new([]ssa.ID))) {
 			size = cf.Long.Size()
 		}
 	}
@@ -121,6 +131,7 @@ func (p *plan) addLoop(lanes int) bool {
 	var d detour
 	iterations := p.enterRounds(&d, int64(lanes))
 	p.skipIfOutOfBounds(&d, iterations)
+	p.skipIfWrapping(&d, iterations)
 	places := p.locate()
 	w := newWidener(p, lanes)
 	w.failed = !p.skipIfOverlapping(&d, places, lanes) || !p.skipIfOverwritten(&d, places, iterations)

@@ -1,8 +1,6 @@
 package loops
 
 import (
-	"slices"
-
 	cf "github.com/bromo-vm/bromo/internal/classfile"
 	"github.com/bromo-vm/bromo/internal/jit/ssa"
 )
@@ -64,6 +62,9 @@ func (w *widener) build(places map[ssa.ID]place, iterations ssa.ID) []ssa.ID {
 		return w.advanced(phi, iterations)
 	})
 	w.Emit(ssa.Value{Op: ssa.EndVectors})
+	for _, id := range w.deferred {
+		w.Emit(*w.Value(id), w.Arg(id, 0), ssa.None, results[w.phiStoredBy(id)])
+	}
 	return results
 }
 
@@ -85,13 +86,14 @@ func (w *widener) firstLaneDelay() int64 {
 	return 0
 }
 
-// lowest returns the offset of the first lane of an access.
-func (w *widener) lowest(at place, shift uint8) int64 { return at.offset - w.firstLaneDelay()<<shift }
+// accessAt returns an access as one to a vector, indexed by the iterations so far.
+func (w *widener) accessAt(id ssa.ID, at place) ssa.Value {
+	v, shift := w.Value(id), w.sizeShift(id)
+	return ssa.Value{Op: v.Op, Kind: v.Kind, Shift: shift, Aux: at.offset - w.firstLaneDelay()<<shift}
+}
 
 func (w *widener) newPhi(initial ssa.ID) ssa.ID {
-	phi := w.NewValue(ssa.Value{Op: ssa.Phi, Type: w.TypeOf(initial), Block: w.top}, initial)
-	w.Block(w.top).Values = slices.Insert(w.Block(w.top).Values, 0, phi)
-	return phi
+	return w.insertPhi(w.top, w.TypeOf(initial), initial)
 }
 
 // finalValue returns what a phi of the vector loop holds at the end. Any other value stays as it is.
@@ -117,14 +119,13 @@ func (w *widener) stopIfAnyLeaves() {
 }
 
 func (w *widener) load(id ssa.ID, at place, done ssa.ID) {
-	v := *w.Value(id)
-	v.Aux, v.Type = w.lowest(at, v.Shift), w.typeFor(v.Kind)
+	v := w.accessAt(id, at)
+	v.Type = w.typeFor(v.Kind)
 	w.vectors[id] = w.convert(w.emit(v, at.address, done), v.Kind, w.laneOf(id))
 }
 
 func (w *widener) store(id ssa.ID, at place, done ssa.ID) {
-	v, data := *w.Value(id), w.Arg(id, 2)
-	v.Aux = w.lowest(at, v.Shift)
+	v, data := w.accessAt(id, at), w.Arg(id, 2)
 	for w.Value(data).Op == ssa.Narrow && w.Value(data).Kind.Size() >= v.Kind.Size() {
 		data = w.Arg(data, 0)
 	}
