@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	cf "github.com/bromo-vm/bromo/internal/classfile"
+	"github.com/bromo-vm/bromo/internal/heap"
 	"github.com/bromo-vm/bromo/internal/jit/abi"
 	"github.com/bromo-vm/bromo/internal/jit/ssa"
 	"github.com/bromo-vm/bromo/internal/vm"
@@ -150,13 +151,20 @@ func (b *Builder) arrayCopy(m *vm.Method, args []ssa.ID) bool {
 
 // clone builds Object.clone.
 func (b *Builder) clone(m *vm.Method, original ssa.ID) ssa.ID {
+	const fewBytes = 64
+	if b.knownArray(original) == nil {
+		original = b.examine(original)
+	}
 	class, exact := b.knownClass(original)
 	var duplicate ssa.ID
-	if b.knownArray(original) != nil {
+	switch {
+	case exact && class.Kind == heap.Instance && class.Size <= fewBytes && isInstantiable(class) && class.IsSubtypeOf(b.vm.Known.Cloneable):
+		duplicate = b.copyFields(original, class)
+	case b.knownArray(original) != nil:
 		length, zero := b.length(original), b.Int(0)
 		duplicate = b.allocateArray(b.classOf(original), class.ElementShift, length)
 		b.moveElements(class.Element.Primitive, original, zero, duplicate, zero, length)
-	} else {
+	default:
 		s := shortcut{Builder: b}
 		s.needs(b.typeTest(original, ssa.Is, b.vm.Known.Cloneable))
 		duplicate = b.leaf(ssa.Ref, abi.Clone, cf.Byte, original)
@@ -164,6 +172,19 @@ func (b *Builder) clone(m *vm.Method, original ssa.ID) ssa.ID {
 		duplicate = s.orCall(duplicate, m, b.copyIDs(original))
 	}
 	*b.fact(duplicate) = fact{class: class, exact: exact, nonNull: true}
+	return duplicate
+}
+
+// copyFields clones an instance in a way that the passes can see through.
+func (b *Builder) copyFields(original ssa.ID, class *vm.Class) ssa.ID {
+	duplicate := b.newInstance(class)
+	for ; class != nil; class = class.Super {
+		for i := range class.Fields {
+			if f := &class.Fields[i]; !f.IsStatic() {
+				b.Emit(ssa.Value{Op: ssa.Store, Kind: f.Kind, Aux: int64(f.Offset)}, duplicate, ssa.None, b.load(f.Kind, original, f.Offset, 0))
+			}
+		}
+	}
 	return duplicate
 }
 
