@@ -2,7 +2,6 @@ package emit
 
 import (
 	cf "github.com/bromo-vm/bromo/internal/classfile"
-	"github.com/bromo-vm/bromo/internal/java/bytecode"
 	"github.com/bromo-vm/bromo/internal/java/lower"
 	"github.com/bromo-vm/bromo/internal/java/syntax"
 	"github.com/bromo-vm/bromo/internal/java/types"
@@ -44,9 +43,19 @@ func (g *generator) arguments(call *types.Call, args operands) {
 			}
 			g.array(array, i, args)
 		} else {
-			args.push(i, param)
+			args.push(i, g.checkedAs(param, call.Params[i]))
 		}
 	}
+}
+
+// checkedAs is the type that an argument is cast to. As with javac, a polluted heap shows at the call.
+func (g *generator) checkedAs(declared, instantiated types.Type) types.Type {
+	if declared != instantiated {
+		if c := types.ClassOf(types.Erasure(instantiated)); c != nil && g.isAccessible(c) && g.isSubtype(c.Raw(), types.Erasure(declared)) {
+			return c.Raw()
+		}
+	}
+	return declared
 }
 
 // call writes a method invocation (JLS 15.12.4).
@@ -82,19 +91,15 @@ func (g *generator) invoke(call *types.Call, host *types.Class, super bool) type
 		g.code.Invoke(cf.Invokevirtual, g.member(types.Erasure(call.Site), "clone", "()"+objectType))
 		return g.u.Object
 	}
-	op, member := cf.Invokevirtual, g.callee(call)
+	t, site := declaredType(call), g.qualifier(g.siteIn(host, call.Site), call.Method.Owner)
+	op, member := cf.Invokevirtual, g.member(site, call.Method.Name, g.methodDescriptor(t.Params, t.Result))
 	if call.Method.Flags.Has(types.Static) {
 		op = cf.Invokestatic
 	} else if super && !call.Method.Flags.Has(types.Private) {
 		op, member = cf.Invokespecial, g.member(types.Erasure(call.Site), call.Method.Name, member.Descriptor)
 	}
 	g.access(host, op, member)
-	return types.Erasure(declaredType(call).Result)
-}
-
-func (g *generator) callee(call *types.Call) bytecode.Member {
-	t := declaredType(call)
-	return g.member(g.qualifier(call.Site, call.Method.Owner), call.Method.Name, g.methodDescriptor(t.Params, t.Result))
+	return types.Erasure(t.Result)
 }
 
 // newInstance writes a class instance creation (JLS 15.9.4).

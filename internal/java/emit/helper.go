@@ -182,6 +182,14 @@ func (w *classWriter) writeAccessors() {
 	}
 }
 
+// siteIn is the type through which host names a member of site. An access method's receiver is only known to be a host.
+func (w *classWriter) siteIn(host *types.Class, site types.Type) types.Type {
+	if host != w.class && w.u.AsSuper(site, host) != nil {
+		return host.Raw()
+	}
+	return site
+}
+
 // host is the class whose rights allow the use of a member of owner through a receiver of type site (JLS 6.6.2).
 func (w *classWriter) host(flags types.Flags, owner *types.Class, site types.Type) *types.Class {
 	if !flags.Has(types.Protected) || owner.Package == w.class.Package {

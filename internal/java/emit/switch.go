@@ -204,6 +204,7 @@ func (g *generator) selectByString(c *choice, s subject) {
 		label syntax.Expr
 		body  *bytecode.Label
 	}
+	g.code.Declare("I") // javac takes a second slot, and the VM's messages name variables by theirs
 	var table []bytecode.Case
 	byHash := map[int32][]candidate{}
 	c.constants(func(label syntax.Expr, body *bytecode.Label) {

@@ -82,7 +82,7 @@ func (g *generator) place(e syntax.Expr) place {
 			g.loadThis(holder)
 		}
 	}
-	p.field = g.member(g.qualifier(site, v.Owner), v.Name, g.descriptor(v.Type))
+	p.field = g.member(g.qualifier(g.siteIn(p.host, site), v.Owner), v.Name, g.descriptor(v.Type))
 	return p
 }
 
