@@ -189,7 +189,6 @@ func (g *generator) binary(e *syntax.Binary) {
 	default:
 		g.exprAs(e.X, t)
 		g.rightOperand(e.Op, t, e.Y)
-		g.at(e.Pos)
 		g.operate(e.Op, t)
 	}
 }

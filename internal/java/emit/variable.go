@@ -196,10 +196,7 @@ func (g *generator) assign(e *syntax.Assign, wanted bool) types.Type {
 		if isShift(e.Op) {
 			right = left
 		}
-		g.update(p, t, e.Op, types.Promote(left, right), func(in types.Basic) {
-			g.rightOperand(e.Op, in, e.Value)
-			g.at(e.Pos)
-		})
+		g.update(p, t, e.Op, types.Promote(left, right), func(in types.Basic) { g.rightOperand(e.Op, in, e.Value) })
 	}
 	g.store(p, wanted)
 	return p.actual
