@@ -65,6 +65,7 @@ type checker struct {
 	constants map[*types.Var]*class // the fields whose values are still to be found
 	later     []func()              // checks that need every header and member complete
 	parens    []*syntax.Paren       // around poly expressions, whose types come late
+	previewed bool                  // a preview feature has been refused, which is said once
 	patterns  bool                  // a pattern variable has been declared
 }
 

@@ -181,6 +181,7 @@ func (r *methodRef) commit(c *checker, target types.Type, in context) {
 	c.recordFunction(r.node, f, in)
 	if kind != types.RefNewArray {
 		f.Call = inv.call
+		c.postpone(func() { r.checkThrown(c, f) })
 	}
 	if inv.method.IsSignaturePolymorphic() {
 		c.whenSolved(in.inference, func() {
@@ -190,6 +191,15 @@ func (r *methodRef) commit(c *checker, target types.Type, in context) {
 				f.Call.Result = erased.Result
 			}
 		})
+	}
+}
+
+// checkThrown follows JLS 15.13.2.
+func (r *methodRef) checkThrown(c *checker, f *types.Function) {
+	for _, t := range f.Call.Throws {
+		if c.u.IsChecked(t) && !c.u.Covers(f.Throws, t) {
+			c.errorf(r.node, "incompatible thrown types %s in functional expression", t)
+		}
 	}
 }
 

@@ -36,7 +36,9 @@ func (c *checker) binary(e *syntax.Binary) (types.Type, types.Constant) {
 		c.bindVars(c.bindings(e.X, e.Op == syntax.AndAnd)...)
 	}
 	y := c.value(e.Y)
-	c.scope = outer
+	if c.scope = outer; e.Op == syntax.AndAnd || e.Op == syntax.OrOr {
+		c.checkBindings(e)
+	}
 	t := c.binaryType(e, e.Op, x.typ, y.typ)
 	if x.value == nil || y.value == nil || t == types.Invalid {
 		return t, nil

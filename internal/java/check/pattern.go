@@ -32,7 +32,10 @@ func (c *checker) checkTestable(at syntax.Node, from, to types.Type) {
 }
 
 func (c *checker) errorPrimitivePattern(at syntax.Node) {
-	c.errorf(at, "primitive patterns are a preview feature and are disabled by default.")
+	if !c.previewed {
+		c.errorf(at, "primitive patterns are a preview feature and are disabled by default.")
+	}
+	c.previewed = true
 }
 
 // pattern checks a pattern against the type of what it will match (JLS 14.30), and returns its own type.
@@ -100,6 +103,17 @@ func (c *checker) checkDistinct(vars []*types.Var) {
 	for i, v := range vars {
 		if slices.ContainsFunc(vars[:i], func(other *types.Var) bool { return other.Name == v.Name }) {
 			c.errorf(v.Decl, "variable %s is already defined in %s", v.Name, c.describeMember())
+		}
+	}
+}
+
+// checkBindings rejects operands that both introduce a variable of one name in the same case (JLS 6.3.1).
+func (c *checker) checkBindings(e *syntax.Binary) {
+	for _, when := range [...]bool{true, false} {
+		for _, v := range c.bindings(e.Y, when) {
+			if slices.ContainsFunc(c.bindings(e.X, when), func(other *types.Var) bool { return other.Name == v.Name }) {
+				c.errorf(e, "illegal attempt to redefine an existing match binding")
+			}
 		}
 	}
 }

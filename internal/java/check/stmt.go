@@ -314,7 +314,7 @@ func (c *checker) returnStmt(s *syntax.Return) {
 	case m == nil:
 		c.errorf(s, "return outside method")
 	case m.Decl.Compact:
-		c.errorf(s, "invalid compact constructor in record %s(%s)\n  (compact constructor must not have return statements)", m.Owner, m.Params)
+		c.errorf(s, "invalid compact constructor in record %s\n  (compact constructor must not have return statements)", m.Name)
 	case s.Value == nil && c.member.early:
 		c.errorf(s, "'return' not allowed before explicit constructor invocation")
 	case s.Value == nil:

@@ -166,6 +166,9 @@ func (c *checker) constantLabel(l *labels, e syntax.Expr) {
 func (c *checker) labelValue(l *labels, e syntax.Expr) (any, types.Type) {
 	if id, ok := e.(*syntax.Ident); ok && l.enum != nil {
 		v := l.enum.Field(id.Name)
+		if v == nil {
+			c.errorNotFound(e, "variable "+id.Name, describe(l.enum), c.hintMember(l.selector, id.Name, false))
+		}
 		if v == nil || !v.Flags.Has(types.Enum) {
 			c.errorf(e, "an enum switch constant case label must be an enumeration constant")
 			return nil, nil

@@ -89,8 +89,6 @@ func (x *exceptions) node(n syntax.Node) bool {
 			x.require(x.collect(n.Body), x.info.FunctionOf(n).Throws)
 		}
 		return false
-	case *syntax.MethodRef:
-		x.methodRef(n)
 	case *syntax.Try:
 		x.try(n)
 		return false
@@ -101,19 +99,6 @@ func (x *exceptions) node(n syntax.Node) bool {
 		return false
 	}
 	return true
-}
-
-// methodRef follows JLS 15.13.2.
-func (x *exceptions) methodRef(e *syntax.MethodRef) {
-	f := x.info.FunctionOf(e)
-	if x.diags == nil || f == nil || f.Call == nil {
-		return
-	}
-	for _, t := range f.Call.Throws {
-		if x.u.IsChecked(t) && !x.u.Covers(f.Throws, t) {
-			x.diags.Errorf(e.Pos, "incompatible thrown types %s in functional expression", t)
-		}
-	}
 }
 
 // class follows JLS 11.2.3. What the initializers of an anonymous class throw, its creation throws (JLS 15.9.5.1).

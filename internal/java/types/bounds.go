@@ -152,13 +152,15 @@ func (v *InferenceVar) bound(r relation, t Type) bool {
 	}
 	v.bounds[r] = append(v.bounds[r], t)
 	s.trail = append(s.trail, change{v: v, relation: r})
-	s.depth++
+	if s.depth++; s.depth == 1 {
+		s.Conflict = nil
+	}
 	ok := v.incorporate(r, t)
 	if other, is := t.(*InferenceVar); is && ok && other.Inst == nil {
 		ok = other.bound([...]relation{equal, upper, lower}[r], v)
 	}
 	s.depth--
-	if !ok {
+	if !ok && s.Conflict == nil {
 		s.Conflict = v
 	}
 	return ok

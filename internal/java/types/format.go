@@ -62,11 +62,7 @@ func meet[T comparable](met *[]T, x T, alike func(T) bool) (number, count int) {
 
 func (p *printer) class(c *Class) string {
 	if c.Nesting == Anonymous {
-		super := c.Super
-		if len(c.Interfaces) > 0 {
-			super = c.Interfaces[0]
-		}
-		return "<anonymous " + p.typ(super) + ">"
+		return "<anonymous " + strings.ReplaceAll(c.Name, "/", ".") + ">"
 	}
 	if _, count := meet(&p.classes, c, func(other *Class) bool { return other.Simple == c.Simple }); count > 1 || p.qualified {
 		return c.QualifiedName()
@@ -81,6 +77,10 @@ func (p *printer) class(c *Class) string {
 func (p *printer) typ(t Type) string {
 	switch t := t.(type) {
 	case *ClassType:
+		if c := t.Class(); c.Nesting == Anonymous {
+			supers := c.Supertypes()
+			return "<anonymous " + p.typ(supers[len(supers)-1]) + ">"
+		}
 		name := p.class(t.Class())
 		if t.Outer != nil && t.class.Nesting == Member {
 			name = p.typ(t.Outer) + "." + t.class.Simple
