@@ -240,7 +240,7 @@ func (c *code) forArrayKinds(body func(cf.Kind)) {
 // writeSetUp gives state new inputs.
 func writeSetUp(m *code) {
 	const usualSpread = 20
-	m.next(8, 8)
+	m.next(4, 4)
 	m.either(cf.Ifeq, func() { m.pushInt(longestArray - shortestArray) }, func() { m.pushInt(usualSpread) })
 	m.call(cf.Invokestatic, nextMethod)
 	m.pushInt(shortestArray)

@@ -37,7 +37,7 @@ func (m *method) number(k cf.Kind, depth int) {
 		option{onlyIf(!isFloating(k), 1), func() { m.rotation(k) }},
 		option{4, func() { m.converted(k, m.anyNumber(), func(from cf.Kind) { m.number(from, depth) }) }},
 		option{3, func() { m.either(m.condition(depth), operand, operand) }},
-		option{3, func() { m.libraryCall(k, depth) }},
+		option{3, func() { m.libraryCall(k, func(of cf.Kind) { m.expression(of.Descriptor(), m.IntN(depth+1)) }) }},
 		option{3, func() { m.invoke(k.Descriptor(), depth, operand) }},
 		option{1, func() { m.compare(depth); m.convert(cf.Int, k) }},
 		option{1, func() { m.unbox(k, depth) }},
@@ -221,10 +221,12 @@ const library = `
 	Float.floatToIntBits(F)I Float.intBitsToFloat(I)F Float.compare(FF)I Float.isInfinite(F)Z Float.isFinite(F)Z
 	Double.doubleToLongBits(D)J Double.longBitsToDouble(J)D Double.compare(DD)I Double.isNaN(D)Z Double.isInfinite(D)Z`
 
-func (m *method) libraryCall(k cf.Kind, depth int) {
+func (m *method) libraryCall(k cf.Kind, argument func(cf.Kind)) {
 	method := pick(m.dice, strings.Fields(library)...)
 	descriptor := method[strings.IndexByte(method, '('):]
-	m.arguments(descriptor, depth)
+	for parameter := range cf.Parameters(descriptor) {
+		argument(cf.KindOf(parameter))
+	}
 	m.call(cf.Invokestatic, "java/lang/"+method)
 	m.convert(cf.KindOf(cf.ReturnType(descriptor)), k)
 }

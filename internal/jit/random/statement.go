@@ -39,7 +39,7 @@ func (m *method) statement() {
 		option{onlyIf(nests, 2), m.synchronized},
 		option{onlyIf(nests && m.affords(shortLoop), 9), m.countedLoop},
 		option{onlyIf(nests && m.affords(shortLoop), 3), m.irregularLoop},
-		option{onlyIf(nests && m.affords(longLoop), 6), m.streamLoop},
+		option{onlyIf(nests && m.affords(longLoop), m.streaming), m.streamLoop},
 		option{onlyIf(nests && m.affords(longLoop), 3), m.recklessLoop},
 	)
 }

@@ -24,6 +24,8 @@ type subject struct {
 
 	// numbers and elements are the kinds of arithmetic and of array that it favours.
 	numbers, elements []cf.Kind
+	// streaming is the weight of loops that can be vectorised. Few of them are, so some subjects have little else.
+	streaming int
 	// callees are the methods so far. A method calls only earlier ones, or itself a few times, so all calls end.
 	callees []callee
 }
@@ -43,6 +45,8 @@ func newSubject(seed int) *subject {
 		s.elements, s.numbers = append(s.elements, k), append(s.numbers, k.OnStack())
 	}
 	s.numbers = append(s.numbers, pick(s.dice, cf.Int, cf.Long, cf.Long, cf.Float, cf.Double))
+
+	s.streaming = pick(s.dice, 6, 6, 6, 100)
 
 	main, face := newClass(s.name, node), newEmptyClass(s.name+"Face", object)
 	face.Access = cf.AccPublic | cf.AccInterface | cf.AccAbstract

@@ -91,7 +91,7 @@ func (d *diagnosis) ofMissingClass(typed string) string {
 	if source := internalName(typed) + ".java"; isFile(source) {
 		return problems + say("%s has not been compiled, but it can be run as it is.", source) + try(d.command(source))
 	}
-	return problems + say("There is no class %s on the class path, which is %s.", typed, quote(d.opts.ClassPath()))
+	return problems + say("There is no class %s on the class path (%s).", typed, quote(d.opts.ClassPath()))
 }
 
 // ofMainClass looks at a class that is where it should be.
