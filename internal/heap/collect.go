@@ -39,9 +39,8 @@ func (h *Heap) Collect(request Request, roots Roots) Report {
 	full := request.Full || h.policy.wantsFull(h.old.used(), need, start) ||
 		h.stress && (h.collections.Load()+1)%stressFullInterval == 0
 	if !full {
-		oldTop := h.old.top
 		result := h.collectMinor(roots)
-		h.warm(h.old, min(h.old.top+2*(h.old.top-oldTop), OldStart+h.policy.oldLimit), &h.oldWarm)
+		h.warm(h.old, min(h.old.top+warmCollections*result.promoted, OldStart+h.policy.oldLimit), &h.oldWarm)
 		h.policy.afterMinor(result, start, time.Now())
 		full = !h.fits(need) || h.policy.isCramped(h.room())
 	}

@@ -74,6 +74,7 @@ type policy struct {
 	// The bytes that minor collections have taken from eden, and promoted, since the last full one left lastLive.
 	collected, promoted, lastLive uintptr
 	eagerLeft                     int
+	agesInVain                    bool // as last measured
 	futile                        int
 	refuse                        bool
 }
@@ -157,8 +158,10 @@ func (p *policy) afterMinor(s survival, start, end time.Time) {
 	// Ageing is wasted copying while many objects survive and few die later.
 	if p.eagerLeft > 0 {
 		p.eagerLeft--
-	} else if s.aged > p.edenSize/64 && s.survivedAgain > s.aged/5*4 {
-		p.eagerLeft = eagerPromotions
+	} else if s.aged != 0 {
+		if p.agesInVain = s.aged > p.edenSize/64 && s.survivedAgain > s.aged/5*4; p.agesInVain {
+			p.eagerLeft = eagerPromotions
+		}
 	}
 
 	// One long pause says little: the thread may have been descheduled, or have touched new pages.
@@ -194,7 +197,7 @@ func (p *policy) tryLargerEden(s survival, pause time.Duration) {
 	case judged.costBefore != 0 && judged.cost > judged.costBefore*worthwhileCost:
 		p.resizeEden(max(p.edenSize/2, cachedEden))
 		trial.wait = pauseAfterTrial
-	case p.eagerLeft > 0:
+	case p.agesInVain:
 		// What survives one collection survives the next, so it would survive an eden of twice the size.
 	case judged.wait == 0 && p.minorShare > growUncachedShare && p.resizeEden(p.edenSize*2):
 		trial.costBefore = judged.cost

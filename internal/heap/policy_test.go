@@ -61,7 +61,7 @@ func TestEdenOutlastsWhatIsPromotedOnlyToDie(t *testing.T) {
 		"data that is replaced rarely": {cachedEden / 128, 4 << 20, false},
 	} {
 		s := simulate(4 << 30)
-		s.edenSize, s.eagerLeft, s.lastLive = cachedEden, 100, 4<<20
+		s.edenSize, s.agesInVain, s.lastLive = cachedEden, true, 4<<20
 		s.minors(8, time.Second, survival{copied: test.promoted, promoted: test.promoted})
 		start, end := s.pause(time.Second, time.Millisecond)
 		s.afterFull(test.live, 24, false, start, end)

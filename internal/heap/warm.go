@@ -8,6 +8,8 @@ import "runtime"
 const (
 	// warmLead is how far ahead that is done.
 	warmLead = 4 * hugePage
+	// warmCollections is how many minor collections ahead the old generation is kept, within that.
+	warmCollections = 6
 	// warmThreshold is the use of a region below which the program may need no more.
 	warmThreshold = hugePage / 2
 )
