@@ -11,7 +11,7 @@ const (
 	// warmCollections is how many minor collections ahead the old generation is kept, within that.
 	warmCollections = 6
 	// warmThreshold is the use of a region below which the program may need no more.
-	warmThreshold = hugePage / 2
+	warmThreshold = hugePage
 )
 
 // warm asks for the pages of a region from its top to an end, unless they are below mark, which it raises.

@@ -3,6 +3,7 @@ package opt
 import (
 	"slices"
 
+	"github.com/bromo-vm/bromo/internal/code"
 	"github.com/bromo-vm/bromo/internal/jit/ssa"
 )
 
@@ -161,11 +162,29 @@ func (o *Optimizer) refineTest(id ssa.ID) (t ssa.Test, outcome, decided bool) {
 }
 
 func (o *Optimizer) foldGuard(id ssa.ID) {
-	if t, holds, decided := o.refineTest(id); decided && holds {
-		o.f.Value(id).Op = ssa.Invalid
-	} else {
+	t, holds, decided := o.refineTest(id)
+	if !decided || !holds {
 		o.learn(t, o.cursor.Current)
 	}
+	if decided && holds || t == o.nonNull(t.X) && o.tightenCast(id) {
+		o.f.Value(id).Op = ssa.Invalid
+	}
+}
+
+// tightenCast has the cast just before a null check reject null too, and reports whether there is such a cast.
+func (o *Optimizer) tightenCast(check ssa.ID) bool {
+	f := o.f
+	values := f.Block(o.cursor.Current).Values
+	if len(values) == 0 || f.Value(check).Reason != code.Throws {
+		return false
+	}
+	last := values[len(values)-1]
+	cast := f.Value(last)
+	if cast.Op != ssa.Guard || cast.Cond != ssa.Fits || cast.Reason != code.Throws || f.Arg(last, 0) != f.Arg(check, 0) {
+		return false
+	}
+	cast.Cond = ssa.Is
+	return true
 }
 
 func (o *Optimizer) foldTerminator(id ssa.ID) {

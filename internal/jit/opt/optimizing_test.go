@@ -151,6 +151,11 @@ func TestConditions(t *testing.T) {
 			is(s, ssa.Is, square)
 			s.ret(s.n)
 		}},
+		{"a cast takes over the null check after it", "Guard Return", func(s *sketch) {
+			is(s, ssa.Fits, shape)
+			s.guard(ssa.If(s.object, ssa.Ne, s.Null()))
+			s.ret(s.n)
+		}},
 		{"a masked hash is in a table that is not empty", "Load Guard Add And Return", func(s *sketch) {
 			length := s.load(heap.LengthOffset, ssa.Immutable)
 			s.guard(ssa.If(length, ssa.Ne, s.Int(0)))
