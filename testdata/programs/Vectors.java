@@ -150,11 +150,27 @@ public class Vectors {
         test("mismatch", (n, k) -> { for (int i = 0; i < n; i++) if ((y[i] & 63) == (z[i + k] & 63)) return i; return -1; });
     }
 
+    static long mix(long[] to, int[] from, int start, int end) {
+        long sum = 0;
+        for (int i = start; i < end; i++) sum += to[i] = to[i] * 3 + from[i + 1];
+        return sum;
+    }
+
+    /** Long loops begin with as many iterations as align their vectors. */
+    static void alignments() {
+        long[] to = new long[700];
+        int[] from = new Random(2).ints(701).toArray();
+        long hash = 0;
+        for (int i = 0; i < 120; i++) hash = hash * 31 + mix(to, from, i % 17, i < 60 ? 700 - i % 9 : i * 5 - 300);
+        System.out.println("aligned " + hash + " " + Arrays.hashCode(to));
+    }
+
     public static void main(String[] args) {
         maps();
         conversions();
         choices();
         reductions();
         overlaps();
+        alignments();
     }
 }

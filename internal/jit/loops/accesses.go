@@ -17,7 +17,8 @@ import (
 func (p *plan) addAccess(id ssa.ID, followsExit bool) bool {
 	v := *p.Value(id)
 	array, index := p.operands(id)
-	if v.Flags&ssa.Volatile != 0 || v.Kind == classfile.Reference || !p.isInvariant(array) || array != ssa.None && p.TypeOf(array) != ssa.Ref {
+	if v.Flags&ssa.Volatile != 0 || v.Kind == classfile.Reference || !p.isInvariant(array) ||
+		array != ssa.None && p.TypeOf(array) != ssa.Ref {
 		return false
 	}
 	if v.Op == ssa.Store && v.Flags == 0 && p.Arg(id, 1) == ssa.None && array != ssa.None {
@@ -187,7 +188,8 @@ func (p *plan) skipIfOverlapping(d *detour, places map[ssa.ID]place, lanes int) 
 // readsOwnArray reports whether a fixed load is known to be from an array that the loop writes.
 func (p *plan) readsOwnArray() bool {
 	return slices.ContainsFunc(p.fixed, func(load ssa.ID) bool {
-		return slices.ContainsFunc(p.accesses, func(store ssa.ID) bool { return p.mayConflict(load, store) && p.Arg(load, 0) == p.Arg(store, 0) })
+		writesIt := func(store ssa.ID) bool { return p.mayConflict(load, store) && p.Arg(load, 0) == p.Arg(store, 0) }
+		return slices.ContainsFunc(p.accesses, writesIt)
 	})
 }
 

@@ -156,5 +156,6 @@ func (h *hoister) inBounds(element ssa.ID) ssa.Test {
 }
 
 func (l *loop) lengthOf(array ssa.ID) ssa.ID {
-	return l.Emit(ssa.Value{Op: ssa.Load, Type: ssa.Int, Kind: classfile.Int, Aux: heap.LengthOffset, Flags: ssa.Immutable}, array, ssa.None)
+	v := ssa.Value{Op: ssa.Load, Type: ssa.Int, Kind: classfile.Int, Aux: heap.LengthOffset, Flags: ssa.Immutable}
+	return l.Emit(v, array, ssa.None)
 }

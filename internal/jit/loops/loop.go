@@ -163,7 +163,8 @@ func (l *loop) reasonFor(b ssa.BlockID, usual code.Reason) code.Reason {
 
 // isAvoidable reports whether an iteration can be completed without running a block.
 func (l *loop) isAvoidable(b ssa.BlockID) bool {
-	return slices.ContainsFunc(l.Block(l.header).Preds, func(pred ssa.BlockID) bool { return l.contains(pred) && !l.Dominates(b, pred) })
+	avoids := func(pred ssa.BlockID) bool { return l.contains(pred) && !l.Dominates(b, pred) }
+	return slices.ContainsFunc(l.Block(l.header).Preds, avoids)
 }
 
 // guess deoptimises before the loop unless the test holds.
@@ -216,6 +217,11 @@ func (l *loop) rejoin(d *detour, results []ssa.ID) {
 		}
 		l.Args(phi)[l.entry] = result
 	}
+	l.forget()
+}
+
+// forget drops the values that have been computed before the loop, which may be out of date or out of reach.
+func (l *loop) forget() {
 	clear(l.initials)
 	clear(l.strides)
 }

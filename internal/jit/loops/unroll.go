@@ -206,18 +206,46 @@ func (s *counted) expectTrips(trips float32) {
 	}
 }
 
-// unroll puts a loop with several copies of a small body in front of the original.
-func (s *counted) unroll() {
-	n := min(maxCopies, maxUnrolledSize/(len(s.body)+1), int(s.trips)/minUnrolledRounds)
-	driver := slices.IndexFunc(s.Phis(s.header), func(phi ssa.ID) bool {
+// driver returns the position of a phi that keeps step with the counter, or -1.
+func (s *counted) driver() int {
+	return slices.IndexFunc(s.Phis(s.header), func(phi ssa.ID) bool {
 		step, ok := s.constantStride(phi)
 		return ok && step == s.counter.step && s.TypeOf(phi) == s.TypeOf(s.counter.X)
 	})
-	if !s.isClosed || n < 2 || driver < 0 {
+}
+
+func (s *counted) isCopyable() bool { return s.isClosed && s.driver() >= 0 }
+
+// unroll puts a loop with several copies of a small body in front of the original.
+func (s *counted) unroll() {
+	n := min(maxCopies, maxUnrolledSize/(len(s.body)+1), int(s.trips)/minUnrolledRounds)
+	if n < 2 || !s.isCopyable() {
 		return
 	}
 	n = 1 << (bits.Len(uint(n)) - 1)
-	steps := map[ssa.ID]int64{} // of phis, and of the indices of accesses
+	var d detour
+	s.addRounds(&d, n, s.enterRounds(&d, int64(n)), s.trips/float32(n))
+	s.expectTrips(float32(n) / 2)
+}
+
+// addRounds ends a detour with a loop that does some iterations, n at a time, in about so many rounds.
+func (s *counted) addRounds(d *detour, n int, iterations ssa.ID, rounds float32) {
+	driver, steps := s.driver(), s.constantSteps()
+	end, body := s.advanced(s.Phis(s.header)[driver], iterations), s.NewBlock()
+	s.Goto(body)
+	s.Current = body
+	phis := s.eachPhi(func(phi ssa.ID) ssa.ID { return s.Emit(ssa.Value{Op: ssa.Phi, Type: s.TypeOf(phi)}, s.initial(phi)) })
+	nexts := s.newCopier(phis).round(n, phis, steps)
+	for i, phi := range phis {
+		s.AddArg(phi, nexts[i])
+	}
+	s.repeatWhile(body, ssa.If(nexts[driver], ssa.Ne, end), rounds)
+	s.rejoin(d, nexts)
+}
+
+// constantSteps returns the strides of phis, and of the indices of the accesses that every iteration makes.
+func (s *counted) constantSteps() map[ssa.ID]int64 {
+	steps := map[ssa.ID]int64{}
 	for id, v := range s.values() {
 		x := id
 		if v.Op.IsAccess() && v.Flags&ssa.Element != 0 && s.isInvariant(s.Arg(id, 0)) && !s.isAvoidable(v.Block) {
@@ -229,20 +257,7 @@ func (s *counted) unroll() {
 			steps[id] = step
 		}
 	}
-
-	var d detour
-	end := s.advanced(s.Phis(s.header)[driver], s.enterRounds(&d, int64(n)))
-	body := s.NewBlock()
-	s.Goto(body)
-	s.Current = body
-	phis := s.eachPhi(func(phi ssa.ID) ssa.ID { return s.Emit(ssa.Value{Op: ssa.Phi, Type: s.TypeOf(phi)}, s.initial(phi)) })
-	nexts := s.newCopier(phis).round(n, phis, steps)
-	for i, phi := range phis {
-		s.AddArg(phi, nexts[i])
-	}
-	s.repeatWhile(body, ssa.If(nexts[driver], ssa.Ne, end), s.trips/float32(n))
-	s.rejoin(&d, nexts)
-	s.expectTrips(float32(n) / 2)
+	return steps
 }
 
 // round emits n iterations. What advances by a constant step is derived from the first, so that no iteration waits for

@@ -16,6 +16,8 @@ const (
 	minLanes, minVectorizedTrips = 4, 8
 	// tailRatio is how much smaller the vectors are that take over from the largest.
 	tailRatio = 4
+	// minAlignedVectors is how many vectors a loop must get through for aligning them to pay.
+	minAlignedVectors = 32
 	// maxVectorizedSize bounds the operations of a body, and maxOverlapChecks the tests before it.
 	maxVectorizedSize, maxOverlapChecks = 120, 12
 )
@@ -47,7 +49,8 @@ func (s *counted) vectorize(unit ssa.VectorUnit) {
 	if unit == nil || len(s.body) > maxVectorizedSize || s.trips < minVectorizedTrips {
 		return
 	}
-	p := &plan{counted: counted{loop: s.loop, counter: s.counter}, unit: unit, masks: map[ssa.ID]ssa.ID{}, merges: map[ssa.ID]ssa.Value{}}
+	p := &plan{counted: counted{loop: s.loop, counter: s.counter}, unit: unit}
+	p.masks, p.merges = map[ssa.ID]ssa.ID{}, map[ssa.ID]ssa.Value{}
 	defer p.restoreMerges()
 	if !p.survey(s.body) {
 		return
@@ -55,6 +58,9 @@ func (s *counted) vectorize(unit ssa.VectorUnit) {
 	for _, p.intLane = range [...]cf.Kind{cf.Byte, cf.Short, cf.Int} {
 		widest, ok := p.widestLane()
 		lanes := min(unit.Size()/widest, 1<<(bits.Len(uint(s.trips))-1))
+		if ok {
+			p.align(s, lanes)
+		}
 		if !ok || !p.addLoop(lanes) {
 			continue
 		}
@@ -124,25 +130,54 @@ func (p *plan) widestLane() (size int, ok bool) {
 	return size, p.intLane == cf.Int || size == p.intLane.Size() && len(p.reductions) == 0
 }
 
-// addLoop builds a vector loop apart from the graph, and links it in if there is code for all of it.
-func (p *plan) addLoop(lanes int) bool {
-	before, start := p.Current, p.NewBlock()
-	p.Current = start
-	var d detour
-	iterations := p.enterRounds(&d, int64(lanes))
-	p.skipIfOutOfBounds(&d, iterations)
-	p.skipIfWrapping(&d, iterations)
-	places := p.locate()
-	w := newWidener(p, lanes)
-	w.failed = !p.skipIfOverlapping(&d, places, lanes) || !p.skipIfOverwritten(&d, places, iterations)
-	results := w.build(places, iterations)
-	end := p.Current
-	if p.Current = before; w.failed {
-		p.rejoin(&detour{}, nil)
-		return false
+// align has a copy of the original do the iterations up to where the vectors of one access, a store if there is any,
+// stop straddling cache lines.
+func (p *plan) align(original *counted, lanes int) {
+	if p.trips < float32(minAlignedVectors*lanes) || p.direction <= 0 || len(p.merges) > 0 || !original.isCopyable() {
+		return
 	}
-	p.Goto(start)
-	p.Current = end
-	p.rejoin(&d, results)
-	return true
+	if _, ok := p.draftLoop(lanes); !ok {
+		return
+	}
+	access := p.accesses[max(0, slices.IndexFunc(p.accesses, func(id ssa.ID) bool { return p.Value(id).Op == ssa.Store }))]
+	var d detour
+	p.enterRounds(&d, int64(minAlignedVectors*lanes))
+	start := p.locate()[access]
+	gap := p.Unary(ssa.Neg, p.With(ssa.Add, start.address, start.offset))
+	iterations := p.With(ssa.And, p.With(ssa.ShrUnsigned, gap, int64(p.sizeShift(access))), int64(lanes-1))
+	p.skipUnless(&d, ssa.If(iterations, ssa.Ne, p.Constant(ssa.Long, 0)))
+	original.addRounds(&d, 1, iterations, float32(lanes/2))
+}
+
+// draft is a vector loop that is not yet part of the graph.
+type draft struct {
+	detour
+	start, end ssa.BlockID
+	results    []ssa.ID
+}
+
+// draftLoop builds a vector loop, and reports whether there is code for all of it.
+func (p *plan) draftLoop(lanes int) (d draft, ok bool) {
+	before := p.Current
+	d.start = p.NewBlock()
+	p.Current = d.start
+	iterations := p.enterRounds(&d.detour, int64(lanes))
+	p.skipIfOutOfBounds(&d.detour, iterations)
+	p.skipIfWrapping(&d.detour, iterations)
+	places, w := p.locate(), newWidener(p, lanes)
+	w.failed = !p.skipIfOverlapping(&d.detour, places, lanes) || !p.skipIfOverwritten(&d.detour, places, iterations)
+	d.results = w.build(places, iterations)
+	d.end, p.Current = p.Current, before
+	p.forget()
+	return d, !w.failed
+}
+
+func (p *plan) addLoop(lanes int) bool {
+	d, ok := p.draftLoop(lanes)
+	if ok {
+		p.Goto(d.start)
+		p.Current = d.end
+		p.rejoin(&d.detour, d.results)
+	}
+	return ok
 }
