@@ -1,7 +1,7 @@
 package main
 
 import (
-	"runtime/debug"
+	"runtime"
 
 	"github.com/bromo-vm/bromo/internal/classpath"
 	"github.com/bromo-vm/bromo/internal/java"
@@ -10,8 +10,10 @@ import (
 // compile runs the Java source compiler, and returns javac's exit status.
 func (c cli) compile(args []string) int {
 	if c.getenv("GOGC") == "" {
-		// Trees and symbols live until the end, so frequent collections would find little.
-		defer debug.SetGCPercent(debug.SetGCPercent(300))
+		// Trees and symbols live until the end, so early collections would find little. The ballast puts them off,
+		// and costs no memory because it is never touched.
+		ballast := make([]byte, 96<<20)
+		defer runtime.KeepAlive(ballast)
 	}
 	return java.Command{
 		Stdout: c.stdout, Stderr: c.stderr, Getenv: c.getenv,

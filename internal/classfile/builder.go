@@ -58,7 +58,8 @@ func U2(values ...uint16) []byte {
 
 // NewBuilder starts a public class of the latest version. The superclass is "" only for java/lang/Object.
 func NewBuilder(name, super string) *Builder {
-	b := &Builder{Major: MaxMajor, Access: AccPublic | AccSuper, poolSize: 1, indices: map[string]uint16{}}
+	b := &Builder{Major: MaxMajor, Access: AccPublic | AccSuper, poolSize: 1, indices: make(map[string]uint16, 56)}
+	b.pool = make([]byte, 0, 1024)
 	b.this = b.Class(name)
 	if super != "" {
 		b.super = b.Class(super)

@@ -53,7 +53,11 @@ func Compile(options *Options, image *classpath.Image) (result *Result, err erro
 	defer func() { err = errors.Join(err, path.Close()) }()
 	c := &compilation{Options: options, known: map[string]bool{}}
 	c.config = check.Config{Image: image, ClassPath: path, Module: options.PatchModule}
-	for files := c.unknown(options.Files); len(files) > 0; {
+	files := options.Files
+	if options.PatchModule != "" && files != nil { // as with javac, a patch's own declaration comes along
+		files = slices.Concat(files, sourcePath(options.PatchPath).findAll([]string{"module-info"}))
+	}
+	for files = c.unknown(files); len(files) > 0; {
 		if err := c.parse(files); err != nil {
 			return nil, err
 		}

@@ -153,7 +153,7 @@ func TestNewerSourceReplacesItsClass(t *testing.T) {
 
 func TestModule(t *testing.T) {
 	inFolder(t, map[string]string{
-		"module-info.java": `import p.Main; module m { requires java.logging; exports p; uses Runnable; provides Runnable with Main; }`,
+		"module-info.java": `import p.Main; @Deprecated module m { requires java.logging; exports p; uses Runnable; provides Runnable with Main; }`,
 		"p/Main.java": `package p; public class Main implements Runnable {
 			public void run() { System.out.println(getClass().getModule()); }
 			public static void main(String[] a) { java.util.ServiceLoader.load(Runnable.class).forEach(Runnable::run); } }`,

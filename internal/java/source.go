@@ -22,7 +22,7 @@ func readSource(path, encoding string) (*diag.List, error) {
 		return nil, fmt.Errorf("error reading %s; the file is too large", path)
 	}
 	text := unsafe.String(unsafe.SliceData(data), len(data)) // nothing else holds data
-	switch strings.NewReplacer("-", "", "_", "").Replace(strings.ToUpper(encoding)) {
+	switch strings.ReplaceAll(strings.ReplaceAll(strings.ToUpper(encoding), "-", ""), "_", "") {
 	case "", "UTF8":
 		if utf8.ValidString(text) {
 			return diag.NewList(diag.NewSource(path, text)), nil

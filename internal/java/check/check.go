@@ -11,6 +11,7 @@ package check
 
 import (
 	"runtime"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -66,6 +67,7 @@ type checker struct {
 	later     []func()              // checks that need every header and member complete
 	parens    []*syntax.Paren       // around poly expressions, whose types come late
 	previewed bool                  // a preview feature has been refused, which is said once
+	joined    strings.Builder       // the last constant concatenation
 	patterns  bool                  // a pattern variable has been declared
 }
 
@@ -126,6 +128,9 @@ func (p *Program) Check(i int) *types.Info {
 	c.info, c.env = info, env{}
 	c.constants, c.locals, c.names = map[*types.Var]*class{}, map[*types.Class]*class{}, map[string]bool{}
 	c.checkImports()
+	if c.File.Module != nil {
+		info.ModuleAnnotations = c.annotations(c.File.Module.Mods.Annotations, "MODULE")
+	}
 	c.packageAnnotations()
 	for _, k := range c.classes {
 		if k.Outer == nil {

@@ -44,7 +44,7 @@ func (c *checker) binary(e *syntax.Binary) (types.Type, types.Constant) {
 		return t, nil
 	}
 	if t == c.u.String {
-		return t, constantString(x.value, x.typ) + constantString(y.value, y.typ)
+		return t, c.join(constantString(x.value, x.typ), constantString(y.value, y.typ))
 	}
 	if types.IsNumeric(x.typ) {
 		common := t
@@ -54,6 +54,16 @@ func (c *checker) binary(e *syntax.Binary) (types.Type, types.Constant) {
 		x.value, y.value = convertConstant(x.value, common), convertConstant(y.value, common)
 	}
 	return t, foldBinary(e.Op, x.value, y.value)
+}
+
+// join concatenates constants. The steps of a long chain share one buffer, which keeps their total size linear.
+func (c *checker) join(x, y string) string {
+	if x != c.joined.String() {
+		c.joined.Reset()
+		c.joined.WriteString(x)
+	}
+	c.joined.WriteString(y)
+	return c.joined.String()
 }
 
 // binaryType returns the type of an operation, or reports that the operator does not apply.

@@ -22,9 +22,6 @@ func internalName(name syntax.Expr) string {
 
 // writeModuleInfo writes module-info.class (JLS 7.7).
 func (f *unit) writeModuleInfo(decl *syntax.ModuleDecl) {
-	for _, a := range decl.Mods.Annotations {
-		f.diags.Errorf(a.Pos, "annotations on a module are not supported yet")
-	}
 	c := f.u.NewLocal("module-info", f.u.Package(""))
 	w := f.newClassWriter(c, decl.Pos)
 	w.pool.Access = cf.AccModule
@@ -42,6 +39,7 @@ func (f *unit) writeModuleInfo(decl *syntax.ModuleDecl) {
 		body = append(append(body, uint16(len(entries))), slices.Concat(entries...)...)
 	}
 	w.pool.AddAttribute("Module", cf.U2(body...))
+	w.addAttributes(w.declarationAttributes("", types.Flags(decl.Mods.Flags), f.info.ModuleAnnotations))
 	w.finish()
 }
 

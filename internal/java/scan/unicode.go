@@ -47,6 +47,9 @@ func (s *scanner) translate(text string) {
 			s.diags.Errorf(int32(at), "illegal unicode escape")
 			r = ' '
 		}
+		if out == nil {
+			out = make([]byte, 0, len(text))
+		}
 		out = append(out, text[copied:at]...)
 		at += size
 		if !utf16.IsSurrogate(r) {

@@ -11,8 +11,8 @@ type Info struct {
 	File *syntax.File
 	// Classes lists every class declared in the file, local and anonymous ones too, each after its Outer.
 	Classes []*Class
-	// PackageAnnotations are those of a package-info file.
-	PackageAnnotations []*Annotation
+	// PackageAnnotations are those of a package-info file, and ModuleAnnotations those of a module-info file.
+	PackageAnnotations, ModuleAnnotations []*Annotation
 
 	nodes []nodeInfo
 }
