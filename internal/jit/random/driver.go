@@ -124,7 +124,13 @@ func nodeClass() class {
 	c.method(instance|cf.AccAbstract, "run", runDescriptor)
 	c.method(instance|cf.AccAbstract, "variant", "(I)"+objectType)
 
-	m := c.method(static, "digest", "("+nodeType+"I)J")
+	c.AddInterface("java/lang/Cloneable")
+	m := c.method(instance, "copy", "()"+objectType)
+	m.Op(cf.Aload0)
+	m.call(cf.Invokespecial, object+".clone()"+objectType)
+	m.Op(cf.Areturn)
+
+	m = c.method(static, "digest", "("+nodeType+"I)J")
 	n, depth := m.scope[0], m.scope[1]
 	m.load(n)
 	m.unless(cf.Ifnonnull, func() { m.Op(cf.Lconst0, cf.Lreturn) })

@@ -17,18 +17,6 @@ const (
 	signatureType = "Ljava/lang/invoke/MethodType;"
 )
 
-// constantHandle pushes a static final field of the subject, and has its initialiser set that to what create pushes.
-func (m *method) constantHandle(name, class string, create func(initializer *code)) {
-	descriptor := cf.DescriptorOf(class)
-	if !slices.Contains(m.handles, name) {
-		m.handles = append(m.handles, name)
-		m.classes[0].AddField(static|cf.AccFinal, name, descriptor)
-		create(m.initializer)
-		m.initializer.Field(cf.Putstatic, m.name, name, descriptor)
-	}
-	m.Field(cf.Getstatic, m.name, name, descriptor)
-}
-
 func (c *code) pushClass(name string) { c.Indexed(cf.Ldc, c.class.Class(name)) }
 
 // startLookup pushes a Lookup, and the class and the name that its methods take first.
@@ -44,7 +32,7 @@ func (m *method) pushMethodHandle(target callee) string {
 	if target.op != cf.Invokestatic {
 		finder, descriptor = "findVirtual", "("+cf.DescriptorOf(target.class)+descriptor[1:]
 	}
-	m.constantHandle(target.name, methodHandle, func(c *code) {
+	m.constant(target.name, methodHandle, func(c *code) {
 		c.startLookup(target.class, target.name)
 		c.LdcString(target.descriptor)
 		c.pushClass(m.name)
@@ -63,7 +51,7 @@ func (m *method) accessByHandle(k cf.Kind) {
 	m.choose(
 		option{3, func() {
 			f := field{name: k.Name() + "Value", descriptor: k.Descriptor()}
-			m.constantHandle(f.name, varHandle, func(c *code) {
+			m.constant(f.name, varHandle, func(c *code) {
 				c.startLookup(node, f.name)
 				c.Field(cf.Getstatic, boxOf(k), "TYPE", classType)
 				c.call(cf.Invokevirtual, lookup+".findVarHandle("+classType+textType+classType+made)
@@ -72,7 +60,7 @@ func (m *method) accessByHandle(k cf.Kind) {
 			coordinates = nodeType
 		}},
 		option{onlyIf(slices.Contains(m.elements, k), 3), func() {
-			m.constantHandle(k.Name()+"Element", varHandle, func(c *code) {
+			m.constant(k.Name()+"Element", varHandle, func(c *code) {
 				c.pushClass(arrayOf(k))
 				c.call(cf.Invokestatic, handles+".arrayElementVarHandle("+classType+made)
 			})
@@ -82,7 +70,7 @@ func (m *method) accessByHandle(k cf.Kind) {
 		}},
 		option{onlyIf(slices.Contains(m.elements, cf.Byte), 6), func() {
 			order := pick(m.dice, "BIG_ENDIAN", "LITTLE_ENDIAN")
-			m.constantHandle(k.Name()+order, varHandle, func(c *code) {
+			m.constant(k.Name()+order, varHandle, func(c *code) {
 				c.pushClass(arrayOf(k))
 				c.Field(cf.Getstatic, "java/nio/ByteOrder", order, "Ljava/nio/ByteOrder;")
 				c.call(cf.Invokestatic, handles+".byteArrayViewVarHandle("+classType+"Ljava/nio/ByteOrder;"+made)

@@ -14,6 +14,8 @@ func (m *method) node(depth int) {
 		option{onlyIf(inScope, 16), func() { m.load(v) }},
 		option{3, func() { m.getState(pick(m.dice, nodeFields()...)); m.Type(cf.Checkcast, m.name) }},
 		option{1 + 3*max(depth, 0), func() { m.newNode(depth) }},
+		option{1, func() { m.constant("shared", m.name, func(c *code) { c.construct(m.name) }) }},
+		option{onlyIf(depth > 0, 1), func() { inner(); m.call(cf.Invokevirtual, node+".copy()"+objectType); m.Type(cf.Checkcast, m.name) }},
 		option{onlyIf(depth > 0, 4), func() { m.either(m.condition(0), inner, inner) }},
 		option{onlyIf(depth > 0, 4), func() { m.invoke(m.descriptor, depth-1, inner) }},
 		option{onlyIf(depth > 0, 1), func() { m.either(m.rarely(), func() { m.Op(cf.AconstNull) }, inner) }},
@@ -126,13 +128,12 @@ func (m *method) storeField(depth int, store func(field)) {
 }
 
 // updateField is "node.field op= value".
-func (m *method) updateField() {
-	k := m.anyNumber()
+func (m *method) updateField(k cf.Kind, depth int, value func()) {
 	f := m.fieldFor(k)
-	m.node(1)
+	m.node(depth)
 	m.Op(cf.Dup)
 	m.getField(f)
-	m.combine(k, func() { m.number(k, 1) })
+	m.combine(k, value)
 	m.convert(k, f.kind())
 	m.setField(f)
 }

@@ -24,7 +24,7 @@ func (m *method) statement() {
 		option{5, m.newVariable},
 		option{5 + 5*len(m.counters), m.writeElement},
 		option{4, func() { m.node(1); m.storeField(2, m.setField) }},
-		option{3, m.updateField},
+		option{3, func() { k := m.anyNumber(); m.updateField(k, 1, func() { m.number(k, 1) }) }},
 		option{3, func() { m.storeField(2, m.setState) }},
 		option{2, func() { m.unless(m.rarely().Negate(), func() { m.storeField(1, m.setState) }) }},
 		option{onlyIf(len(m.callees) > 0, 5), m.callStatement},
@@ -35,6 +35,7 @@ func (m *method) statement() {
 		option{onlyIf(nests, 4), func() { m.unless(m.condition(1), m.block) }},
 		option{onlyIf(nests, 4), func() { m.either(m.condition(1), m.block, m.block) }},
 		option{onlyIf(nests, 2), m.switchStatement},
+		option{onlyIf(nests, 1), m.restartingSwitch},
 		option{onlyIf(nests, 3), m.tryStatement},
 		option{onlyIf(nests, 2), m.synchronized},
 		option{onlyIf(nests && m.affords(shortLoop), 9), m.countedLoop},
@@ -181,4 +182,32 @@ func (m *method) switchStatement() {
 		m.block()
 	}
 	m.Bind(end)
+}
+
+// restartingSwitch starts again at a later case when a guard fails, as a switch on patterns does.
+func (m *method) restartingSwitch() {
+	m.scoped(func() {
+		m.pushInt(0)
+		restart := m.define(variable{descriptor: "I", readOnly: true})
+		top, end := m.Here(), m.NewLabel()
+		cases := make([]cf.SwitchCase, m.between(1, 3))
+		for i := range cases {
+			cases[i] = cf.SwitchCase{Key: int32(i), Target: m.NewLabel()}
+		}
+		m.load(restart)
+		m.Switch(cf.Tableswitch, end, cases)
+		for i, c := range cases {
+			m.Bind(c.Target)
+			m.unless(m.condition(1), func() {
+				m.pushInt(m.between(i+1, len(cases)))
+				m.store(restart)
+				m.Branch(cf.Goto, top)
+			})
+			m.block()
+			if m.oneIn(2) {
+				m.Branch(cf.Goto, end)
+			}
+		}
+		m.Bind(end)
+	})
 }

@@ -46,6 +46,7 @@ func (m *method) streamStatement(arrays []variable) {
 	}
 	m.choose(
 		option{8, store},
+		option{1, func() { m.updateField(k, 0, func() { m.streamValue(k, arrays, 1) }) }},
 		option{1, func() { m.unless(m.streamCondition(k, arrays), store) }},
 		option{1, func() { m.Branch(m.streamCondition(k, arrays), m.exits[len(m.exits)-1]) }},
 	)

@@ -1,6 +1,7 @@
 package random
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -18,9 +19,9 @@ type subject struct {
 	methods          int
 
 	initializer *code
-	// usesHandles is false for most, since handles are slow to link. Those that its initializer makes so far are listed.
+	constants   []string // the fields that it sets
+	// usesHandles is false for most, since handles are slow to link.
 	usesHandles bool
-	handles     []string
 
 	// numbers and elements are the kinds of arithmetic and of array that it favours.
 	numbers, elements []cf.Kind
@@ -194,6 +195,18 @@ func (m *method) returnValue() {
 		}
 	}
 	m.Op(typed(cf.Ireturn, cf.KindOf(m.result)))
+}
+
+// constant pushes a static final field of the subject, and has its initialiser set that to what create pushes.
+func (m *method) constant(name, class string, create func(initializer *code)) {
+	descriptor := cf.DescriptorOf(class)
+	if !slices.Contains(m.constants, name) {
+		m.constants = append(m.constants, name)
+		m.classes[0].AddField(static|cf.AccFinal, name, descriptor)
+		create(m.initializer)
+		m.initializer.Field(cf.Putstatic, m.name, name, descriptor)
+	}
+	m.Field(cf.Getstatic, m.name, name, descriptor)
 }
 
 // find returns any variable in scope that suits.
