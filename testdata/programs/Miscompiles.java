@@ -20,6 +20,19 @@ public class Miscompiles {
         return sum;
     }
 
+    static final Box SHARED = new Box();
+
+    /** The null check becomes a test of n, which does not mention the object. */
+    static int loadFromChoiceOfNull(int n) {
+        Box box = n >= 0 ? SHARED : null;
+        int sum = 0;
+        for (int i = 0; i < 30; i++) {
+            wide += i;
+            if (box != null) sum += box.value;
+        }
+        return sum;
+    }
+
     static long wide = 5;
 
     /** When the first test is folded, the new box takes the phi's place, and must not seem to hold zero. */
@@ -41,6 +54,7 @@ public class Miscompiles {
     public static void main(String[] args) {
         int value = new Box().value;
         repeat("loadFromConstantNull", round -> loadFromConstantNull(round % 20, -value));
+        repeat("loadFromChoiceOfNull", round -> loadFromChoiceOfNull(round % 7 - 1));
         repeat("loadFromChoice", round -> loadFromChoice(new Box(), round % 7 == 0 ? null : new Box(), 20, round % 2 == 0));
         repeat("loadThroughFoldedPhi", round -> loadThroughFoldedPhi(new Box(), round));
     }

@@ -73,10 +73,14 @@ func (h *hoister) markSubjects(id ssa.ID, depth int) {
 	}
 }
 
-// isTested looks through selections, since one needs no check of its own if its choices have had theirs.
+// isTested looks through selections, since one needs no check of its own if its choices have had theirs. If a
+// choice is null, its check may have become a test of what it chooses by.
 func (h *hoister) isTested(id ssa.ID) bool {
 	id = h.subject(id)
-	return h.tested[id] || h.Value(id).Op == ssa.Select && slices.ContainsFunc(h.Args(id)[2:], h.isTested)
+	if v := h.Value(id); v.Op == ssa.Select && slices.ContainsFunc(h.Args(id)[2:], h.isTested) || v.Op == ssa.Const && v.Type == ssa.Ref {
+		return true
+	}
+	return h.tested[id]
 }
 
 // subject returns the object from whose class a value was read, or else the value.
