@@ -27,8 +27,8 @@ public class Miscompiles {
         Box box = n >= 0 ? SHARED : null;
         int sum = 0;
         for (int i = 0; i < 30; i++) {
-            wide += i;
-            if (box != null) sum += box.value;
+            if (n > 2) wide += i;
+            if (i > 20 - 10 * n) sum += box.value;
         }
         return sum;
     }
