@@ -125,7 +125,14 @@ func (r *methodRef) declaration(c *checker, params []types.Type) (*invocation, t
 func (r *methodRef) hasArity(n int) bool {
 	return slices.ContainsFunc(r.candidates, func(m *types.Method) bool {
 		takes := func(n int) bool { return hasArity(m, n, m.Flags.Has(types.Varargs)) }
-		return takes(n) || r.isType && !m.IsConstructor() && !m.Flags.Has(types.Static) && takes(n-1)
+		switch static := m.Flags.Has(types.Static); {
+		case m.IsConstructor():
+			return takes(n)
+		case r.isType && !static:
+			return n > 0 && takes(n-1)
+		default:
+			return r.isType == static && takes(n)
+		}
 	})
 }
 

@@ -64,6 +64,9 @@ func (c *checker) converts(t types.Type, value types.Constant, target types.Type
 		return target == types.Invalid
 	case t == target:
 		return true
+	case kind != assignment && types.IsCaptured(t):
+		// javac passes a captured variable as its upper bound, and much code relies on what is inferred from that.
+		return c.converts(t.(*types.TypeVar).Bound, nil, target, kind)
 	case kind == strict:
 		return c.u.IsStrict(t, target)
 	case kind == loose:

@@ -195,9 +195,11 @@ func (c *checker) checkRivals(k *types.Class, m *types.Method) {
 		t, o := c.u.MethodTypeIn(k.This, m), c.u.MethodTypeIn(k.This, other)
 		switch {
 		case !c.u.ReturnSubstitutable(t, o) && !c.u.ReturnSubstitutable(o, t) && len(members) == 2:
-			c.errorf(k.Decl, "types %s and %s are incompatible;\n  both define %s, but with unrelated return types", other.Owner, m.Owner, m)
+			c.errorf(k.Decl, "types %s and %s are incompatible;\n  both define %s, but with unrelated return types",
+				c.u.AsSuper(k.This, other.Owner), c.u.AsSuper(k.This, m.Owner), m)
 		case m.Flags.Has(types.Default) && other.Owner.Flags.Has(types.Interface):
-			c.errorf(k.Decl, "types %s and %s are incompatible;\n  %s inherits a default for %s that conflicts with another declaration", m.Owner, other.Owner, describe(k), m)
+			c.errorf(k.Decl, "types %s and %s are incompatible;\n  %s inherits a default for %s that conflicts with another declaration",
+				c.u.AsSuper(k.This, m.Owner), c.u.AsSuper(k.This, other.Owner), describe(k), m)
 		}
 	}
 }

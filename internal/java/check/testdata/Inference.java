@@ -51,6 +51,8 @@ class Inference {
         var z = CompletableFuture.supplyAsync(() -> "").thenCompose(text -> CompletableFuture.completedFuture(text.length())); // TYPE CompletableFuture<Integer>
     }
 
+    <T> List<T> widened(Optional<? extends T> value) { return value.map(List::of).get(); }
+
     void accepted(List<Person> people, Map<String, List<Integer>> map, Class raw) {
         long widened = id(1);
         Object self = fresh();
