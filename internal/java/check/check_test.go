@@ -80,7 +80,7 @@ func TestSources(t *testing.T) {
 func TestHints(t *testing.T) {
 	for code, want := range map[string]string{
 		`int total = 0; totl++;`:        "did you mean 'total'?",
-		`"".lenght();`:                  "did you mean 'length'?",
+		`"".lnegth();`:                  "did you mean 'length'?",
 		`string s;`:                     "did you mean 'String'?",
 		`Scanner s;`:                    "add 'import java.util.Scanner;'",
 		`for (int i = 0; ; ) {} i = 1;`: "'i' is declared on line 1, in a scope that has ended",

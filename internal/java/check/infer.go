@@ -183,7 +183,9 @@ func (c *checker) apply(inv *invocation) operand {
 	}
 	inv.result = c.resultOf(inv, t.Result)
 	if inv.inference != nil {
-		if !unchecked && types.MentionsAny(declared.Result, declared.TypeParams) {
+		if slices.ContainsFunc(inv.args, isErroneous) {
+			inv.inference.failed, inv.result = true, types.Invalid
+		} else if !unchecked && types.MentionsAny(declared.Result, declared.TypeParams) {
 			inv.result = c.u.Capture(inv.result)
 			return operand{node: inv.node, poly: inv}
 		}

@@ -16,7 +16,7 @@ func (c *checker) newInstance(e *syntax.New, constant bool) operand {
 	inv.args = c.arguments(e.Args)
 	if t == nil {
 		c.discard(inv.args...)
-		return operand{node: e, typ: c.record(e, types.Invalid, nil)}
+		return c.failedCreation(e, c.u.Object)
 	}
 	inv.site = t
 	candidates := constructors(t)
@@ -34,9 +34,9 @@ func (c *checker) newInstance(e *syntax.New, constant bool) operand {
 	}
 	if !c.chooseOrReport(inv, candidates) {
 		if inv.diamond {
-			return operand{node: e, typ: c.record(e, types.Invalid, nil)}
+			t = t.Class().Raw()
 		}
-		return operand{node: e, typ: c.record(e, t, nil)}
+		return c.failedCreation(e, t)
 	}
 	if e.Body != nil || inv.diamond {
 		place := c.env
@@ -55,6 +55,14 @@ func (c *checker) newInstance(e *syntax.New, constant bool) operand {
 		c.attach(e, inv.call)
 	}
 	return x
+}
+
+// failedCreation still checks the body of an anonymous class, for errors of its own.
+func (c *checker) failedCreation(e *syntax.New, super *types.ClassType) operand {
+	if e.Body != nil {
+		c.anonymousClass(e, super, &types.Call{})
+	}
+	return operand{node: e, typ: c.record(e, types.Invalid, nil)}
 }
 
 // instantiated finds the class that is instantiated or extended (JLS 15.9.1), and returns nil after an error.

@@ -115,6 +115,14 @@ func (c *checker) mismatch(at syntax.Node, in context, format string, args ...an
 	c.errorf(at, "incompatible types: "+format, args...)
 }
 
+// isErroneous reports whether an error has left an operand without a meaningful type.
+func isErroneous(x operand) bool {
+	if r, ok := x.poly.(*methodRef); ok {
+		return r.site == types.Invalid
+	}
+	return x.poly == nil && types.IsErroneous(x.typ)
+}
+
 // settle makes an operand a standalone expression.
 func (c *checker) settle(x operand) operand {
 	if x.poly != nil {

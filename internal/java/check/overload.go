@@ -282,7 +282,7 @@ func (c *checker) describeArgs(args []operand) string {
 // reportFailure explains why no method was chosen, and finishes the arguments.
 func (c *checker) reportFailure(inv *invocation, why failure, candidates []*types.Method, location string) {
 	defer func() { c.discard(inv.args...) }()
-	if slices.ContainsFunc(inv.args, func(x operand) bool { return x.poly == nil && types.IsErroneous(x.typ) }) {
+	if slices.ContainsFunc(inv.args, isErroneous) {
 		return
 	}
 	kind, name := "method", inv.name

@@ -228,11 +228,12 @@ func (a *assignments) condition(e syntax.Expr) (whenTrue, whenFalse state) {
 		}
 	case *syntax.Binary:
 		var early state
-		if e.Op == syntax.AndAnd {
+		switch e.Op {
+		case syntax.AndAnd:
 			a.state, early = a.condition(e.X)
 			whenTrue, whenFalse = a.condition(e.Y)
 			return whenTrue, whenFalse.join(early)
-		} else if e.Op == syntax.OrOr {
+		case syntax.OrOr:
 			early, a.state = a.condition(e.X)
 			whenTrue, whenFalse = a.condition(e.Y)
 			return whenTrue.join(early), whenFalse
@@ -305,9 +306,10 @@ func (a *assignments) constructor(m *types.Method) {
 	if m.Decl == nil {
 		initialize()
 		for _, v := range fields {
-			if m.Implicit == types.DefaultConstructor {
+			switch m.Implicit {
+			case types.DefaultConstructor:
 				a.requireSet(v, v.Decl.Head().Pos, "variable %s not initialized in the default constructor")
-			} else if m.Implicit == types.AnonymousConstructor {
+			case types.AnonymousConstructor:
 				a.requireSet(v, v.Decl.Head().Pos, uninitialized)
 			}
 		}

@@ -53,7 +53,10 @@ func (x *exceptions) collect(n syntax.Node) []raise {
 
 func (x *exceptions) raise(pos syntax.Pos, list []types.Type, detail string) {
 	for _, t := range list {
-		if t = x.u.Instantiate(t); types.IsProper(t) && x.u.IsChecked(t) {
+		if v, ok := t.(*types.InferenceVar); ok && v.Inst == nil {
+			// The call is a result of the lambda in question, and is being inferred together with it.
+			x.raise(pos, slices.DeleteFunc(v.LowerBounds(), func(b types.Type) bool { return !types.IsProper(b) }), detail)
+		} else if t = x.u.Instantiate(t); x.u.IsChecked(t) {
 			x.raised = append(x.raised, raise{pos, t, detail})
 		}
 	}

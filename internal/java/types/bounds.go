@@ -240,7 +240,7 @@ func (v *InferenceVar) NeedsEagerResolution(target Type) bool {
 	if IsPrimitive(target) {
 		return slices.ContainsFunc(slices.Concat(v.bounds[:]...), func(b Type) bool { return IsPrimitive(u.Unbox(solved(b))) })
 	}
-	known := slices.Concat(v.bounds[equal], v.bounds[lower])
+	known := v.LowerBounds()
 	if slices.ContainsFunc(known, func(b Type) bool { return u.IsUnchecked(b, target) }) {
 		return true
 	}
@@ -265,6 +265,9 @@ func (u *Universe) differentParameterizations(a, b Type) bool {
 		return !Identical(u.AsSuper(a, c), u.AsSuper(b, c))
 	})
 }
+
+// LowerBounds returns the types that the variable is so far known to be above or equal to.
+func (v *InferenceVar) LowerBounds() []Type { return slices.Concat(v.bounds[equal], v.bounds[lower]) }
 
 // IsDetermined reports whether the variable is known to equal a proper type.
 func (v *InferenceVar) IsDetermined() bool { return slices.ContainsFunc(v.bounds[equal], IsProper) }

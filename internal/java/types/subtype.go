@@ -184,30 +184,11 @@ func (u *Universe) containsArguments(s, t *ClassType, depth int) bool {
 		return false
 	}
 	for i, arg := range t.Args {
-		if !u.contains(arg, s.argument(i), depth) {
+		if !isUnbounded(arg) && !u.contains(arg, s.argument(i), depth) {
 			return false
 		}
 	}
 	return t.Outer == nil || s.Outer != nil && u.subtype(s.Outer, t.Outer, false, depth)
-}
-
-// argument returns a type argument, with `?` spelled as a wildcard that extends the parameter's bound.
-func (t *ClassType) argument(i int) Type {
-	if w, ok := t.Args[i].(*Wildcard); ok && w.Bound == nil {
-		if params := t.Class().TypeParams; i < len(params) && !isObject(params[i].Bound) {
-			return &Wildcard{Bound: params[i].Bound}
-		}
-	}
-	return t.Args[i]
-}
-
-// equivalent reports whether two parameterizations differ only in wildcards that contain each other, which javac
-// counts as the same type.
-func (u *Universe) equivalent(s, t Type) bool {
-	a, _ := s.(*ClassType)
-	b, _ := t.(*ClassType)
-	return a != nil && b != nil && a.class == b.class && a.HasWildcards() && b.HasWildcards() &&
-		u.containsArguments(a, b, maxDepth-8) && u.containsArguments(b, a, maxDepth-8)
 }
 
 // contains reports whether the type argument outer contains inner (JLS 4.5.1).
@@ -252,20 +233,10 @@ func (u *Universe) IsSame(s, t Type) bool {
 	v, ok := s.(*InferenceVar)
 	if !ok {
 		if v, ok = t.(*InferenceVar); !ok {
-			return sameStructure(u.explicit(s, t), u.explicit(t, s), u.IsSame) || u.equivalent(s, t)
+			return sameStructure(s, t, u.IsSame)
 		}
 		t = s
 	}
 	_, wild := t.(*Wildcard)
 	return !wild && !IsPrimitive(t) && v.bound(equal, t)
-}
-
-// explicit spells `?` as `? extends Object` when it is to be matched with a wildcard that has a bound.
-func (u *Universe) explicit(t, other Type) Type {
-	if w, ok := t.(*Wildcard); ok && w.Bound == nil {
-		if other, ok := other.(*Wildcard); ok && other.Bound != nil {
-			return &Wildcard{Bound: u.Object}
-		}
-	}
-	return t
 }

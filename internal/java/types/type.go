@@ -192,20 +192,21 @@ func sameStructure(s, t Type, same func(s, t Type) bool) bool {
 	switch s := s.(type) {
 	case *ClassType:
 		t, ok := t.(*ClassType)
-		return ok && s.class == t.class && slices.EqualFunc(s.Args, t.Args, same) &&
-			(s.Outer == t.Outer || s.Outer != nil && t.Outer != nil && same(s.Outer, t.Outer))
+		if !ok || s.class != t.class || len(s.Args) != len(t.Args) {
+			return false
+		}
+		for i := range s.Args {
+			if both := isUnbounded(s.Args[i]) && isUnbounded(t.Args[i]); !both && !same(s.argument(i), t.argument(i)) {
+				return false
+			}
+		}
+		return s.Outer == t.Outer || s.Outer != nil && t.Outer != nil && same(s.Outer, t.Outer)
 	case *Array:
 		t, ok := t.(*Array)
 		return ok && same(s.Elem, t.Elem)
 	case *Wildcard:
 		t, ok := t.(*Wildcard)
-		if !ok || s.Super != t.Super {
-			return false
-		}
-		if s.Bound == nil || t.Bound == nil {
-			return s.Bound == t.Bound || isObject(s.Bound) || isObject(t.Bound)
-		}
-		return same(s.Bound, t.Bound)
+		return ok && s.Super == t.Super && (s.Bound == t.Bound || s.Bound != nil && t.Bound != nil && same(s.Bound, t.Bound))
 	case *Intersection:
 		t, ok := t.(*Intersection)
 		return ok && len(s.Types) == len(t.Types) && all(s.Types, func(a Type) bool {
@@ -213,6 +214,30 @@ func sameStructure(s, t Type, same func(s, t Type) bool) bool {
 		})
 	}
 	return false
+}
+
+func isUnbounded(t Type) bool {
+	w, ok := t.(*Wildcard)
+	return ok && w.Bound == nil
+}
+
+// argument returns a type argument in the form in which javac compares it. If B is the parameter's bound,
+// then `?` is `? extends B`, and `? super B` is B.
+func (t *ClassType) argument(i int) Type {
+	w, ok := t.Args[i].(*Wildcard)
+	if !ok || i >= len(t.Class().TypeParams) {
+		return t.Args[i]
+	}
+	switch bound := t.class.TypeParams[i].Bound; {
+	case w.Bound == nil:
+		if _, variable := bound.(*TypeVar); !variable && IsGeneric(bound) {
+			bound = t.Subst().Apply(bound)
+		}
+		return &Wildcard{Bound: bound}
+	case w.Super && solved(w.Bound) == bound:
+		return bound
+	}
+	return w
 }
 
 func all(list []Type, holds func(Type) bool) bool {

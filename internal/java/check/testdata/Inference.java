@@ -56,6 +56,7 @@ class Inference {
     void accepted(List<Person> people, Map<String, List<Integer>> map, Class raw) {
         long widened = id(1);
         Object self = fresh();
+        try { attempt(() -> attempt(() -> new FileReader(""))); } catch (FileNotFoundException e) {}
         people.sort(Comparator.comparing(Person::name).thenComparingInt(Person::age).reversed());
         people.sort(Comparator.comparing(p -> p.name(), Comparator.nullsFirst(Comparator.naturalOrder())));
         map.computeIfAbsent("", key -> new ArrayList<>()).add(1);
@@ -87,6 +88,7 @@ class Inference {
         Function<Integer, String> g = Integer::toString; // ERROR incompatible types: invalid method reference
         Runnable h = this::missing; // ERROR invalid method reference
         Consumer<Reader> close = Reader::close; // ERROR incompatible thrown types IOException in functional expression
+        words.stream().map(Missing::size).findAny().get().anything(); // ERROR cannot find symbol
         words.add(1); // ERROR incompatible types: int cannot be converted to String
         words.forEach(word -> word.size()); // ERROR cannot find symbol
         var i = () -> {}; // ERROR cannot infer type for local variable i
