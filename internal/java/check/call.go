@@ -176,7 +176,7 @@ func (c *checker) constructorCall(e *syntax.ConstructorCall) types.Type {
 	m, k := c.member, c.class()
 	inv := &invocation{at: e, args: c.arguments(e.Args), typeArgs: c.referenceTypes(e.TypeArgs), name: syntax.ConstructorName, site: k.This}
 	switch {
-	case m.method == nil || !m.method.IsConstructor():
+	case m.method == nil || !m.method.IsConstructor() || c.lambda != nil:
 		c.errorf(e, "explicit constructor invocation may only appear within a constructor body")
 	case flow.ConstructorCall(m.method.Decl.Body) != e && m.early:
 		c.errorf(e, "explicit constructor invocation not allowed here")

@@ -107,15 +107,19 @@ func (c *checker) checkSupertypes(k *class) {
 	case k.This.IsParameterized() && c.u.IsSubtype(k.Super, c.u.Throwable):
 		c.errorf(at, "a generic class may not extend java.lang.Throwable")
 	}
-	// JLS 8.1.5: an interface is inherited with one parameterization.
-	for _, direct := range k.Interfaces {
-		for _, ancestor := range direct.Class().Ancestors() {
+	c.checkParameterizations(k.Decl, k.This, types.AsTypes(k.Interfaces))
+}
+
+// checkParameterizations checks that t inherits each generic interface with one parameterization (JLS 4.4, 8.1.5).
+func (c *checker) checkParameterizations(at syntax.Node, t types.Type, interfaces []types.Type) {
+	for _, direct := range interfaces {
+		for _, ancestor := range types.ClassOf(direct).Ancestors() {
 			if ancestor.Args == nil {
 				continue
 			}
-			first, second := c.u.AsSuper(k.This, ancestor.Class()), c.u.AsSuper(direct, ancestor.Class())
-			if !c.u.IsSame(first, second) {
-				c.errorf(k.Decl, "%s cannot be inherited with different arguments: <%s> and <%s>", ancestor.Class(), types.Qualified(second.Args), types.Qualified(first.Args))
+			first, second := c.u.AsSuper(t, ancestor.Class()), c.u.AsSuper(direct, ancestor.Class())
+			if first != nil && !c.u.IsSame(first, second) {
+				c.errorf(at, "%s cannot be inherited with different arguments: <%s> and <%s>", ancestor.Class(), types.Qualified(second.Args), types.Qualified(first.Args))
 			}
 		}
 	}

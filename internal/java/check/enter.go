@@ -16,6 +16,7 @@ type class struct {
 	checker *checker
 	scope   *scope // around the declaration
 	stage   stage
+	diamond bool // it is anonymous, and its supertype was inferred
 	cyclic  bool // it depends on itself, so its body is not checked
 	nested  []*class
 	fields  map[syntax.Node]*types.Var
@@ -74,7 +75,7 @@ func (c *checker) enterClass(symbol *types.Class, decl *syntax.ClassDecl, nestin
 	k.Simple, k.Decl, k.File, k.Nesting, k.Outer = decl.Name, decl, c.File, nesting, outer
 	k.Flags = c.classFlags(k.Class)
 	k.HasOuterInstance = outer != nil && !k.Flags.Has(types.Static) && !c.member.static && !c.member.early
-	k.SetTypeParams(c.newTypeParams(decl.TypeParams))
+	k.SetTypeParams(c.newTypeParams(decl.TypeParams, classKind(symbol), decl.Name))
 	if k.Raw() != c.u.Object {
 		k.Super = c.u.Object
 	}
@@ -318,10 +319,10 @@ func (c *checker) permitImplicitly(k *class) {
 	}
 }
 
-func (c *checker) newTypeParams(decls []*syntax.TypeParam) (params []*types.TypeVar) {
+func (c *checker) newTypeParams(decls []*syntax.TypeParam, kind, owner string) (params []*types.TypeVar) {
 	for _, decl := range decls {
 		if types.FindTypeVar(params, decl.Name) != nil {
-			c.errorf(decl, "type-variable %s is already defined", decl.Name)
+			c.errorf(decl, "type variable %s is already defined in %s %s", decl.Name, kind, owner)
 		}
 		params = append(params, &types.TypeVar{Name: decl.Name, Bound: c.u.Object})
 	}
@@ -380,5 +381,9 @@ func (c *checker) intersection(list []syntax.Expr) types.Type {
 			parts = append(parts, t)
 		}
 	}
-	return types.Intersect(parts)
+	t := types.Intersect(parts)
+	if len(parts) > 1 {
+		c.postpone(func() { c.checkParameterizations(list[0], t, parts[1:]) })
+	}
+	return t
 }

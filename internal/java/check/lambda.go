@@ -95,6 +95,22 @@ func (l *lambda) ground(c *checker, target types.Type) types.Type {
 	return c.u.Ground(target)
 }
 
+// isPertinent reports whether the body has a say in applicability (JLS 15.12.2.2).
+func isPertinent(x operand) bool {
+	var results []operand
+	switch p := x.poly.(type) {
+	case *lambda:
+		if results = p.results; !p.explicit {
+			return false
+		}
+	case *methodRef:
+		return p.exact != nil
+	case *choice:
+		results = p.results
+	}
+	return !slices.ContainsFunc(results, func(x operand) bool { return !isPertinent(x) })
+}
+
 func (l *lambda) fits(c *checker, target types.Type, _ conversion) bool {
 	target = c.u.Instantiate(target)
 	if _, variable := target.(*types.InferenceVar); variable || target == types.Invalid {
@@ -105,7 +121,7 @@ func (l *lambda) fits(c *checker, target types.Type, _ conversion) bool {
 	if m == nil || len(t.TypeParams) > 0 || len(t.Params) != len(l.node.Params) || !l.hasShape(c, t.Result) {
 		return false
 	}
-	if !l.explicit {
+	if !isPertinent(operand{poly: l}) {
 		return true
 	}
 	if !l.paramsMatch(c, t, ground, target) {
@@ -154,9 +170,6 @@ func (l *lambda) commitResults(c *checker, result types.Type, in context) {
 		} else if l.bare != nil {
 			c.mismatch(l.bare, in, "bad return type in lambda expression\n    missing return value")
 		} else if isBlock && flow.CanComplete(c.info, l.node.Body.(*syntax.Block)) {
-			if l.valued {
-				c.errorf(l.node, "lambda body is neither value nor void compatible")
-			}
 			c.mismatch(l.node, in, "bad return type in lambda expression\n    missing return value")
 		}
 		for i := range l.results {

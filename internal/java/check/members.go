@@ -87,7 +87,7 @@ func setParams(m *types.Method, like []*types.Var) {
 func (c *checker) declareMethod(k *class, decl *syntax.MethodDecl) {
 	m := &types.Method{Name: decl.Name, Owner: k.Class, Decl: decl, HasDefault: decl.Default != nil}
 	m.Flags = c.methodFlags(k.Class, decl) | c.deprecation(decl.Mods)
-	m.TypeParams, m.Result = c.newTypeParams(decl.TypeParams), types.Void
+	m.TypeParams, m.Result = c.newTypeParams(decl.TypeParams, methodKind(m), decl.Name), types.Void
 	c.enterMethod(k, m)
 	c.resolveBounds(decl.TypeParams, m.TypeParams)
 	if decl.Compact {

@@ -225,6 +225,8 @@ func (r *methodRef) checkDeclaration(c *checker, inv *invocation, kind types.Ref
 		c.mismatch(r.node, in, "%s\n    reference to %s is ambiguous", headline, r.node.Name)
 	case why != resolved:
 		c.mismatch(r.node, in, "%s\n    no candidate takes (%s)", headline, c.describeArgs(inv.args))
+	case kind == types.RefStatic && !m.Flags.Has(types.Static) && len(inv.args) == 0:
+		c.mismatch(r.node, in, "%s\n    unexpected instance method %s found in unbound lookup", headline, m)
 	case kind == types.RefStatic && !m.Flags.Has(types.Static):
 		c.mismatch(r.node, in, "unexpected instance method %s found in unbound lookup", m)
 	case !r.isType && m.Flags.Has(types.Static):

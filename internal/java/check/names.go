@@ -40,7 +40,8 @@ func (c *checker) resolve(e syntax.Expr, want meaning) (result entity) {
 		if want&(asType|asPackage) != 0 {
 			prefix |= asPackage
 		}
-		if this, ok := e.X.(*syntax.This); ok && this.Qualifier == nil && want&asTarget != 0 && c.initializesEarly(c.member, e.Name) {
+		if this, ok := e.X.(*syntax.This); ok && want&asTarget != 0 && c.initializesEarly(c.member, e.Name) &&
+			(this.Qualifier == nil || types.ClassOf(c.typeExpr(this.Qualifier)) == c.class()) {
 			c.attach(this, c.class())
 			result = c.selectFrom(entity{typ: c.record(this, c.class().This, nil)}, e, want)
 		} else {
@@ -146,7 +147,7 @@ func (c *checker) simpleVariable(id *syntax.Ident, want meaning) (found entity, 
 
 func (c *checker) useLocal(id *syntax.Ident, v *types.Var, static bool) entity {
 	c.attach(id, v)
-	if static && v.Const == nil {
+	if static {
 		c.errorNonStatic(id, "variable", id.Name)
 	}
 	if v.Type == nil {

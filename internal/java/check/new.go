@@ -123,6 +123,11 @@ func (c *checker) instantiated(inv *invocation, e *syntax.New, constant bool) *t
 
 // checkImplicitOuter checks that an inner class has an enclosing instance at hand (JLS 15.9.2).
 func (c *checker) checkImplicitOuter(at syntax.Node, k *types.Class) {
+	for s := c.scope; k.Nesting == types.Local && !k.Flags.Has(types.Static) && s != nil && s.symbol != types.Symbol(k); s = s.outer {
+		if s.member != nil && s.member.static {
+			c.errorf(at, "local class %s cannot be instantiated from a static context", k)
+		}
+	}
 	if !k.HasOuterInstance {
 		return
 	}
@@ -184,6 +189,9 @@ func (c *checker) anonymousClass(e *syntax.New, super *types.ClassType, call *ty
 		c.errorf(e.Type, "cannot infer type arguments for %s<>\n  reason: an inferred type argument is not allowed in an anonymous class", super.Class())
 	}
 	k := c.enterLocal(e.Body)
+	if apply, ok := e.Type.(*syntax.TypeApply); ok && call.Method != nil {
+		k.diamond = len(apply.Args) == 0
+	}
 	if k.stage = hasHeader; types.IsInterface(super) {
 		k.Interfaces = []*types.ClassType{super}
 		object := constructors(c.u.Object)[0]

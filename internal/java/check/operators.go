@@ -100,7 +100,7 @@ func (c *checker) binaryType(at syntax.Node, op syntax.Op, left, right types.Typ
 			return types.Boolean
 		}
 		// javac compares a primitive with a reference that is not a box, such as an Object, as references.
-		if !primitive || x == types.Invalid && c.u.IsCastable(left, right) || y == types.Invalid && c.u.IsCastable(right, left) {
+		if !primitive || (x == types.Invalid || y == types.Invalid) && left != types.Null && right != types.Null && c.u.IsCastable(left, right) {
 			if !c.u.IsCastable(left, right) {
 				c.errorf(at, "incomparable types: %s and %s", left, right)
 			}

@@ -223,7 +223,7 @@ func (c *checker) isBetterFor(arg poly, s, t types.Type) bool {
 	case *choice:
 		return !slices.ContainsFunc(arg.results, func(x operand) bool { return !c.isBetterFor(x.poly, s, t) })
 	case *lambda:
-		if !arg.explicit {
+		if !isPertinent(operand{poly: arg}) {
 			return c.u.IsSubtype(s, t)
 		}
 		results = arg.results

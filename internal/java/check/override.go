@@ -47,6 +47,10 @@ func (c *checker) checkOverrides(m *types.Method) {
 	}
 	switch at := c.findAnnotation(m.Decl.Mods, "java/lang/Override"); {
 	case at == nil:
+		if overridden == nil && !m.Flags.Has(types.Private) && c.source(k).diamond {
+			c.errorf(m.Decl, "method does not override or implement a method from a supertype\n"+
+				"  (due to <>, every non-private method declared in this anonymous class must override or implement a method from a supertype)")
+		}
 	case m.Flags.Has(types.Static):
 		c.errorf(at, "static methods cannot be annotated with @Override")
 	case overridden == nil && !isAccessor(m):

@@ -10,7 +10,10 @@ import (
 
 // instanceOf follows JLS 15.20.2.
 func (c *checker) instanceOf(e *syntax.InstanceOf) types.Type {
-	t := c.checkReference(e.X, c.expr(e.X).typ)
+	t := c.value(e.X).typ
+	if types.IsPrimitive(t) {
+		c.errorPrimitivePattern(e.X)
+	}
 	if e.Pattern != nil {
 		c.pattern(e.Pattern, t, e.X)
 		c.checkDistinct(c.patternVars(nil, e.Pattern))

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/bromo-vm/bromo/internal/java/flow"
+	"github.com/bromo-vm/bromo/internal/java/syntax"
 	"github.com/bromo-vm/bromo/internal/java/types"
 )
 
@@ -48,12 +49,8 @@ func (c *checker) checkRecordMethod(m *types.Method) {
 			c.errorf(m.Decl, "invalid accessor method in record %s\n  (%s)", k, reason)
 		}
 	case m.Flags.Has(types.Canonical):
-		kind := "canonical"
-		if m.Decl.Compact {
-			kind = "compact"
-		}
 		if e := flow.ConstructorCall(m.Decl.Body); e != nil {
-			c.errorf(e, "invalid %s constructor in record %s\n  (canonical constructor must not contain explicit constructor invocation)", kind, k)
+			c.errorf(e, "invalid canonical constructor in record %s\n  (canonical constructor must not contain explicit constructor invocation)", k)
 		}
 		if reason := canonicalFault(m); reason != "" {
 			c.errorf(m.Decl, "invalid canonical constructor in record %s\n  (%s)", k, reason)
@@ -90,7 +87,9 @@ func canonicalFault(m *types.Method) string {
 		return "canonical constructor must not declare type variables"
 	case m.Throws != nil:
 		return "throws clause not allowed for canonical constructor"
-	case !slices.EqualFunc(m.ParamVars, components, func(a, b *types.Var) bool { return types.Identical(a.Type, b.Type) }):
+	case !slices.EqualFunc(m.ParamVars, components, func(a, b *types.Var) bool {
+		return types.Identical(a.Type, b.Type) && a.Decl.(*syntax.VarDecl).Varargs == b.Decl.(*syntax.VarDecl).Varargs
+	}):
 		return "type and arity of canonical constructor parameters must match the record components"
 	case !slices.EqualFunc(m.ParamVars, components, func(a, b *types.Var) bool { return a.Name == b.Name }):
 		return "invalid parameter names in canonical constructor"

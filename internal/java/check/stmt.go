@@ -187,7 +187,7 @@ func (c *checker) ifStmt(s *syntax.If) {
 
 // bindAfterLoop follows JLS 6.3.2.3.
 func (c *checker) bindAfterLoop(condition syntax.Expr, body syntax.Stmt) {
-	if vars := c.bindings(condition, false); vars != nil && !flow.BreaksOut(c.info, body) {
+	if vars := c.bindings(condition, false); vars != nil && !flow.Breaks(c.info, body, "") {
 		c.bindVars(vars...)
 	}
 }
@@ -234,7 +234,10 @@ func (c *checker) labeled(s *syntax.Labeled) {
 		}
 	}
 	c.jumps = &jump{outer: c.jumps, node: s}
-	c.stmt(s.Body)
+	outer := c.scope
+	if c.stmt(s.Body); c.scope != outer && flow.Breaks(c.info, s.Body, s.Label) {
+		c.scope = outer // JLS 6.3.2.7
+	}
 	c.jumps = c.jumps.outer
 }
 

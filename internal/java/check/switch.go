@@ -179,9 +179,11 @@ func (c *checker) labelValue(l *labels, e syntax.Expr) (any, types.Type) {
 	if _, ok := e.(*syntax.Ident); ok && l.selector == types.Invalid {
 		return nil, nil
 	}
-	x := c.expr(e)
-	v := c.info.VarOf(e)
+	name := c.resolve(e, asValue|asType)
+	x, v := operand{node: e, typ: name.typ, value: name.value}, name.variable
 	switch isEnum := v != nil && v.Flags.Has(types.Enum); {
+	case name.isType:
+		c.errorf(e, "type pattern expected")
 	case x.typ == types.Invalid || l.selector == types.Invalid:
 	case x.typ == types.Null:
 		l.Exhaustive = true
@@ -194,13 +196,15 @@ func (c *checker) labelValue(l *labels, e syntax.Expr) (any, types.Type) {
 		c.errorf(e, "an enum switch constant case label must be an enumeration constant")
 	case !l.classic && x.value == nil:
 		c.errorf(e, "pattern or enum constant required")
-	case !c.fits(&x, c.u.Unbox(l.selector), assignment) && l.classic:
-		c.commit(&x, c.u.Unbox(l.selector), context{})
+	case l.classic && !c.fits(&x, types.Erasure(l.selector), assignment):
+		c.commit(&x, types.Erasure(l.selector), context{})
 	case x.value == nil && l.selector == c.u.String:
 		c.errorf(e, "constant string expression required")
 	case x.value == nil:
 		c.errorf(e, "constant expression required")
-	case !l.classic || !c.fits(&x, types.Erasure(l.selector), assignment):
+	case !l.classic && c.u.Unbox(l.selector) == x.typ:
+		c.errorPrimitivePattern(e)
+	case !l.classic:
 		c.errorf(e, "constant label of type %s is not compatible with switch selector type %s", x.typ, l.selector)
 	default:
 		return x.value, x.typ

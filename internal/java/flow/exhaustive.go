@@ -24,7 +24,7 @@ func isExhaustive(u *types.Universe, info *types.Info, s syntax.Node, selector s
 	var rows []row
 	for _, clause := range cases {
 		for _, label := range clause.Labels {
-			if clause.Guard == nil || info.ConstOf(clause.Guard) == true {
+			if !syntax.IsNull(label) && (clause.Guard == nil || info.ConstOf(clause.Guard) == true) {
 				rows = append(rows, row{label})
 			}
 		}

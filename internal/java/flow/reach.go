@@ -19,14 +19,11 @@ type reach struct {
 // CanComplete reports whether a statement can complete normally.
 func CanComplete(info *types.Info, s syntax.Stmt) bool { return (&reach{info: info}).stmt(s, nil) }
 
-// BreaksOut reports whether a reachable break leaves a statement.
-func BreaksOut(info *types.Info, s syntax.Stmt) bool {
+// Breaks reports whether a reachable break with that label, or with none if it is "", leaves a statement.
+func Breaks(info *types.Info, s syntax.Stmt, label string) bool {
 	r := reach{info: info}
 	r.stmt(s, nil)
-	return slices.ContainsFunc(r.jumps, func(jump syntax.Stmt) bool {
-		_, ok := jump.(*syntax.Break)
-		return ok
-	})
+	return r.broken(0, label)
 }
 
 func checkReachability(u *types.Universe, info *types.Info, diags *diag.List) {

@@ -207,21 +207,10 @@ func (s *Solver) below(low, high Type) bool {
 	return s.u.IsStrict(low, high)
 }
 
-// sameParameterizations equates the type arguments that two upper bounds give to a class that both extend.
+// sameParameterizations equates the type arguments that two upper bounds give to the nearest classes that both extend.
 func (s *Solver) sameParameterizations(a, b Type) bool {
-	first, ok := UpperBound(a).(*ClassType)
-	if !ok {
-		return true
-	}
-	for _, ancestor := range first.Class().Ancestors() {
-		if ancestor.Args == nil {
-			continue
-		}
-		y := s.u.AsSuper(b, ancestor.class)
-		if y == nil {
-			continue
-		}
-		x := first.view(ancestor)
+	for _, c := range s.u.minimalCandidates([]Type{solved(a), solved(b)}) {
+		x, y := s.u.AsSuper(a, c), s.u.AsSuper(b, c)
 		for i := range min(len(x.Args), len(y.Args)) {
 			_, xWild := x.Args[i].(*Wildcard)
 			_, yWild := y.Args[i].(*Wildcard)

@@ -113,13 +113,16 @@ func disjoint(a, b *Class) bool {
 
 // distinctParameterizations reports whether s and t have provably distinct supertypes of one class (JLS 4.5).
 func (u *Universe) distinctParameterizations(s, t *ClassType, depth int) bool {
-	if depth > 2 {
+	if depth > 1 {
 		return false
 	}
+	var compared []*Class
 	for _, ancestor := range t.Class().Ancestors() {
-		if !ancestor.IsParameterized() {
+		implied := func(sub *Class) bool { return sub.IsSubclass(ancestor.class) }
+		if !ancestor.IsParameterized() || !s.Class().IsSubclass(ancestor.class) || slices.ContainsFunc(compared, implied) {
 			continue
 		}
+		compared = append(compared, ancestor.class)
 		a, b := u.AsSuper(s, ancestor.class), t.view(ancestor)
 		for ; a != nil && b != nil && len(a.Args) == len(b.Args); a, b = a.Outer, b.Outer {
 			for i := range a.Args {

@@ -86,6 +86,11 @@ func (u *Universe) lub(list []Type, merging [][2]*ClassType) Type {
 			return t
 		}
 	}
+	for v, ok := list[0].(*TypeVar); ok; v, ok = v.Bound.(*TypeVar) {
+		if all(list, func(t Type) bool { return reaches(t, v) }) {
+			return v
+		}
+	}
 	var elems []Type
 	for _, t := range list {
 		if array, ok := UpperBound(t).(*Array); ok && !IsPrimitive(array.Elem) {

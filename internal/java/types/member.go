@@ -137,6 +137,7 @@ func (u *Universe) MemberMethods(c *Class, name string) []*Method {
 			case m.Flags.Has(Synthetic):
 			case owner == c:
 				methods = append(methods, m)
+			case m.Flags.Has(Protected) && c.Flags.Has(Interface): // JLS 9.2
 			case m.Flags.Has(Private), m.Flags.Has(Static) && owner.Flags.Has(Interface):
 			case m.Flags.Has(Public|Protected) || owner.Package == c.Package:
 				methods = u.AddMemberMethod(methods, m, c.This)

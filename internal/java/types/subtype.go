@@ -112,6 +112,9 @@ func (u *Universe) subtype(s, t Type, capture bool, depth int) bool {
 	if _, ok := t.(Basic); ok {
 		return false
 	}
+	if v, ok := t.(*TypeVar); ok && v.Lower != nil && !reaches(s, v) {
+		return u.subtype(s, v.Lower, capture, depth)
+	}
 	if v, ok := s.(*InferenceVar); ok {
 		return v.bound(upper, t)
 	}
@@ -120,16 +123,12 @@ func (u *Universe) subtype(s, t Type, capture bool, depth int) bool {
 		return t.bound(lower, s)
 	case *Intersection:
 		return all(t.Types, func(part Type) bool { return u.subtype(s, part, capture, depth) })
-	case *TypeVar:
-		if t.Lower != nil && !reaches(s, t) {
-			return u.subtype(s, t.Lower, false, depth)
-		}
 	case *Wildcard:
 		return t.Super && u.subtype(s, t.Bound, false, depth)
 	}
 	switch s := s.(type) {
 	case *TypeVar:
-		return u.subtype(s.Bound, t, capture, depth)
+		return u.subtype(s.Bound, t, false, depth)
 	case *Intersection:
 		return u.someComponent(s, t, capture, depth)
 	case *Wildcard:

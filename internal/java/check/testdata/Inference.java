@@ -53,6 +53,8 @@ class Inference {
 
     <T> List<T> widened(Optional<? extends T> value) { return value.map(List::of).get(); }
 
+    <T> T either(List<? extends T> a, List<? extends T> b) { return pick(a, b).get(0); }
+
     void accepted(List<Person> people, Map<String, List<Integer>> map, Class raw) {
         long widened = id(1);
         Object self = fresh();
