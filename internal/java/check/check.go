@@ -107,17 +107,26 @@ func (p *Program) eachClass(step func(*checker, *class)) {
 	}
 }
 
+// inParallel hands a panic on to its caller, who can report it.
 func (p *Program) inParallel(step func(*checker)) {
 	var next atomic.Int32
+	var problem atomic.Pointer[any]
 	var workers sync.WaitGroup
 	for range min(runtime.GOMAXPROCS(0), len(p.files)) {
 		workers.Go(func() {
+			defer func() {
+				if r := recover(); r != nil {
+					problem.Store(&r)
+				}
+			}()
 			for i := int(next.Add(1)); i <= len(p.files); i = int(next.Add(1)) {
 				step(p.files[i-1])
 			}
 		})
 	}
-	workers.Wait()
+	if workers.Wait(); problem.Load() != nil {
+		panic(*problem.Load())
+	}
 }
 
 // Check checks the bodies of unit i, flow analysis included, and reports to its Diags. It is called once for each

@@ -197,9 +197,12 @@ func (c *checker) selectFrom(prefix entity, e *syntax.Select, want meaning) enti
 		c.attach(e, c.u.ArrayLength)
 		return entity{typ: types.Int, variable: c.u.ArrayLength}
 	}
-	site := c.searchable(prefix.typ)
+	site := prefix.typ
+	if !prefix.isType { // Capture relates types, which must wait until all headers are resolved.
+		site = c.searchable(site)
+	}
 	for _, part := range types.Components(site) {
-		k := types.ClassOf(c.searchable(part))
+		k := types.ClassOf(part)
 		if k == nil {
 			continue
 		}

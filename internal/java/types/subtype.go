@@ -112,9 +112,6 @@ func (u *Universe) subtype(s, t Type, capture bool, depth int) bool {
 	if _, ok := t.(Basic); ok {
 		return false
 	}
-	if v, ok := t.(*TypeVar); ok && v.Lower != nil && !reaches(s, v) {
-		return u.subtype(s, v.Lower, capture, depth)
-	}
 	if v, ok := s.(*InferenceVar); ok {
 		return v.bound(upper, t)
 	}
@@ -123,6 +120,10 @@ func (u *Universe) subtype(s, t Type, capture bool, depth int) bool {
 		return t.bound(lower, s)
 	case *Intersection:
 		return all(t.Types, func(part Type) bool { return u.subtype(s, part, capture, depth) })
+	case *TypeVar:
+		if t.Lower != nil && !reaches(s, t) {
+			return u.subtype(s, t.Lower, capture, depth)
+		}
 	case *Wildcard:
 		return t.Super && u.subtype(s, t.Bound, false, depth)
 	}

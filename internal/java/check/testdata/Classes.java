@@ -65,6 +65,8 @@ class Classes {
     static <T> void statements(int n, String s, T t) {
         new Inner(); // ERROR non-static variable this cannot be referenced from a static context
         record Local() { int get() { return n; } } // ERROR non-static variable n cannot be referenced from a static context
+        class Capturing { static Object make() { return new Capturing(); } } // ERROR local class Capturing cannot be instantiated from a static context
+        new ArrayList<>() { void extra() {} }; // ERROR method does not override or implement a method from a supertype
         new Left(); // ERROR Left is abstract; cannot be instantiated
         Object a = new T[0]; // ERROR generic array creation
         byte b = 128; // ERROR incompatible types: possible lossy conversion from int to byte

@@ -13,6 +13,7 @@ class Patterns {
     void accepted(Object o, Shape shape, Pair<Shape, List<String>> pair, Expr<String> expr, Kind kind, Character letter) {
         if (!(o instanceof String s)) return;
         s.length();
+        outer: { while (!(o instanceof Long l)) break outer; l.intValue(); }
         while (!(o instanceof Integer i)) o = 1;
         i.intValue();
         if (pair instanceof Pair(Circle(var radius), var list) && radius > 0) {
