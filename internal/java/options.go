@@ -86,10 +86,10 @@ func (o *Options) valueOption(name string) func(value string) error {
 			}
 			return nil
 		}
-	case "-source", "--source", "-s", "-Xmaxwarns", "--add-exports", "--add-reads", "--add-modules":
+	case "-source", "--source", "-s", "-Xmaxwarns", "--add-modules":
 		return func(string) error { return nil }
 	case "-p", "--module-path", "--module-source-path", "--upgrade-module-path", "--system", "--limit-modules",
-		"-m", "--module", "--module-version", "-bootclasspath", "--boot-class-path", "-h",
+		"--add-exports", "--add-reads", "-m", "--module", "--module-version", "-bootclasspath", "--boot-class-path", "-h",
 		"-processor", "-processorpath", "--processor-path", "--processor-module-path":
 		return func(string) error { return unsupported(name) }
 	}

@@ -89,11 +89,11 @@ func (g *generator) referDirectly(f *function) bool {
 		return false
 	}
 	f.implementation = g.member(m.Owner.Raw(), m.Name, g.descriptorOf(m))
-	switch {
-	case f.Kind == types.RefNew:
+	switch f.Kind {
+	case types.RefNew:
 		f.kind = cf.RefNewInvokeSpecial
 		return !m.Owner.HasOuterInstance && g.plan.Captures(m.Owner) == nil
-	case f.Kind == types.RefStatic:
+	case types.RefStatic:
 		f.kind = cf.RefInvokeStatic
 	default:
 		f.kind = virtualKind(f.implementation)

@@ -62,7 +62,7 @@ func (s *scanner) number() (Kind, string) {
 		return fail("malformed floating-point literal")
 	}
 	text := strings.ReplaceAll(s.text[start:s.at], "_", "")
-	kind := IntLit
+	var kind Kind
 	switch suffix := s.peek(0) | 0x20; {
 	case suffix == 'f' && !binary:
 		kind = FloatLit

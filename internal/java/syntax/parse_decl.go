@@ -181,6 +181,7 @@ func (p *parser) enumConstants(c *ClassDecl) {
 
 // member adds one declaration to c (JLS 8.1.7).
 func (p *parser) member(c *ClassDecl, start Pos, modifiers func() Modifiers) {
+	p.links = 0
 	mods := modifiers()
 	if p.atClass() {
 		c.Members = append(c.Members, p.class(start, mods))

@@ -69,6 +69,7 @@ func (p *parser) binary(precedence uint8) Expr {
 			return x
 		}
 		pos := p.take()
+		p.link()
 		if operator.op != NoOp {
 			y := p.binary(operator.precedence + 1)
 			x = p.binaries.add(Binary{p.header(x.Head().Start, pos), operator.op, x, y})
@@ -233,7 +234,7 @@ func (p *parser) arguments() (args []Expr) {
 }
 
 func (p *parser) postfix(x Expr) Expr {
-	for start := x.Head().Start; ; {
+	for start := x.Head().Start; ; p.link() {
 		pos := p.tok.Pos
 		switch {
 		case p.got(scan.Dot):

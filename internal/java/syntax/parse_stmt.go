@@ -42,6 +42,7 @@ func (p *parser) statements() []Stmt {
 // blockStatement adds to the open list, because one declaration can make several nodes (JLS 14.2).
 func (p *parser) blockStatement() {
 	start := p.tok.Pos
+	p.links = 0
 	sealing, _ := p.contextualModifier()
 	switch kind := p.tok.Kind; {
 	case kind == scan.Final, kind == scan.At, kind == scan.Abstract, kind == scan.Strictfp, sealing != 0, p.atClass():

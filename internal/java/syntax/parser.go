@@ -10,6 +10,9 @@ import (
 // MaxNesting bounds how deeply expressions, statements, types and classes may nest.
 const MaxNesting = 1000
 
+// MaxChain bounds the operators and selectors in one statement or member. A chain of them is as deep a tree as any.
+const MaxChain = 100_000
+
 // Parse parses diags.Source and reports its lexical and syntax errors. It always returns a tree.
 func Parse(diags *diag.List) *File { return new(Parser).Parse(diags) }
 
@@ -41,6 +44,7 @@ type parser struct {
 
 	lastID    NodeID
 	depth     int
+	links     int
 	inLabel   bool // an arrow ends a case label, and starts no lambda
 	inCreator bool // type arguments may be a diamond
 
@@ -185,14 +189,26 @@ func (p *parser) recover(start int, resumes func(scan.Kind) bool) {
 	}
 }
 
-// enter counts a level of nesting. Past the limit it skips the rest of the file, which unwinds the descent.
+// enter counts a level of nesting.
 func (p *parser) enter() {
 	if p.depth++; p.depth > MaxNesting {
-		p.errorf(p.tok.Pos, "code is nested too deeply (the limit is %d levels)", MaxNesting)
-		p.index = len(p.tokens) - 1
-		p.tok = &p.tokens[p.index]
-		p.quietUntil = p.tok.End
+		p.abandon("code is nested too deeply (the limit is %d levels)", MaxNesting)
 	}
+}
+
+// link counts an operator or a selector.
+func (p *parser) link() {
+	if p.links++; p.links > MaxChain {
+		p.abandon("expression is too long (the limit is %d operators)", MaxChain)
+	}
+}
+
+// abandon skips the rest of the file, which unwinds the descent.
+func (p *parser) abandon(format string, limit int) {
+	p.errorf(p.tok.Pos, format, limit)
+	p.index = len(p.tokens) - 1
+	p.tok = &p.tokens[p.index]
+	p.quietUntil = p.tok.End
 }
 
 func (p *parser) leave() { p.depth-- }
@@ -241,7 +257,7 @@ func (p *parser) selection(x Expr, dot Pos) Expr {
 
 func (p *parser) qualifiedName() Expr {
 	var name Expr = p.ident()
-	for p.at(scan.Dot) {
+	for p.links = 0; p.at(scan.Dot); p.link() {
 		name = p.selection(name, p.take())
 	}
 	return name

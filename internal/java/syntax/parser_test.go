@@ -64,15 +64,16 @@ func TestExpressions(t *testing.T) {
 
 func TestErrors(t *testing.T) {
 	for body, want := range map[string]string{
-		"int a = 1\nint b = 2\n":  "1: ';' expected; 2: ';' expected",
-		"f(\"a);\ng();":           "1: unclosed string literal",
-		"int a = 2147483648;":     "1: integer number too large",
-		"a + 1;":                  "1: not a statement",
-		"f(a;":                    "1: ')' or ',' expected",
-		"if (a) {":                "1: reached end of file while parsing",
-		"try { }":                 "1: 'try' without 'catch', 'finally' or resource declarations",
-		`f("\q");`:                "1: illegal escape character",
-		strings.Repeat("{", 2000): "1: code is nested too deeply (the limit is 1000 levels)",
+		"int a = 1\nint b = 2\n": "1: ';' expected; 2: ';' expected",
+		"f(\"a);\ng();":          "1: unclosed string literal",
+		"int a = 2147483648;":    "1: integer number too large",
+		"a + 1;":                 "1: not a statement",
+		"f(a;":                   "1: ')' or ',' expected",
+		"if (a) {":               "1: reached end of file while parsing",
+		"try { }":                "1: 'try' without 'catch', 'finally' or resource declarations",
+		`f("\q");`:               "1: illegal escape character",
+		"a = 1" + strings.Repeat("+1", MaxChain+1): "1: expression is too long (the limit is 100000 operators)",
+		strings.Repeat("{", 2000):                  "1: code is nested too deeply (the limit is 1000 levels)",
 	} {
 		_, diags := parse("class T { void m() { " + body + " } }")
 		var got []string
