@@ -72,7 +72,8 @@ func (c *checker) checkExported(at syntax.Node, p *types.Package) {
 		return
 	}
 	if m := c.u.Module(p.Module); m != nil && !slices.Contains(m.Exports, p.Name) {
-		c.errorf(at, "package %s is not visible\n  (package %[1]s is declared in module %s, which does not export it to the unnamed module)", p, m.Name)
+		c.errorf(at, "package %s is not visible\n"+
+			"  (package %[1]s is declared in module %s, which does not export it to the unnamed module)", p, m.Name)
 	}
 }
 

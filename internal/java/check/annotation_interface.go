@@ -107,12 +107,15 @@ func (c *checker) checkContainer(at syntax.Node, k, container *types.Class) {
 	case !types.Identical(value.Result, array):
 		c.errorf(at, "containing annotation interface (%s) must declare an element named 'value' of type %s", container, array)
 	case lifetime(container) < lifetime(k):
-		c.errorf(at, "retention of containing annotation interface (%s) is shorter than the retention of repeatable annotation interface (%s)", container, k)
+		c.errorf(at, "retention of containing annotation interface (%s) is shorter than the retention of repeatable annotation interface (%s)",
+			container, k)
 	case slices.ContainsFunc([]string{"TYPE", "FIELD", "METHOD", "PARAMETER", "CONSTRUCTOR", "LOCAL_VARIABLE", "ANNOTATION_TYPE",
 		"PACKAGE", "TYPE_PARAMETER", "TYPE_USE", "MODULE", "RECORD_COMPONENT"}, wider):
-		c.errorf(at, "containing annotation interface (%s) is applicable to more targets than repeatable annotation interface (%s)", container, k)
+		c.errorf(at, "containing annotation interface (%s) is applicable to more targets than repeatable annotation interface (%s)",
+			container, k)
 	case required >= 0:
-		c.errorf(at, "containing annotation interface (%s) does not have a default value for element %s", container, container.Methods()[required])
+		c.errorf(at, "containing annotation interface (%s) does not have a default value for element %s",
+			container, container.Methods()[required])
 	}
 }
 

@@ -109,7 +109,8 @@ func (c *checker) chooseQualified(inv *invocation, fun *syntax.Select) bool {
 	case prefix.isType && !m.Flags.Has(types.Static):
 		c.errorNonStatic(fun, "method", m)
 	case !prefix.isType && m.Flags.Has(types.Static) && m.Owner.Flags.Has(types.Interface):
-		c.errorf(fun.X, "illegal static interface method call\n  the receiver expression should be replaced with the type qualifier '%s'", m.Owner)
+		c.errorf(fun.X, "illegal static interface method call\n"+
+			"  the receiver expression should be replaced with the type qualifier '%s'", m.Owner)
 	case isSuper(fun.X):
 		c.checkNotAbstract(fun, m)
 		c.checkDefaultSuper(fun, inv.site, m)

@@ -142,23 +142,31 @@ func (p *Program) Check(i int) *types.Info {
 	}
 	c.packageAnnotations()
 	for _, k := range c.classes {
-		if k.Outer == nil {
-			c.checkTopLevel(k)
-			c.checkClass(k)
+		if k.Outer != nil {
+			continue
+		}
+		c.checkTopLevel(k)
+		c.checkClass(k)
+		// As in javac, any error so far hides those that flow analysis would find in this class.
+		if c.catchUp(); c.Diags.Errors() == 0 {
+			flow.Analyze(c.u, info, k.Class, c.Diags)
 		}
 	}
-	for j := 0; j < len(c.later); j++ {
-		c.later[j]()
-	}
-	for _, paren := range c.parens {
-		info.SetType(paren, info.TypeOf(syntax.Unparen(paren)), nil)
-	}
-	// As in javac, a mistake in names or types hides those that flow analysis would find.
-	if c.Diags.Errors() == 0 {
-		flow.Analyze(c.u, info, c.Diags)
-	}
+	c.catchUp()
 	*c = checker{}
 	return info
+}
+
+// catchUp does the work that has been postponed.
+func (c *checker) catchUp() {
+	defer c.restore(c.env)
+	for i := 0; i < len(c.later); i++ {
+		c.later[i]()
+	}
+	for _, paren := range c.parens {
+		c.record(paren, c.info.TypeOf(syntax.Unparen(paren)), nil)
+	}
+	c.later, c.parens = nil, nil
 }
 
 func (c *checker) errorf(at syntax.Node, format string, args ...any) {
@@ -186,7 +194,7 @@ func (c *checker) attach(n syntax.Node, detail any) {
 	}
 }
 
-// postpone runs a check at the end of the file, in the present environment.
+// postpone runs a check at the end of a top-level class, in the present environment.
 func (c *checker) postpone(check func()) {
 	saved := c.env
 	c.later = append(c.later, func() {

@@ -119,7 +119,8 @@ func (c *checker) checkParameterizations(at syntax.Node, t types.Type, interface
 			}
 			first, second := c.u.AsSuper(t, ancestor.Class()), c.u.AsSuper(direct, ancestor.Class())
 			if first != nil && !c.u.IsSame(first, second) {
-				c.errorf(at, "%s cannot be inherited with different arguments: <%s> and <%s>", ancestor.Class(), types.Qualified(second.Args), types.Qualified(first.Args))
+				c.errorf(at, "%s cannot be inherited with different arguments: <%s> and <%s>",
+					ancestor.Class(), types.Qualified(second.Args), types.Qualified(first.Args))
 			}
 		}
 	}
@@ -183,7 +184,8 @@ func (c *checker) checkMethod(k *class, m *types.Method) {
 			c.attach(decl.Params[i], v)
 			v.Annotations = c.annotations(decl.Params[i].Mods.Annotations, "PARAMETER")
 			if _, taken := localNamed[*types.Var](c.scope, v.Name); taken {
-				c.errorf(v.Decl, "variable %s is already defined in %s %s", v.Name, methodKind(m), strings.Replace(m.Name, syntax.ConstructorName, k.Simple, 1))
+				name := strings.Replace(m.Name, syntax.ConstructorName, k.Simple, 1)
+				c.errorf(v.Decl, "variable %s is already defined in %s %s", v.Name, methodKind(m), name)
 			}
 		}
 		c.bindVars(v)
@@ -232,7 +234,8 @@ func (c *checker) checkReceiver(m *types.Method, decl *syntax.VarDecl) {
 	case !k.HasOuterInstance:
 		c.errorf(decl, "receiver parameter not applicable for constructor of top-level class")
 	case !c.u.IsSame(t, k.Outer.This):
-		c.errorf(decl.Type, "the receiver type does not match the enclosing outer class type\n  required: %s\n  found:    %s", k.Outer.This, t)
+		c.errorf(decl.Type, "the receiver type does not match the enclosing outer class type\n"+
+			"  required: %s\n  found:    %s", k.Outer.This, t)
 	}
 }
 

@@ -223,12 +223,8 @@ func (c *checker) variable(e syntax.Expr, want meaning) types.Type {
 		return c.record(e, c.index(e), nil)
 	case *syntax.Ident, *syntax.Select:
 		name := c.resolve(e, want)
-		if name.variable != nil && name.variable.Flags.Has(types.Final) {
-			c.checkBlankFinal(e, name.variable)
-		}
-		if want&asTarget != 0 && name.variable != nil && c.initializesEarly(c.member, name.variable.Name) &&
-			name.variable.Kind == types.Field && !name.variable.Flags.Has(types.Static) && hasInitializer(name.variable) && flow.IsSimpleName(e) {
-			c.errorf(e, "cannot assign initialized field '%s' before supertype constructor has been called", name.variable.Name)
+		if name.variable != nil {
+			c.checkAssignable(e, name.variable)
 		}
 		return name.typ
 	case *syntax.This:
@@ -246,8 +242,9 @@ func hasInitializer(v *types.Var) bool {
 	return !ok || decl.Init != nil
 }
 
-// checkBlankFinal rejects an assignment to a final variable unless definite assignment is to decide (JLS 16).
-func (c *checker) checkBlankFinal(e syntax.Expr, v *types.Var) {
+// checkAssignable rejects an assignment to a final variable unless definite assignment is to decide (JLS 16),
+// and an early one to a field whose initializer would overwrite it (JLS 6.5.6.1).
+func (c *checker) checkAssignable(e syntax.Expr, v *types.Var) {
 	m, static := c.member, v.Flags.Has(types.Static)
 	blank := !hasInitializer(v)
 	if v.Kind == types.Field {
@@ -255,6 +252,10 @@ func (c *checker) checkBlankFinal(e syntax.Expr, v *types.Var) {
 		blank = blank && flow.IsSimpleName(e) && v.Owner == m.class && static == m.static && (m.initializer || constructor) && c.lambda == nil
 	}
 	switch {
+	case !v.Flags.Has(types.Final):
+		if m.early && !static && m.class.Field(v.Name) == v && hasInitializer(v) && flow.IsSimpleName(e) {
+			c.errorf(e, "cannot assign initialized field '%s' before supertype constructor has been called", v.Name)
+		}
 	case v.Kind == types.Resource:
 		c.errorf(e, "auto-closeable resource %s may not be assigned", v.Name)
 	case blank && v.Owner == m.class:

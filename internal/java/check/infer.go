@@ -132,8 +132,9 @@ candidates:
 			break
 		}
 		needed := types.Dependencies(input...)
+		influences := func(v *types.InferenceVar) bool { return slices.Contains(needed, v) && !v.IsDetermined() }
 		for j, output := range outputs {
-			if j != i && slices.ContainsFunc(output, func(v *types.InferenceVar) bool { return slices.Contains(needed, v) && !v.IsDetermined() }) {
+			if j != i && slices.ContainsFunc(output, influences) {
 				continue candidates
 			}
 		}

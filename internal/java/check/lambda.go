@@ -222,7 +222,10 @@ func (c *checker) inferThrown(clause, thrown []types.Type) {
 		}
 		v.Throws = true
 		for _, exception := range thrown {
-			if mark := c.solver.Mark(); types.IsProper(exception) && c.u.IsChecked(exception) && !c.u.Covers(proper, exception) && !c.u.IsSubtype(exception, v) {
+			if isFree(exception) || !c.u.IsChecked(exception) || c.u.Covers(proper, exception) {
+				continue
+			}
+			if mark := c.solver.Mark(); !c.u.IsSubtype(exception, v) {
 				c.solver.Undo(mark) // flow analysis reports it
 			}
 		}

@@ -368,6 +368,7 @@ func (c *checker) superExpr(e *syntax.Super) types.Type {
 			for _, other := range c.class().Supertypes() {
 				if other != direct[i] && other.Class().IsSubclass(named) {
 					c.errorf(e, "bad type qualifier %s in default super call\n  redundant interface %[1]s is extended by %s", named, other)
+					return types.Invalid
 				}
 			}
 			c.this(e, "super", nil)
@@ -376,6 +377,8 @@ func (c *checker) superExpr(e *syntax.Super) types.Type {
 	}
 	switch k := c.this(e, "super", named); {
 	case k == nil:
+	case k.Flags.Has(types.Interface) && named != nil:
+		c.errorf(e, "not an enclosing class: %s", k)
 	case k.Super == nil || k.Flags.Has(types.Interface):
 		c.errorNotFound(e, "variable super", "")
 	default:

@@ -30,7 +30,8 @@ func (c *checker) newInstance(e *syntax.New, constant bool) operand {
 		inv.args = nil
 		fallthrough
 	default:
-		candidates = []*types.Method{{Name: syntax.ConstructorName, Flags: types.Public, Owner: k, MethodType: types.MethodType{Result: types.Void}}}
+		candidates = []*types.Method{{Name: syntax.ConstructorName, Flags: types.Public, Owner: k,
+			MethodType: types.MethodType{Result: types.Void}}}
 	}
 	if !c.chooseOrReport(inv, candidates) {
 		if inv.diamond {
@@ -99,7 +100,8 @@ func (c *checker) instantiated(inv *invocation, e *syntax.New, constant bool) *t
 		c.errorf(e.Type, "cannot infer type arguments for %s\n  reason: cannot use '<>' with non-generic class %[1]s", k)
 		return nil
 	case inv.diamond && inv.typeArgs != nil:
-		c.errorf(e.Type, "cannot infer type arguments for %s\n  reason: cannot use '<>' with explicit type parameters for constructor", k.This)
+		c.errorf(e.Type, "cannot infer type arguments for %s\n"+
+			"  reason: cannot use '<>' with explicit type parameters for constructor", k.This)
 		return nil
 	case e.Body != nil && inv.typeArgs != nil && k.Flags.Has(types.Interface):
 		c.errorf(e.TypeArgs[0], "anonymous class implements interface; cannot have type arguments")
@@ -186,7 +188,8 @@ func (c *checker) anonymousClass(e *syntax.New, super *types.ClassType, call *ty
 		return intersection || types.IsCaptured(t)
 	}
 	if slices.ContainsFunc(super.Args, func(t types.Type) bool { return types.Mentions(t, undenotable) }) {
-		c.errorf(e.Type, "cannot infer type arguments for %s<>\n  reason: an inferred type argument is not allowed in an anonymous class", super.Class())
+		c.errorf(e.Type, "cannot infer type arguments for %s<>\n"+
+			"  reason: an inferred type argument is not allowed in an anonymous class", super.Class())
 	}
 	k := c.enterLocal(e.Body)
 	if apply, ok := e.Type.(*syntax.TypeApply); ok && call.Method != nil {

@@ -271,7 +271,10 @@ func (c *checker) describeArgs(args []operand) string {
 		// javac shortens source text to this many characters from each end.
 		const head, tail = 10, 5
 		text := strings.Join(strings.Fields(c.File.Source.Text[x.node.Head().Start:x.node.Head().End]), " ")
-		if text = strings.Replace(strings.Replace(text, "-> ", "->", 1), " ->", "->", 1); len(text) >= 2*head {
+		if params, body, ok := strings.Cut(text, "->"); ok {
+			text = strings.ReplaceAll(strings.TrimSpace(params), ", ", ",") + "->" + strings.TrimSpace(body)
+		}
+		if len(text) >= 2*head {
 			text = strings.ToValidUTF8(text[:head]+"[...]"+text[len(text)-tail:], "")
 		}
 		names[i] = text
@@ -291,7 +294,8 @@ func (c *checker) reportFailure(inv *invocation, why failure, candidates []*type
 	}
 	switch why {
 	case notFound:
-		c.errorNotFound(inv.at, types.Sprintf("%s %s(%s)", kind, name, c.describeArgs(inv.args)), location, c.hintMember(inv.receiver, name, true))
+		symbol := kind + " " + name + "(" + c.describeArgs(inv.args) + ")"
+		c.errorNotFound(inv.at, symbol, location, c.hintMember(inv.receiver, name, true))
 	case inaccessible:
 		c.errorAccess(inv.at, inv.method, inv.method.Flags, inv.method.Owner)
 	case ambiguous:
@@ -338,7 +342,7 @@ func (c *checker) reportInapplicable(inv *invocation, candidates []*types.Method
 }
 
 // blameArgument reports the first argument that does not fit, unless the fault is in a trailing argument of variable
-// arity or in the bounds of an inference variable.
+// arity or in a parameter whose type is being inferred.
 func (c *checker) blameArgument(inv *invocation, m *types.Method) bool {
 	t, subst := c.signature(inv, m)
 	if inv.diamond {
@@ -352,12 +356,11 @@ func (c *checker) blameArgument(inv *invocation, m *types.Method) bool {
 			break
 		}
 		param, mark := subst.Apply(t.Params[i]), c.solver.Mark()
-		c.solver.Conflict = nil
 		fits := c.fits(&inv.args[i], param, loose)
 		if c.solver.Undo(mark); fits {
 			continue
 		}
-		if !types.IsProper(param) && (c.solver.Conflict != nil || inv.args[i].poly != nil) {
+		if !types.IsProper(param) {
 			break
 		}
 		c.commit(&inv.args[i], param, context{kind: loose})

@@ -126,7 +126,7 @@ func (c *checker) unimplemented(k *types.Class) *types.Method {
 		if owner != k && (!owner.Flags.Has(types.Abstract) || !k.Super.Class().Flags.Has(types.Abstract) && k.Super.Class().IsSubclass(owner)) {
 			continue
 		}
-		for _, m := range owner.Methods() {
+		for _, m := range slices.Backward(owner.Methods()) { // javac names the last
 			if m.Flags.Has(types.Abstract) && !c.isImplemented(k, m) {
 				return m
 			}

@@ -50,7 +50,8 @@ func (c *checker) checkRecordMethod(m *types.Method) {
 		}
 	case m.Flags.Has(types.Canonical):
 		if e := flow.ConstructorCall(m.Decl.Body); e != nil {
-			c.errorf(e, "invalid canonical constructor in record %s\n  (canonical constructor must not contain explicit constructor invocation)", k)
+			c.errorf(e, "invalid canonical constructor in record %s\n"+
+				"  (canonical constructor must not contain explicit constructor invocation)", k)
 		}
 		if reason := canonicalFault(m); reason != "" {
 			c.errorf(m.Decl, "invalid canonical constructor in record %s\n  (%s)", k, reason)

@@ -203,7 +203,8 @@ func (c *checker) findType(id *syntax.Ident) types.Symbol {
 				continue
 			}
 			symbol = s.symbol
-		} else if v := types.FindTypeVar(s.member.class.TypeParams, id.Name); v != nil && (s.member.header || s.member.class.MemberClass(id.Name) == nil) {
+		} else if v := types.FindTypeVar(s.member.class.TypeParams, id.Name); v != nil &&
+			(s.member.header || s.member.class.MemberClass(id.Name) == nil) {
 			symbol = v
 		} else if s.member.header {
 			continue

@@ -380,7 +380,8 @@ func (c *checker) caughtType(e syntax.Expr) types.Type {
 				sub, super, at = earlier, t, union.Types[j]
 			}
 			if sub != types.Invalid && super != types.Invalid && c.u.IsSubtype(sub, super) {
-				c.errorf(at, "Alternatives in a multi-catch statement cannot be related by subclassing\n  Alternative %s is a subclass of alternative %s", sub, super)
+				c.errorf(at, "Alternatives in a multi-catch statement cannot be related by subclassing\n"+
+					"  Alternative %s is a subclass of alternative %s", sub, super)
 			}
 		}
 		alternatives[i] = t

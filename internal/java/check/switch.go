@@ -86,7 +86,8 @@ func (c *checker) caseLabels(l *labels, clause *syntax.Case) bool {
 	var vars []*types.Var
 	for i, label := range clause.Labels {
 		p, isPattern := label.(syntax.Pattern)
-		if _, firstIsPattern := clause.Labels[0].(syntax.Pattern); i > 0 && (isPattern != firstIsPattern || syntax.IsNull(label) || syntax.IsNull(clause.Labels[0])) {
+		_, firstIsPattern := clause.Labels[0].(syntax.Pattern)
+		if i > 0 && (isPattern != firstIsPattern || syntax.IsNull(label) || syntax.IsNull(clause.Labels[0])) {
 			c.errorf(label, "invalid case label combination")
 		}
 		if !isPattern {

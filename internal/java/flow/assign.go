@@ -35,7 +35,7 @@ type boundary struct {
 	from  string
 }
 
-// assignments follows definite assignment through a file, and finds the effectively final variables on the way.
+// assignments follows definite assignment through a class, and finds the effectively final variables on the way.
 type assignments struct {
 	state
 	info     *types.Info
@@ -51,12 +51,10 @@ type assignments struct {
 	visit    func(syntax.Node) bool
 }
 
-func checkAssignments(info *types.Info, diags *diag.List) {
+func checkAssignments(info *types.Info, decl *syntax.ClassDecl, diags *diag.List) {
 	a := &assignments{info: info, diags: diags, numbers: make([]int32, info.File.NodeCount)}
 	a.visit = a.node
-	for _, decl := range info.File.Classes {
-		a.classBody(decl)
-	}
+	a.classBody(decl)
 	for _, use := range a.captures {
 		if use.v.Flags.Has(types.Reassigned) {
 			diags.Errorf(use.at.Head().Pos, "%s", use.message)

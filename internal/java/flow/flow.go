@@ -2,7 +2,7 @@
 // (JLS 14.11.1.1), definite assignment (JLS 16), effectively final variables (JLS 4.12.4) and checked exceptions
 // (JLS 11.2).
 //
-// Analyze takes a file that has been checked without errors. The other functions answer the checker's questions
+// Analyze takes a class that has been checked without errors. The other functions answer the checker's questions
 // about a part of a file, and put up with nodes that are erroneous or not yet checked.
 package flow
 
@@ -12,12 +12,12 @@ import (
 	"github.com/bromo-vm/bromo/internal/java/types"
 )
 
-// Analyze reports a file's errors of flow. It records which statements cannot complete normally, which variables are
-// Reassigned, and what the constructors of anonymous classes throw.
-func Analyze(u *types.Universe, info *types.Info, diags *diag.List) {
-	checkReachability(u, info, diags)
-	checkAssignments(info, diags)
-	checkExceptions(u, info, diags)
+// Analyze reports the errors of flow in a top-level class. It records which statements cannot complete normally,
+// which variables are Reassigned, and what the constructors of anonymous classes throw.
+func Analyze(u *types.Universe, info *types.Info, k *types.Class, diags *diag.List) {
+	checkReachability(u, info, k.Decl, diags)
+	checkAssignments(info, k.Decl, diags)
+	newExceptions(u, info, diags).class(k)
 }
 
 // ConstructorCall returns the explicit constructor invocation of a constructor's body, or nil (JLS 8.8.7).

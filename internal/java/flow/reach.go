@@ -26,9 +26,9 @@ func Breaks(info *types.Info, s syntax.Stmt, label string) bool {
 	return r.broken(0, label)
 }
 
-func checkReachability(u *types.Universe, info *types.Info, diags *diag.List) {
+func checkReachability(u *types.Universe, info *types.Info, decl *syntax.ClassDecl, diags *diag.List) {
 	r := reach{info: info, diags: diags}
-	syntax.Inspect(info.File, func(n syntax.Node) bool {
+	syntax.Inspect(decl, func(n syntax.Node) bool {
 		switch n := n.(type) {
 		case *syntax.MethodDecl:
 			if n.Body != nil && r.stmt(n.Body, nil) && info.SymbolOf(n).(*types.Method).Result != types.Void {

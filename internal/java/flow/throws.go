@@ -27,18 +27,14 @@ type exceptions struct {
 
 // Thrown returns the checked exceptions that the body of a lambda can throw.
 func Thrown(u *types.Universe, info *types.Info, body syntax.Node) (thrown []types.Type) {
-	x := &exceptions{u: u, info: info, rethrow: map[*types.Var][]types.Type{}}
-	for _, r := range x.collect(body) {
+	for _, r := range newExceptions(u, info, nil).collect(body) {
 		thrown = append(thrown, r.typ)
 	}
 	return thrown
 }
 
-func checkExceptions(u *types.Universe, info *types.Info, diags *diag.List) {
-	x := &exceptions{u: u, info: info, diags: diags, rethrow: map[*types.Var][]types.Type{}}
-	for _, decl := range info.File.Classes {
-		x.class(classOf(info, decl))
-	}
+func newExceptions(u *types.Universe, info *types.Info, diags *diag.List) *exceptions {
+	return &exceptions{u: u, info: info, diags: diags, rethrow: map[*types.Var][]types.Type{}}
 }
 
 // collect returns what n can throw, apart from what has been raised so far.
@@ -82,7 +78,7 @@ func (x *exceptions) node(n syntax.Node) bool {
 	case *syntax.Call, *syntax.ConstructorCall, *syntax.New:
 		x.call(n.Head().Pos, x.info.CallOf(n))
 	case *syntax.Throw:
-		if v := x.info.VarOf(syntax.Unparen(n.X)); v != nil && v.Kind == types.ExceptionParameter && !v.Flags.Has(types.Reassigned) && x.rethrow[v] != nil {
+		if v := x.info.VarOf(syntax.Unparen(n.X)); v != nil && !v.Flags.Has(types.Reassigned) && x.rethrow[v] != nil {
 			x.raise(n.Pos, x.rethrow[v], "")
 		} else if t := x.info.TypeOf(n.X); t != nil {
 			x.raise(n.Pos, []types.Type{t}, "")

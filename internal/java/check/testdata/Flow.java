@@ -72,3 +72,7 @@ class Flow {
         }
     }
 }
+
+class Hidden {
+    int noReturn() {} // The errors above hide this one.
+}
