@@ -44,6 +44,9 @@ func (c *checker) binary(e *syntax.Binary) (types.Type, types.Constant) {
 		return t, nil
 	}
 	if t == c.u.String {
+		if left, ok := e.X.(*syntax.Binary); ok && x.typ == t {
+			c.record(left, t, nil) // Keeping every prefix of a long chain would take quadratic space.
+		}
 		return t, c.join(constantString(x.value, x.typ), constantString(y.value, y.typ))
 	}
 	if types.IsNumeric(x.typ) {

@@ -36,6 +36,7 @@ func (i *Info) at(n syntax.Node) *nodeInfo { return &i.nodes[n.Head().ID] }
 func (i *Info) TypeOf(n syntax.Node) Type { return i.at(n).typ }
 
 // ConstOf returns the value of a constant expression, or nil. The value is of the expression's own type.
+// In a constant chain of string concatenations only the outermost has one.
 func (i *Info) ConstOf(n syntax.Node) Constant { return i.at(n).value }
 
 // SymbolOf returns what a node declares or denotes:
