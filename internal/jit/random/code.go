@@ -57,7 +57,7 @@ type code struct {
 }
 
 func (c class) method(access cf.AccessFlags, name, descriptor string) *code {
-	const ampleStack = 48
+	const ampleStack = 120
 	m := &code{MethodBuilder: c.AddMethod(access, name, descriptor, ampleStack, 0), class: c}
 	if !access.Has(cf.AccStatic) {
 		m.declare(variable{descriptor: cf.DescriptorOf(c.name), readOnly: true})
