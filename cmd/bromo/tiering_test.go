@@ -28,6 +28,34 @@ public class Phases {
 	}
 }`
 
+// lookups reaches method handles from within a loop in which only one path learns the class of a local.
+const lookups = `
+public class Lookups {
+	record Key(int a, int b) {}
+	static int count(Object[] keys, Object wanted) {
+		int n = 0;
+		for (Object key : keys) if (key != null && wanted.equals(key)) n++;
+		return n;
+	}
+	public static void main(String[] args) {
+		Object[] keys = {new Key(1, 2), null, new Key(3, 4)};
+		int n = 0;
+		for (int i = 0; i < 50_000; i++) n += count(keys, new Key(1, 2));
+		System.out.println(n);
+	}
+}`
+
+func TestHandlesInlineWithinLoops(t *testing.T) {
+	dir := t.TempDir()
+	writeFiles(t, dir, map[string]string{"Lookups.java": lookups})
+	tool(t, dir, javac, "Lookups.java")
+	got := bromo(t, dir, "-Xbatch", "-XX:+PrintCompilation", "-XX:+PrintInlining", "-XX:CompileCommand=exclude,Lookups::main", "Lookups")
+	calls := regexp.MustCompile(` 4 +Lookups::count .*\n((?: +@ .*\n)+)`).FindStringSubmatch(got.stdout)
+	if calls == nil || !strings.Contains(calls[1], "ObjectMethods::eq") || !strings.HasSuffix(got.stdout, "\n50000\n") {
+		t.Errorf("the record's equals is not inlined through its handles:\n%s%s", calls, got.stderr)
+	}
+}
+
 func TestTiering(t *testing.T) {
 	dir := t.TempDir()
 	writeFiles(t, dir, map[string]string{"Phases.java": phases})

@@ -115,6 +115,8 @@ func (b *Builder) judge(m *vm.Method, args []ssa.ID) Verdict {
 		return OverBudget
 	case m.Hints()&vm.CompiledLambdaForm != 0: // one form serves many handles, so it may seem to recur
 		return Forced
+	case size <= smallSize && b.method.Hints()&vm.CompiledLambdaForm != 0 && vm.PackageName(m.Class.Name) == "java/lang/invoke":
+		return Forced // a form's helper folds to almost nothing, and a call of it would hide the constants from the rest
 	case recursion > b.maxRecursion(size):
 		return Recursive
 	case size <= trivialSize && depth <= 2*maxHotDepth:

@@ -298,16 +298,19 @@ func (b *Builder) merge(edges []edge) edge {
 }
 
 func (b *Builder) phi(edges []edge, pick func(*edge) ssa.ID) ssa.ID {
-	first, same, nonNull := pick(&edges[0]), true, true
+	first, same, renamed, nonNull := pick(&edges[0]), true, true, true
 	for i := range edges {
 		x := pick(&edges[i])
 		if x == ssa.None || b.TypeOf(x) != b.TypeOf(first) {
 			return ssa.None
 		}
-		same, nonNull = same && x == first, nonNull && b.fact(x).nonNull
+		same, renamed, nonNull = same && x == first, renamed && b.Original(x) == b.Original(first), nonNull && b.fact(x).nonNull
 	}
 	if same {
 		return first
+	}
+	if renamed { // a phi would make a loop seem to change what one of its paths has only learned more about
+		return b.Original(first)
 	}
 	phi := b.Emit(ssa.Value{Op: ssa.Phi, Type: b.TypeOf(first)})
 	for i := range edges {
