@@ -41,11 +41,8 @@ func (t *Thread) invoke(m *Method, args []Value) (Value, error) {
 		return 0, abstractMethodError(t.ClassOf(args[0].Ref()), m)
 	}
 	if !m.IsCompiled() && m.CallBudget <= 0 {
-		t.ForceStack(argumentsSize(args))
-		t.pushArguments(m, args, Invisible)
-		t.ReportCalls(m)
-		args = slices.Clone(t.FrameAt(t.Top).Slots(len(args)))
-		t.PopFrame()
+		args = slices.Clone(args) // the caller's may be reused, or lie on a stack that moves
+		_ = t.preserving(m, args, func() error { t.ReportCalls(m); return nil })
 	}
 	if m.IsCompiled() {
 		return t.VM.Compiler.Call(t, m, args)

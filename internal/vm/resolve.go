@@ -200,12 +200,7 @@ func (m *Method) ResolveCall(t *Thread, op classfile.Opcode, index uint16, bci i
 	return call, err
 }
 
-// ResolveMethodRef resolves a Methodref or InterfaceMethodref entry.
-func (c *Class) ResolveMethodRef(t *Thread, index uint16) (*Method, error) {
-	m, _, err := c.resolveMethodRef(t, index)
-	return m, err
-}
-
+// resolveMethodRef resolves a Methodref or InterfaceMethodref entry, to a method and any appendix.
 func (c *Class) resolveMethodRef(t *Thread, index uint16) (*Method, heap.Cell, error) {
 	id, appendix, err := c.resolveOnce(t, c.resolution(index), func() (uint32, uint32, error) {
 		ref := c.File.Pool.Ref(index)

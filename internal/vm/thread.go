@@ -51,7 +51,6 @@ type Thread struct {
 	id     uint32        // the index in VM.threads
 	// holdsOnlyOld lets minor collections skip the thread until it next runs.
 	holdsOnlyOld bool
-	daemon       bool
 	handles      []heap.Ref
 	hashSeed     uint32
 	catching     int // how many exceptions are being made, one within another

@@ -140,7 +140,7 @@ func (t *Thread) Start(obj heap.Ref) error {
 	if t.Blocking(func() { child, err = vm.NewThread(uintptr(stackSize)) }); err != nil {
 		return err
 	}
-	child.Object, child.daemon = h.Ref(), daemon
+	child.Object = h.Ref()
 	vm.threadLink(child.Object).Store(int64(child.id))
 	child.setStatus(statusRunnable)
 	if !daemon {

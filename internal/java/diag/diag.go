@@ -53,13 +53,6 @@ func (l *List) Errorf(pos int32, format string, args ...any) {
 	l.items = append(l.items, Diagnostic{l.Source, pos, Error, fmt.Sprintf(format, args...)})
 }
 
-// Warnf reports a warning.
-func (l *List) Warnf(pos int32, format string, args ...any) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.items = append(l.items, Diagnostic{l.Source, pos, Warning, fmt.Sprintf(format, args...)})
-}
-
 // Errors counts the errors so far.
 func (l *List) Errors() int {
 	l.mu.Lock()

@@ -24,19 +24,19 @@ type Flags uint32
 
 // The flags.
 const (
-	Public       Flags = 0x0001
-	Private      Flags = 0x0002
-	Protected    Flags = 0x0004
-	Static       Flags = 0x0008
-	Final        Flags = 0x0010
-	Synchronized Flags = 0x0020
-	Volatile     Flags = 0x0040
-	Transient    Flags = 0x0080
+	Public             = Flags(syntax.Public)
+	Private            = Flags(syntax.Private)
+	Protected          = Flags(syntax.Protected)
+	Static             = Flags(syntax.Static)
+	Final              = Flags(syntax.Final)
+	Synchronized       = Flags(syntax.Synchronized)
+	Volatile           = Flags(syntax.Volatile)
+	Transient          = Flags(syntax.Transient)
 	Varargs      Flags = 0x0080
-	Native       Flags = 0x0100
+	Native             = Flags(syntax.Native)
 	Interface    Flags = 0x0200
-	Abstract     Flags = 0x0400
-	Strictfp     Flags = 0x0800
+	Abstract           = Flags(syntax.Abstract)
+	Strictfp           = Flags(syntax.Strictfp)
 	Synthetic    Flags = 0x1000
 	IsAnnotation Flags = 0x2000
 	Enum         Flags = 0x4000
