@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 
 	"github.com/bromo-vm/bromo/internal/classpath"
-	"github.com/bromo-vm/bromo/internal/java/diag"
 )
 
 // javac's exit statuses.
@@ -75,7 +74,7 @@ func (c Command) Run(args []string) int {
 	if err != nil {
 		return c.misused(err)
 	}
-	if !c.report(result, options) {
+	if !result.Report(c.Stderr, options, c.Colour) {
 		return exitErrors
 	}
 	if err := write(result.Classes, options.Output); err != nil {
@@ -92,33 +91,6 @@ func (c Command) failed(status int, err error) int {
 func (c Command) misused(err error) int {
 	defer fmt.Fprint(c.Stderr, usage+"use --help for a list of possible options\n")
 	return c.failed(exitUsage, err)
-}
-
-// report prints the diagnostics and their totals, and says whether the compilation succeeded.
-func (c Command) report(result *Result, options *Options) bool {
-	var shown [diag.Warning + 1]int
-	for _, d := range result.Diagnostics {
-		if shown[d.Severity] < options.MaxErrors && (d.Severity == diag.Error || !options.NoWarn) {
-			shown[d.Severity]++
-			fmt.Fprint(c.Stderr, d.Render(c.Colour))
-		}
-	}
-	if options.Werror && shown[diag.Warning] > 0 && result.Errors == 0 {
-		shown[diag.Error]++
-		fmt.Fprintln(c.Stderr, "error: warnings found and -Werror specified")
-	}
-	for severity, n := range shown {
-		if n == 1 {
-			fmt.Fprintf(c.Stderr, "1 %s\n", diag.Severity(severity))
-		} else if n > 1 {
-			fmt.Fprintf(c.Stderr, "%d %ss\n", n, diag.Severity(severity))
-		}
-	}
-	if result.Errors > shown[diag.Error] {
-		fmt.Fprintf(c.Stderr, "only showing the first %d errors, of %d total; use -Xmaxerrs if you would like to see more\n",
-			shown[diag.Error], result.Errors)
-	}
-	return shown[diag.Error] == 0
 }
 
 // write saves classes in their packages' folders under output, or if that is empty, beside their sources.

@@ -22,19 +22,6 @@ import (
 	"github.com/bromo-vm/bromo/internal/java/syntax"
 )
 
-// Result is the outcome of a compilation.
-type Result struct {
-	Diagnostics []diag.Diagnostic // by file, and in each by position
-	Errors      int
-	Classes     []Class // empty if there are errors
-}
-
-// Class is a class file and the source that it came from.
-type Class struct {
-	emit.Class
-	Source string
-}
-
 type compilation struct {
 	*Options
 	config  check.Config
@@ -43,7 +30,8 @@ type compilation struct {
 	classes [][]emit.Class  // by unit
 }
 
-// Compile compiles the files of options against the classes of a JDK's image. An error means that it could not try.
+// Compile compiles the sources and files of options against the classes of a JDK's image, and writes nothing.
+// An error means that it could not try.
 func Compile(options *Options, image *classpath.Image) (result *Result, err error) {
 	sources := newSourcePath(options)
 	path, err := openClassPath(options, sources)
@@ -57,8 +45,9 @@ func Compile(options *Options, image *classpath.Image) (result *Result, err erro
 	if options.PatchModule != "" && files != nil { // as with javac, a patch's own declaration comes along
 		files = slices.Concat(files, sourcePath(options.PatchPath).findAll([]string{"module-info"}))
 	}
-	for files = c.unknown(files); len(files) > 0; {
-		if err := c.parse(files); err != nil {
+	texts := options.Sources
+	for files = c.unknown(files); len(files)+len(texts) > 0; texts = nil {
+		if err := c.parse(texts, files); err != nil {
 			return nil, err
 		}
 		if slices.ContainsFunc(c.units, func(u check.Unit) bool { return u.Diags.Errors() > 0 }) {
@@ -106,11 +95,17 @@ func parallel[State any](n int, work func(state *State, i int)) {
 	group.Wait()
 }
 
-func (c *compilation) parse(files []string) error {
-	units, errs := make([]check.Unit, len(files)), make([]error, len(files))
-	parallel(len(files), func(parser *syntax.Parser, i int) {
+func (c *compilation) parse(texts []Source, files []string) error {
+	n := len(texts) + len(files)
+	units, errs := make([]check.Unit, n), make([]error, n)
+	parallel(n, func(parser *syntax.Parser, i int) {
 		unit := &units[i]
-		if unit.Diags, errs[i] = readSource(files[i], c.Encoding); errs[i] == nil {
+		if i < len(texts) {
+			unit.Diags, unit.AnyName = diag.NewList(diag.NewSource(texts[i].Name, texts[i].Text)), texts[i].AnyName
+		} else {
+			unit.Diags, errs[i] = readSource(files[i-len(texts)], c.Encoding)
+		}
+		if errs[i] == nil {
 			defer survive(unit.Diags)
 			if unit.File = parser.Parse(unit.Diags); c.Emit.Release < classpath.Release {
 				syntax.CheckRelease(unit.File, c.Emit.Release, unit.Diags)

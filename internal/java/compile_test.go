@@ -192,3 +192,21 @@ func TestFailures(t *testing.T) {
 		t.Errorf("wrote %v", written)
 	}
 }
+
+func TestCompileInMemory(t *testing.T) {
+	image, err := classpath.OpenImage(findJDK(t).ImagePath())
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = image.Close() })
+	options := NewOptions()
+	options.Classes = map[string][]byte{}
+	for _, text := range []string{"package p; public class A {}", "package q; import p.*; public class B extends A {}"} {
+		options.Sources = []Source{{Name: "typed", Text: text, AnyName: true}}
+		result, err := Compile(options, image)
+		if err != nil || len(result.Classes) != 1 {
+			t.Fatalf("%s: %v, %v", text, result, err)
+		}
+		options.Classes[result.Classes[0].Name] = result.Classes[0].Bytes
+	}
+}

@@ -12,9 +12,13 @@ import (
 	"github.com/bromo-vm/bromo/internal/launch/options"
 )
 
-// Options is javac's command line, parsed.
+// Options say what to compile, and how. Start from NewOptions or ParseOptions.
 type Options struct {
-	Files       []string
+	Files   []string
+	Sources []Source // compiled before the files
+	// Classes are class files in memory, by binary name in internal form. They come before the class path.
+	Classes map[string][]byte
+
 	Output      string // -d; if empty, each class goes beside its source
 	ClassPath   []string
 	SourcePath  []string
@@ -28,6 +32,11 @@ type Options struct {
 	Help, Version  bool
 }
 
+// NewOptions returns javac's defaults, with an empty class path.
+func NewOptions() *Options {
+	return &Options{MaxErrors: 100, Emit: emit.Options{Release: classpath.Release, Lines: true, Source: true}}
+}
+
 // oldestRelease is the first with nestmates, which spare the compiler access methods for private members.
 const oldestRelease = 11
 
@@ -37,8 +46,8 @@ func ParseOptions(args []string, getenv func(string) string) (*Options, error) {
 	if err != nil {
 		return nil, err
 	}
-	o := &Options{MaxErrors: 100, ClassPath: splitPath(getenv("CLASSPATH"))}
-	o.Emit = emit.Options{Release: classpath.Release, Lines: true, Source: true}
+	o := NewOptions()
+	o.ClassPath = splitPath(getenv("CLASSPATH"))
 	for len(args) > 0 {
 		arg := args[0]
 		args = args[1:]

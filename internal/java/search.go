@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"testing/fstest"
 
 	"github.com/bromo-vm/bromo/internal/classpath"
 )
@@ -57,6 +58,13 @@ func openClassPath(o *Options, sources sourcePath) (classpath.Path, error) {
 		if !entry.IsJar() {
 			entry.Files = filtered{entry.Files, sources.outdates}
 		}
+	}
+	if len(o.Classes) > 0 {
+		memory := fstest.MapFS{}
+		for name, bytes := range o.Classes {
+			memory[name+".class"] = &fstest.MapFile{Data: bytes}
+		}
+		path = slices.Insert(path, 0, &classpath.Entry{Files: memory})
 	}
 	for _, folder := range sources {
 		always := func(fs.FS, string) bool { return true }

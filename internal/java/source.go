@@ -10,6 +10,13 @@ import (
 	"github.com/bromo-vm/bromo/internal/java/diag"
 )
 
+// Source is a compilation unit in memory.
+type Source struct {
+	Name    string // for diagnostics and the SourceFile attribute
+	Text    string // in UTF-8
+	AnyName bool   // a public class need not be named after it
+}
+
 // readSource reads and decodes a file. Bytes that the encoding lacks are reported in the list.
 func readSource(path, encoding string) (*diag.List, error) {
 	data, err := os.ReadFile(path)
