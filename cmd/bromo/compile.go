@@ -5,6 +5,7 @@ import (
 
 	"github.com/bromo-vm/bromo/internal/classpath"
 	"github.com/bromo-vm/bromo/internal/java"
+	"github.com/bromo-vm/bromo/internal/java/diag"
 )
 
 // compile runs the Java source compiler, and returns javac's exit status.
@@ -17,7 +18,7 @@ func (c cli) compile(args []string) int {
 	}
 	return java.Command{
 		Stdout: c.stdout, Stderr: c.stderr, Getenv: c.getenv,
-		Colour:  isTerminal(c.stderr) && c.getenv("NO_COLOR") == "",
+		Colour:  diag.WantsColour(c.stderr, c.getenv),
 		FindJDK: func() (classpath.JDK, error) { return c.findJDK(c.getenv) },
 	}.Run(args)
 }

@@ -99,6 +99,9 @@ func (g *guard) prepare(t *vm.Thread, r *Recipe, m *manifest) (suspended vm.Susp
 	if err := warmUp(t); err != nil {
 		return vm.Suspended{}, err
 	}
+	if err := r.Prepare(t); err != nil {
+		return vm.Suspended{}, err
+	}
 	watch.stop(t.VM)
 	for _, p := range r.keyedProperties() {
 		if slices.Contains(watch.removed, p.Key) {

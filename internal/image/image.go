@@ -34,6 +34,8 @@ type Recipe struct {
 	SystemAssertions, EnablePreview bool
 	// Library opens the class library for a VM with these settings, and with other properties.
 	Library func([]native.Property) (vm.Library, error)
+	// Prepare adds what the launcher wants every run to find.
+	Prepare func(*vm.Thread) error
 }
 
 // isKeyed reports whether each value of a property gets an image of its own.

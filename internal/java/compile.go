@@ -26,40 +26,53 @@ type compilation struct {
 	*Options
 	config  check.Config
 	units   []check.Unit
+	named   int             // how many units were not found by searching
 	known   map[string]bool // the absolute paths of the units
 	classes [][]emit.Class  // by unit
 }
 
+func newCompilation(options *Options) *compilation {
+	return &compilation{Options: options, known: map[string]bool{}}
+}
+
 // Compile compiles the sources and files of options against the classes of a JDK's image, and writes nothing.
 // An error means that it could not try.
-func Compile(options *Options, image *classpath.Image) (result *Result, err error) {
-	sources := newSourcePath(options)
-	path, err := openClassPath(options, sources)
+func Compile(options *Options, image *classpath.Image) (*Result, error) {
+	return newCompilation(options).run(image)
+}
+
+func (c *compilation) run(image *classpath.Image) (result *Result, err error) {
+	sources := newSourcePath(c.Options)
+	path, err := openClassPath(c.Options, sources)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, path.Close()) }()
-	c := &compilation{Options: options, known: map[string]bool{}}
-	c.config = check.Config{Image: image, ClassPath: path, Module: options.PatchModule}
-	files := options.Files
-	if options.PatchModule != "" && files != nil { // as with javac, a patch's own declaration comes along
-		files = slices.Concat(files, sourcePath(options.PatchPath).findAll([]string{"module-info"}))
+	c.config = check.Config{Image: image, ClassPath: path, Module: c.PatchModule}
+	files := c.Files
+	if c.PatchModule != "" && files != nil { // as with javac, a patch's own declaration comes along
+		files = slices.Concat(files, sourcePath(c.PatchPath).findAll([]string{"module-info"}))
 	}
-	texts := options.Sources
-	for files = c.unknown(files); len(files)+len(texts) > 0; texts = nil {
-		if err := c.parse(texts, files); err != nil {
-			return nil, err
-		}
-		if slices.ContainsFunc(c.units, func(u check.Unit) bool { return u.Diags.Errors() > 0 }) {
+	if err := c.parse(c.Sources, c.unknown(files)); err != nil {
+		return nil, err
+	}
+	c.named = len(c.units)
+	for len(c.units) > 0 && !c.failed() {
+		if files = c.unknown(sources.findAll(c.translate())); files == nil {
 			break
 		}
-		if files = c.unknown(sources.findAll(c.translate())); len(files) > 0 {
-			for i, unit := range c.units {
-				c.units[i].Diags = diag.NewList(unit.File.Source)
-			}
+		for i, unit := range c.units {
+			c.units[i].Diags = diag.NewList(unit.File.Source)
+		}
+		if err := c.parse(nil, files); err != nil {
+			return nil, err
 		}
 	}
 	return c.result(), nil
+}
+
+func (c *compilation) failed() bool {
+	return slices.ContainsFunc(c.units, func(u check.Unit) bool { return u.Diags.Errors() > 0 })
 }
 
 // unknown keeps the files that are not yet part of the compilation.
@@ -116,26 +129,22 @@ func (c *compilation) parse(texts []Source, files []string) error {
 	return cmp.Or(errs...)
 }
 
-// translate checks and emits all units. If there are errors, it returns the classes that were looked for in vain.
+// translate checks and emits the units, and returns the classes that were looked for in vain.
 func (c *compilation) translate() (missing []string) {
 	defer survive(c.units[0].Diags)
 	program := check.Declare(c.config, c.units)
 	c.classes = make([][]emit.Class, len(c.units))
-	var failed atomic.Bool
-	failed.Store(slices.ContainsFunc(c.units, func(u check.Unit) bool { return u.Diags.Errors() > 0 }))
-	declared := !failed.Load()
-	parallel(len(c.units), func(_ *struct{}, i int) {
+	if c.OnlyNamed {
+		c.classes = c.classes[:c.named]
+	}
+	declared := !c.failed()
+	parallel(len(c.classes), func(_ *struct{}, i int) {
 		diags := c.units[i].Diags
 		defer survive(diags)
-		if info := program.Check(i); diags.Errors() > 0 {
-			failed.Store(true)
-		} else if declared {
+		if info := program.Check(i); declared && diags.Errors() == 0 {
 			c.classes[i] = emit.File(program.Universe, info, diags, c.Emit)
 		}
 	})
-	if !failed.Load() {
-		return nil
-	}
 	return program.Universe.Missing()
 }
 

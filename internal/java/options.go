@@ -27,6 +27,9 @@ type Options struct {
 	Encoding    string
 	Emit        emit.Options
 
+	PreferSource bool // a source file hides a class file, even a newer one
+	OnlyNamed    bool // sources that are found by searching give only their declarations
+
 	NoWarn, Werror bool
 	MaxErrors      int
 	Help, Version  bool
@@ -108,12 +111,22 @@ func (o *Options) valueOption(name string) func(value string) error {
 func unsupported(option string) error { return fmt.Errorf("%s is not supported yet", option) }
 
 func (o *Options) setRelease(value string) error {
-	n, err := strconv.Atoi(strings.TrimPrefix(value, "1."))
-	if err != nil || n < oldestRelease || n > classpath.Release {
+	n, err := ParseLevel(value)
+	if err != nil || n < oldestRelease {
 		return fmt.Errorf("release version %s not supported", value)
 	}
 	o.Emit.Release = n
 	return nil
+}
+
+// ParseLevel reads the number of a release, which up to 10 may be written as in 1.8.
+func ParseLevel(value string) (int, error) {
+	number, dotted := strings.CutPrefix(value, "1.")
+	n, err := strconv.Atoi(number)
+	if err != nil || n < 1 || n > classpath.Release || dotted && n > 10 {
+		return 0, fmt.Errorf("invalid release: %s", value)
+	}
+	return n, nil
 }
 
 func (o *Options) setPatch(value string) error {

@@ -55,7 +55,9 @@ func openClassPath(o *Options, sources sourcePath) (classpath.Path, error) {
 		return nil, err
 	}
 	for _, entry := range path {
-		if !entry.IsJar() {
+		if o.PreferSource {
+			entry.Files = filtered{entry.Files, sources.has}
+		} else if !entry.IsJar() {
 			entry.Files = filtered{entry.Files, sources.outdates}
 		}
 	}
@@ -71,6 +73,18 @@ func openClassPath(o *Options, sources sourcePath) (classpath.Path, error) {
 		path = append(path, &classpath.Entry{Path: folder, Files: filtered{os.DirFS(folder), always}})
 	}
 	return path, nil
+}
+
+func (p sourcePath) has(_ fs.FS, classFile string) bool {
+	_, source := p.find(strings.TrimSuffix(classFile, ".class"))
+	return source != nil
+}
+
+const moduleSource = "module-info.java"
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.IsDir()
 }
 
 func (p sourcePath) outdates(files fs.FS, classFile string) bool {

@@ -10,6 +10,7 @@ import (
 	"github.com/bromo-vm/bromo/internal/classpath"
 	"github.com/bromo-vm/bromo/internal/image"
 	"github.com/bromo-vm/bromo/internal/launch/options"
+	"github.com/bromo-vm/bromo/internal/launch/source"
 	"github.com/bromo-vm/bromo/internal/native"
 	"github.com/bromo-vm/bromo/internal/native/util"
 	"github.com/bromo-vm/bromo/internal/vm"
@@ -23,6 +24,7 @@ func Recipe(opts *options.Options, jdk classpath.JDK) *image.Recipe {
 	recipe := &image.Recipe{
 		JDK: jdk, Encoding: util.Encoding(os.Getenv),
 		SystemAssertions: opts.Assertions.System, EnablePreview: opts.EnablePreview,
+		Prepare: func(t *vm.Thread) error { return source.DefineLoader(t, jdk) },
 	}
 	for _, p := range opts.Properties {
 		recipe.Properties = append(recipe.Properties, native.Property(p))

@@ -16,6 +16,7 @@ import (
 	"github.com/bromo-vm/bromo/internal/interp"
 	"github.com/bromo-vm/bromo/internal/launch/hint"
 	"github.com/bromo-vm/bromo/internal/launch/options"
+	"github.com/bromo-vm/bromo/internal/launch/source"
 	"github.com/bromo-vm/bromo/internal/native"
 	"github.com/bromo-vm/bromo/internal/native/host"
 	"github.com/bromo-vm/bromo/internal/platform"
@@ -27,6 +28,8 @@ type launcher struct {
 	opts *options.Options
 	// start brings up the class library on the main thread.
 	start func(*vm.Thread) error
+	// source is the program, if it is being compiled.
+	source *source.Launch
 	// findingMain is set while the JDK looks for the main class: it reports a failure, and exits.
 	findingMain atomic.Bool
 }
@@ -38,9 +41,13 @@ func Run(opts *options.Options, jdk classpath.JDK) (exitStatus int, err error) {
 	debug.SetGCPercent(400)
 	// Each Java thread in a system call holds a thread of the system. Let the system say when there are too many.
 	debug.SetMaxThreads(math.MaxInt32)
+	fromSource := source.Start(opts, jdk)
 	machine, saved, err := restoreOrCreate(opts, jdk)
 	if err != nil {
 		return 1, err
+	}
+	if fromSource != nil {
+		fromSource.Attach(machine)
 	}
 	logEvents(machine, opts.Log, os.Stdout)
 	if err := attachCompiler(machine, opts); err != nil {
@@ -50,7 +57,7 @@ func Run(opts *options.Options, jdk classpath.JDK) (exitStatus int, err error) {
 	if err != nil {
 		return 1, err
 	}
-	l := &launcher{opts: opts, start: (*vm.Thread).Boot}
+	l := &launcher{opts: opts, source: fromSource, start: (*vm.Thread).Boot}
 	if saved != nil {
 		l.start = saved.Resume
 	}

@@ -28,12 +28,26 @@ func (l *launcher) perform(t *vm.Thread) error {
 		}
 		return err
 	}
+	if l.source != nil {
+		main, err := l.source.FindMain(t, platformString)
+		if err != nil {
+			return err
+		}
+		return runMain(t, main.Class, main.Descriptor, l.opts.Args)
+	}
 	what, args := l.opts.Entry()
 	class, err := l.findMain(t, what)
 	if err != nil || l.opts.Action == options.DryRun {
 		return err
 	}
-	return runMain(t, class, args)
+	found, err := t.BootClass(helper)
+	if err != nil {
+		return err
+	}
+	if *vm.StaticField[bool](found, "noArgMain") {
+		return runMain(t, class, "()V", args)
+	}
+	return runMain(t, class, "([Ljava/lang/String;)V", args)
 }
 
 func (l *launcher) showSettings(t *vm.Thread) error {
@@ -77,19 +91,14 @@ func (l *launcher) findMain(t *vm.Thread, what string) (*vm.Class, error) {
 	return t.VM.ClassOfMirror(mirror.Ref()), nil
 }
 
-// runMain calls the main method of the form that the helper has found (JLS 12.1.4).
-func runMain(t *vm.Thread, class *vm.Class, words []string) error {
-	found, err := t.BootClass(helper)
-	if err != nil {
-		return err
-	}
+// runMain calls the main method that has the descriptor (JLS 12.1.4).
+func runMain(t *vm.Thread, class *vm.Class, descriptor string, words []string) error {
 	if err := t.Initialize(class); err != nil {
 		return err
 	}
-	descriptor, array := "()V", t.Hold(0)
+	array := t.Hold(0)
 	defer array.Release()
-	if !*vm.StaticField[bool](found, "noArgMain") {
-		descriptor = "([Ljava/lang/String;)V"
+	if descriptor != "()V" {
 		strings, err := t.NewRefArray(t.VM.Known.String, len(words), func(i int) (heap.Ref, error) { return platformString(t, words[i]) })
 		if err != nil {
 			return err

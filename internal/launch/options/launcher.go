@@ -234,7 +234,10 @@ func (p *parser) queueLauncherProperties() {
 	case ModeJar:
 		p.queueProperty(classPathKey, p.Main)
 	case ModeSource:
-		p.queueProperty("sun.java.launcher.mode", "source")
+		// Booting consumes this property and uses it for one warning, so other runs can share the usual image.
+		if slices.ContainsFunc(p.queued, func(option string) bool { return strings.HasPrefix(option, "--enable-native-access") }) {
+			p.queueProperty("sun.java.launcher.mode", "source")
+		}
 		p.queued = append(p.queued, "--add-modules=ALL-DEFAULT")
 	}
 	if p.Main != "" {

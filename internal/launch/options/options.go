@@ -138,7 +138,7 @@ const sourceLauncher = "jdk.compiler/com.sun.tools.javac.launcher.SourceLauncher
 
 // Entry returns the name to give LauncherHelper.checkAndLoadMain along with
 // Mode, and the arguments for the main method that it finds. They differ from
-// Main and Args for a source file, which the JDK's source launcher runs.
+// Main and Args for a source file that is left to the JDK's source launcher.
 func (o *Options) Entry() (what string, args []string) {
 	if o.Mode == ModeSource {
 		return sourceLauncher, append([]string{o.Main}, o.Args...)

@@ -248,7 +248,9 @@ func (p *parser) longOption(option string) error {
 	case "--limit-modules":
 		p.setProperty("jdk.module.limitmods", value)
 	case "--add-modules":
-		p.addNumbered("jdk.module.addmods.", value)
+		if value != "ALL-DEFAULT" || p.Mode != ModeSource { // which has the default modules anyway
+			p.addNumbered("jdk.module.addmods.", value)
+		}
 	case "--add-exports", "--add-opens", "--add-reads":
 		p.addNumbered("jdk.module.add"+strings.TrimPrefix(name, "--add-")+".", value)
 	case "--enable-native-access":
