@@ -19,6 +19,7 @@ type Host struct {
 	environment []string
 	memory      allocator
 	mappings    mappings
+	mounts      Mounts
 	descriptors descriptors
 	objects     objects
 	signals     signals
@@ -30,6 +31,9 @@ func New() *Host { return &Host{environment: os.Environ()} }
 
 // Environ returns the environment as NAME=value entries. The caller must not change it.
 func (h *Host) Environ() []string { return h.environment }
+
+// SetEnviron replaces the environment. It must be called before the VM runs.
+func (h *Host) SetEnviron(environment []string) { h.environment = environment }
 
 // LookupEnv returns an environment variable, and whether it is set.
 func (h *Host) LookupEnv(name string) (string, bool) {

@@ -17,11 +17,11 @@ func (n natives) fileSystem() vm.Natives {
 		"canonicalize0":          n.canonicalize,
 		"createFileExclusively0": createExclusively,
 		"getNameMax0":            nameMax,
-		"list0":                  list,
+		"list0":                  n.list,
 		"rename0":                rename,
-		"getBooleanAttributes0":  ofStatus(attributes),
-		"getLength0":             ofStatus(func(s *unix.Stat_t) int64 { return s.Size }),
-		"getLastModifiedTime0":   ofStatus(func(s *unix.Stat_t) int64 { return s.Mtim.Sec*1000 + s.Mtim.Nsec/1e6 }),
+		"getBooleanAttributes0":  n.ofStatus(attributes),
+		"getLength0":             n.ofStatus(func(s *unix.Stat_t) int64 { return s.Size }),
+		"getLastModifiedTime0":   n.ofStatus(func(s *unix.Stat_t) int64 { return s.Mtim.Sec*1000 + s.Mtim.Nsec/1e6 }),
 		"getSpace0":              space,
 		"delete0":                func(t *vm.Thread, a vm.Args) (vm.Value, error) { return attempt(t, a, remove) },
 		"createDirectory0": func(t *vm.Thread, a vm.Args) (vm.Value, error) {
@@ -29,7 +29,7 @@ func (n natives) fileSystem() vm.Natives {
 		},
 		"checkAccess0": func(t *vm.Thread, a vm.Args) (vm.Value, error) {
 			access := uint32(a.Int(2)) // the library numbers read, write and execute as the system does
-			return attempt(t, a, func(path string) error { return unix.Access(path, access) })
+			return attempt(t, a, func(path string) error { return n.host.Access(path, access) })
 		},
 		"setPermission0": func(t *vm.Thread, a vm.Args) (vm.Value, error) {
 			permissions, enable := uint32(a.Int(2))*0o111, a.Bool(3)
@@ -66,10 +66,10 @@ func attempt(t *vm.Thread, a vm.Args, operation func(path string) error) (vm.Val
 }
 
 // ofStatus makes a native method that returns a property of a File, or zero if that does not exist.
-func ofStatus(property func(*unix.Stat_t) int64) vm.NativeFunc {
+func (n natives) ofStatus(property func(*unix.Stat_t) int64) vm.NativeFunc {
 	return func(t *vm.Thread, a vm.Args) (vm.Value, error) {
 		var status unix.Stat_t
-		if exists, err := attempt(t, a, func(path string) error { return unix.Stat(path, &status) }); !exists.Bool() {
+		if exists, err := attempt(t, a, func(path string) error { return n.host.Stat(path, &status) }); !exists.Bool() {
 			return 0, err
 		}
 		return vm.Long(property(&status)), nil
@@ -140,10 +140,10 @@ func nameMax(t *vm.Thread, a vm.Args) (vm.Value, error) {
 	return vm.Long(store.Namelen), nil
 }
 
-func list(t *vm.Thread, a vm.Args) (vm.Value, error) {
+func (n natives) list(t *vm.Thread, a vm.Args) (vm.Value, error) {
 	var names []string
 	listed, err := attempt(t, a, func(path string) error {
-		fd, err := unix.Open(path, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
+		fd, err := n.host.Open(unix.AT_FDCWD, path, unix.O_RDONLY|unix.O_DIRECTORY, 0)
 		if err != nil {
 			return err
 		}
@@ -153,7 +153,7 @@ func list(t *vm.Thread, a vm.Args) (vm.Value, error) {
 			if name != "" {
 				names = append(names, name)
 			} else if err != unix.EINTR {
-				return unix.Close(fd) // File.list gives what it could read
+				return n.host.CloseDescriptor(fd) // File.list gives what it could read
 			}
 		}
 	})

@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/bromo-vm/bromo/internal/native/host"
 	"github.com/bromo-vm/bromo/internal/native/posix"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
@@ -98,6 +99,9 @@ func (n natives) open(t *vm.Thread, a vm.Args, flags int) error {
 // fileType returns the S_IFMT bits of an open file, or zero if they cannot be had.
 func fileType(t *vm.Thread, fd int) uint32 {
 	status, _ := posix.Fstat(t, fd)
+	if host.IsListing(&status) {
+		return unix.S_IFDIR
+	}
 	return status.Mode & unix.S_IFMT
 }
 

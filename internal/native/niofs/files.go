@@ -24,17 +24,17 @@ func (n natives) files() vm.Natives {
 		"init":     posix.Constant(hasOpenAt | hasExtendedAttributes | hasBirthTime),
 		"strerror": returningBytes(func(a arguments) (string, error) { return posix.Strerror(unix.Errno(a.int(0))), nil }),
 
-		"open0":   returningInt(func(a arguments) (int, error) { return n.open(unix.AT_FDCWD, a.text(0), a.int(1), a.mode(2)) }),
-		"openat0": returningInt(func(a arguments) (int, error) { return n.open(a.int(0), a.text(1), a.int(2), a.mode(3)) }),
+		"open0":   returningInt(func(a arguments) (int, error) { return h.Open(unix.AT_FDCWD, a.text(0), a.int(1), a.mode(2)) }),
+		"openat0": returningInt(func(a arguments) (int, error) { return h.Open(a.int(0), a.text(1), a.int(2), a.mode(3)) }),
 		"dup":     returningInt(func(a arguments) (int, error) { return posix.Dup(h, a.int(0)) }),
 		"close0":  returningVoid(func(a arguments) error { return h.CloseDescriptor(a.int(0)) }),
 		"read0":   returningInt(func(a arguments) (int, error) { return unix.Read(a.int(0), a.buffer(1)) }),
 		"write0":  returningInt(func(a arguments) (int, error) { return unix.Write(a.int(0), a.buffer(1)) }),
 
 		"getcwd":    returningBytes(func(arguments) (string, error) { return h.Getwd() }),
-		"readlink0": returningBytes(func(a arguments) (string, error) { return posix.Readlink(a.text(0)) }),
+		"readlink0": returningBytes(func(a arguments) (string, error) { return posix.Readlink(h, a.text(0)) }),
 		"realpath0": returningBytes(func(a arguments) (string, error) { return posix.Realpath(h, a.text(0)) }),
-		"access0":   returningErrno(func(a arguments) error { return unix.Access(a.text(0), a.mode(1)) }),
+		"access0":   returningErrno(func(a arguments) error { return h.Access(a.text(0), a.mode(1)) }),
 
 		"link0":     returningVoid(func(a arguments) error { return unix.Link(a.text(0), a.text(1)) }),
 		"symlink0":  returningVoid(func(a arguments) error { return unix.Symlink(a.text(0), a.text(1)) }),
@@ -47,7 +47,7 @@ func (n natives) files() vm.Natives {
 		"rmdir0":    returningVoid(func(a arguments) error { return unix.Rmdir(a.text(0)) }),
 
 		"opendir0": returningInt(func(a arguments) (int, error) {
-			return n.keepDirectory(n.open(unix.AT_FDCWD, a.text(0), unix.O_RDONLY|unix.O_DIRECTORY, 0))
+			return n.keepDirectory(h.Open(unix.AT_FDCWD, a.text(0), unix.O_RDONLY|unix.O_DIRECTORY, 0))
 		}),
 		"fdopendir": returningInt(func(a arguments) (int, error) { return n.keepDirectory(a.int(0), requireDirectory(a.int(0))) }),
 		"readdir0":  returningBytes(func(a arguments) (string, error) { return withKept(h, a, (*posix.Directory).Next) }),
@@ -62,14 +62,10 @@ func (n natives) files() vm.Natives {
 	}
 }
 
-func (n natives) open(dir int, path string, flags int, mode uint32) (int, error) {
-	return n.host.Adopt(unix.Openat(dir, path, flags|unix.O_CLOEXEC, mode))
-}
-
 func requireDirectory(fd int) error {
 	var status unix.Stat_t
 	err := unix.Fstat(fd, &status)
-	if err == nil && status.Mode&unix.S_IFMT != unix.S_IFDIR {
+	if err == nil && status.Mode&unix.S_IFMT != unix.S_IFDIR && !host.IsListing(&status) {
 		return unix.ENOTDIR
 	}
 	return err

@@ -12,19 +12,19 @@ import (
 )
 
 // metadata returns the calls that read and change what is known of a file.
-func metadata() vm.Natives {
+func (n natives) metadata() vm.Natives {
 	return vm.Natives{
 		"stat0": func(t *vm.Thread, a vm.Args) (vm.Value, error) {
-			return vm.Int(int(posix.Errno(stat(t, unix.AT_FDCWD, host.CString(a.Long(0)), 0, a.Ref(1))))), nil
+			return vm.Int(int(posix.Errno(n.stat(t, unix.AT_FDCWD, host.CString(a.Long(0)), 0, a.Ref(1))))), nil
 		},
 		"lstat0": func(t *vm.Thread, a vm.Args) (vm.Value, error) {
-			return 0, raise(t, stat(t, unix.AT_FDCWD, host.CString(a.Long(0)), unix.AT_SYMLINK_NOFOLLOW, a.Ref(1)))
+			return 0, raise(t, n.stat(t, unix.AT_FDCWD, host.CString(a.Long(0)), unix.AT_SYMLINK_NOFOLLOW, a.Ref(1)))
 		},
 		"fstat0": func(t *vm.Thread, a vm.Args) (vm.Value, error) {
-			return 0, raise(t, stat(t, int(a.Int(0)), "", unix.AT_EMPTY_PATH, a.Ref(1)))
+			return 0, raise(t, n.stat(t, int(a.Int(0)), "", unix.AT_EMPTY_PATH, a.Ref(1)))
 		},
 		"fstatat0": func(t *vm.Thread, a vm.Args) (vm.Value, error) {
-			return 0, raise(t, stat(t, int(a.Int(0)), host.CString(a.Long(1)), int(a.Int(2)), a.Ref(3)))
+			return 0, raise(t, n.stat(t, int(a.Int(0)), host.CString(a.Long(1)), int(a.Int(2)), a.Ref(3)))
 		},
 		"statvfs0": statFileStore,
 
@@ -54,9 +54,9 @@ func setTimes(fd int, path, accessed, modified int64, flags int) error {
 }
 
 // stat fills in a UnixFileAttributes. Its error is the system's.
-func stat(t *vm.Thread, dir int, path string, flags int, into heap.Ref) error {
+func (n natives) stat(t *vm.Thread, dir int, path string, flags int, into heap.Ref) error {
 	held := t.Hold(into)
-	s, err := posix.Call(t, func() (unix.Statx_t, error) { return statx(dir, path, flags) })
+	s, err := posix.Call(t, func() (unix.Statx_t, error) { return n.statx(dir, path, flags) })
 	if err != nil {
 		return err
 	}
@@ -83,12 +83,15 @@ func stat(t *vm.Thread, dir int, path string, flags int, into heap.Ref) error {
 }
 
 // statx falls back on fstatat, which has no birth time, under old kernels and some sandboxes.
-func statx(dir int, path string, flags int) (s unix.Statx_t, err error) {
-	if err = unix.Statx(dir, path, flags, unix.STATX_BASIC_STATS|unix.STATX_BTIME, &s); err != unix.ENOSYS && err != unix.EPERM {
-		return s, err
-	}
+func (n natives) statx(dir int, path string, flags int) (s unix.Statx_t, err error) {
 	var old unix.Stat_t
-	err = unix.Fstatat(dir, path, &old, flags)
+	if n.host.IsMounted(path) {
+		err = n.host.Stat(path, &old)
+	} else if err = unix.Statx(dir, path, flags, unix.STATX_BASIC_STATS|unix.STATX_BTIME, &s); err != unix.ENOSYS && err != unix.EPERM {
+		return s, err
+	} else {
+		err = unix.Fstatat(dir, path, &old, flags)
+	}
 	stamp := func(t unix.Timespec) unix.StatxTimestamp {
 		return unix.StatxTimestamp{Sec: t.Sec, Nsec: uint32(t.Nsec)}
 	}

@@ -21,7 +21,7 @@ func Natives(h *host.Host, class string) vm.Natives {
 	switch class {
 	case "sun/nio/fs/UnixNativeDispatcher":
 		table := n.files()
-		maps.Insert(table, maps.All(metadata()))
+		maps.Insert(table, maps.All(n.metadata()))
 		maps.Insert(table, maps.All(accounts()))
 		return table
 	case "sun/nio/fs/UnixFileSystem":

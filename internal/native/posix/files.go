@@ -1,6 +1,7 @@
 package posix
 
 import (
+	"cmp"
 	"math"
 	"path/filepath"
 	"strings"
@@ -13,7 +14,7 @@ import (
 
 // Open opens a file for the VM. Child processes do not inherit it.
 func Open(h *host.Host, t *vm.Thread, dir int, path string, flags int, mode uint32) (int, error) {
-	return h.Adopt(Call(t, func() (int, error) { return unix.Openat(dir, path, flags|unix.O_CLOEXEC, mode) }))
+	return Call(t, func() (int, error) { return h.Open(dir, path, flags, mode) })
 }
 
 // Fstat returns the status of an open file.
@@ -60,6 +61,7 @@ type Directory struct {
 	FD      int
 	buffer  [8192]byte
 	pending []string
+	listed  bool
 }
 
 // Next returns the next name, or "" at the end. It may block.
@@ -68,6 +70,14 @@ func (d *Directory) Next() (string, error) {
 		n, err := unix.ReadDirent(d.FD, d.buffer[:])
 		if err == unix.ENOENT { // it was removed, so it is empty
 			return "", nil
+		}
+		if err == unix.ENOTDIR { // it is a mounted folder, whose names come all at once
+			if d.listed {
+				return "", nil
+			}
+			d.pending, _ = host.Listing(d.FD)
+			d.listed = true
+			continue
 		}
 		if n <= 0 {
 			return "", err
@@ -80,7 +90,10 @@ func (d *Directory) Next() (string, error) {
 }
 
 // Readlink returns the target of a symbolic link. It may block.
-func Readlink(path string) (string, error) {
+func Readlink(h *host.Host, path string) (string, error) {
+	if h.IsMounted(path) { // where there are no links
+		return "", cmp.Or[error](h.Access(path, unix.F_OK), unix.EINVAL)
+	}
 	var target [unix.PathMax]byte
 	n, err := unix.Readlink(path, target[:])
 	if err != nil {
@@ -97,6 +110,9 @@ func Realpath(h *host.Host, path string) (resolved string, err error) {
 	if path == "" {
 		return "", unix.ENOENT
 	}
+	if h.IsMounted(path) { // the folders above a mount need not exist
+		return filepath.Clean(path), h.Access(path, unix.F_OK)
+	}
 	if resolved = "/"; path[0] != '/' {
 		if resolved, err = h.Getwd(); err != nil {
 			return "", err
@@ -108,7 +124,7 @@ func Realpath(h *host.Host, path string) (resolved string, err error) {
 			continue
 		}
 		// The system, not Join, must see the dots: it refuses them after a file that is no directory.
-		target, err := Readlink(resolved + "/" + name)
+		target, err := Readlink(h, resolved+"/"+name)
 		switch {
 		case err == unix.EINVAL: // it exists, and is no link
 			resolved = filepath.Join(resolved, name)

@@ -165,7 +165,7 @@ func (p table) describe(t *vm.Thread, a vm.Args) (vm.Value, error) {
 	var words []string
 	t.Blocking(func() {
 		owner, words = ownerOf(pid), commandLineOf(pid)
-		executable, _ = posix.Readlink(procPath(pid, "exe")) // only its owner may know
+		executable, _ = os.Readlink(procPath(pid, "exe")) // only its owner may know
 	})
 	for field, text := range map[string]string{"user": owner, "command": cmp.Or(executable, words[0]), "commandLine": strings.Join(words, " ")} {
 		if text == "" {
