@@ -2,8 +2,10 @@ package classpath
 
 import (
 	"archive/zip"
+	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"syscall"
@@ -15,7 +17,7 @@ type Entry struct {
 	Path string
 	// Files is the entry's content.
 	Files fs.FS
-	jar   *zip.ReadCloser
+	jar   io.Closer
 }
 
 // OpenEntry opens a folder or a jar.
@@ -32,6 +34,27 @@ func OpenEntry(path string) (*Entry, error) {
 		return nil, fmt.Errorf("%s is not a valid jar: %w", path, err)
 	}
 	return &Entry{Path: path, Files: jar, jar: jar}, nil
+}
+
+// OpenEntryIn opens a folder or a jar that has a name in a file system, and goes by path.
+func OpenEntryIn(files fs.FS, name, path string) (*Entry, error) {
+	info, err := fs.Stat(files, name)
+	if err != nil {
+		return nil, err
+	}
+	if info.IsDir() {
+		folder, err := fs.Sub(files, name)
+		return &Entry{Path: path, Files: folder}, err
+	}
+	content, err := fs.ReadFile(files, name)
+	if err != nil {
+		return nil, err
+	}
+	jar, err := zip.NewReader(bytes.NewReader(content), int64(len(content)))
+	if err != nil {
+		return nil, fmt.Errorf("%s is not a valid jar: %w", path, err)
+	}
+	return &Entry{Path: path, Files: jar, jar: io.NopCloser(nil)}, nil
 }
 
 // IsJar reports whether the entry is a jar rather than a folder.
@@ -63,10 +86,13 @@ type Path []*Entry
 
 // OpenPath opens folders and jars. As in any Java class path, those that do
 // not exist are skipped; a damaged jar is an error.
-func OpenPath(paths []string) (Path, error) {
+func OpenPath(paths []string) (Path, error) { return OpenPathWith(OpenEntry, paths) }
+
+// OpenPathWith is OpenPath with another way to open an entry.
+func OpenPathWith(open func(path string) (*Entry, error), paths []string) (Path, error) {
 	var opened Path
 	for _, path := range paths {
-		entry, err := OpenEntry(path)
+		entry, err := open(path)
 		switch {
 		case err == nil:
 			opened = append(opened, entry)

@@ -45,6 +45,7 @@ type Image struct {
 	locations []byte
 	strings   []byte
 	contents  []byte
+	fill      func(offset, size uint64) error // nil unless the image is lazy
 }
 
 // OpenImage maps the image at path. It checks only the header, so it takes
@@ -59,6 +60,27 @@ func OpenImage(path string) (*Image, error) {
 		return nil, errors.Join(err, unmapFile(data))
 	}
 	return img, nil
+}
+
+// NewImage reads an image in memory that stays the caller's, so it is not to be closed. If fill is not nil the
+// image is lazy: only its index is there at first, and fill makes any other range of data valid.
+func NewImage(path string, data []byte, fill func(offset, size uint64) error) (*Image, error) {
+	img, err := parseImage(path, data)
+	if err == nil {
+		img.fill = fill
+	}
+	return img, err
+}
+
+// IsLazy reports whether a range of Bytes must be filled before it is read.
+func (img *Image) IsLazy() bool { return img.fill != nil }
+
+// Fill makes a range of Bytes valid for good.
+func (img *Image) Fill(offset, size uint64) error {
+	if img.fill == nil {
+		return nil
+	}
+	return img.fill(offset, size)
 }
 
 func parseImage(path string, data []byte) (*Image, error) {
@@ -222,6 +244,9 @@ func (img *Image) content(loc *location) ([]byte, error) {
 	stored := from(img.contents, loc[attrOffset])
 	if size > uint64(len(stored)) {
 		return nil, img.damaged("it ends before the end of %s", img.appendName(nil, loc))
+	}
+	if err := img.Fill(uint64(len(img.data)-len(stored)), size); err != nil {
+		return nil, err
 	}
 	stored = stored[:size:size]
 	if !compressed {

@@ -24,10 +24,20 @@ type JDK struct {
 	RuntimeVersion string // "25.0.3+9-LTS"
 	Date           string // "2026-04-21"
 	Vendor         string // "Eclipse Adoptium"
+	// Carried is the class library of a JDK that is inside an executable, and otherwise nil.
+	Carried *Image
 }
 
 // ImagePath returns the argument for OpenImage.
 func (j JDK) ImagePath() string { return filepath.Join(j.Home, "lib", "modules") }
+
+// OpenLibrary returns the class library, to be kept open for good.
+func (j JDK) OpenLibrary() (*Image, error) {
+	if j.Carried != nil {
+		return j.Carried, nil
+	}
+	return OpenImage(j.ImagePath())
+}
 
 // ReadJDK describes the JDK in the folder home, whatever its release.
 func ReadJDK(home string) (JDK, error) {

@@ -110,6 +110,15 @@ func (m *manifest) mapMemory(file *os.File, memory [][]byte) error {
 	if err != nil {
 		return err
 	}
+	end, err := file.Seek(0, io.SeekEnd)
+	if err != nil {
+		return err
+	}
+	return m.mapRange(file, offset, end, memory)
+}
+
+// mapRange is mapMemory for a manifest that ends at offset, in an image that ends at end.
+func (m *manifest) mapRange(file *os.File, offset, end int64, memory [][]byte) error {
 	offset += paddingAfter(offset)
 	for _, part := range memory {
 		if len(part) == 0 {
@@ -121,7 +130,7 @@ func (m *manifest) mapMemory(file *os.File, memory [][]byte) error {
 		offset += int64(len(part))
 	}
 	// The size comes first, because reading a mapping past the end of its file is fatal.
-	if size, err := file.Seek(0, io.SeekEnd); err != nil || size != offset || checksumOf(memory) != m.checksum {
+	if offset != end || checksumOf(memory) != m.checksum {
 		return errDamaged
 	}
 	return nil

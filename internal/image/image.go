@@ -64,12 +64,21 @@ func (r *Recipe) keyedProperties() []native.Property {
 	return keyed
 }
 
-// key spells the recipe out, as lines of "what: value".
-func (r *Recipe) key() ([]string, error) {
+// RulesOutImage says why no image can be made of the recipe, if that is plain without booting.
+func (r *Recipe) RulesOutImage() error {
 	for _, p := range r.Properties {
 		if rulesOutImage(p.Key) {
-			return nil, fmt.Errorf("booting with %s depends on more than the JDK", p.Key)
+			return fmt.Errorf("booting with %s depends on more than the JDK", p.Key)
 		}
+	}
+	return nil
+}
+
+// key spells the recipe out, as lines of "what: value".
+func (r *Recipe) key() ([]string, error) {
+	options, err := r.optionsKey()
+	if err != nil {
+		return nil, err
 	}
 	build, err := identifyBuild()
 	if err != nil {
@@ -83,6 +92,11 @@ func (r *Recipe) key() ([]string, error) {
 		"bromo: " + build, "JDK: " + r.JDK.Home, "class library: " + modules,
 		fmt.Sprint("page size: ", os.Getpagesize()), "encoding: " + r.Encoding,
 	}
+	return append(key, options...), nil
+}
+
+// optionsKey returns the lines of a key that the command line decides.
+func (r *Recipe) optionsKey() (key []string, err error) {
 	if r.SystemAssertions {
 		key = append(key, "system assertions: on")
 	}
@@ -92,7 +106,7 @@ func (r *Recipe) key() ([]string, error) {
 	for _, p := range r.keyedProperties() {
 		key = append(key, p.Key+": "+p.Value)
 	}
-	return key, nil
+	return key, r.RulesOutImage()
 }
 
 // commonKeyLines is how many lines every key starts with, before those of options.
@@ -121,7 +135,8 @@ func identifyBuild() (string, error) {
 
 // Image describes a saved VM.
 type Image struct {
-	path string
+	path     string
+	reencode bool // it was booted in a locale with another encoding
 	manifest
 }
 

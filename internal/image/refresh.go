@@ -41,6 +41,9 @@ func isRefreshed(name string) bool {
 func (img *Image) Resume(t *vm.Thread) error {
 	unstarted := t.Wake(img.path)
 	err := refresh(t, img.consumed)
+	if err == nil && img.reencode {
+		err = reencode(t)
+	}
 	for i := 0; i < len(unstarted) && err == nil; i++ {
 		err = t.Start(unstarted[i].Ref())
 	}

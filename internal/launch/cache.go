@@ -30,31 +30,44 @@ func Recipe(opts *options.Options, jdk classpath.JDK) *image.Recipe {
 		recipe.Properties = append(recipe.Properties, native.Property(p))
 	}
 	recipe.Library = func(properties []native.Property) (vm.Library, error) {
-		neutral := options.Options{Assertions: options.Assertions{System: recipe.SystemAssertions}}
-		for _, p := range properties {
-			neutral.Properties = append(neutral.Properties, options.Property(p))
-		}
-		return openLibrary(&neutral, jdk)
+		return openLibrary(neutralOptions(recipe, properties), jdk)
 	}
 	return recipe
 }
 
+// neutralOptions are those of the VM that is saved.
+func neutralOptions(recipe *image.Recipe, properties []native.Property) *options.Options {
+	neutral := &options.Options{Assertions: options.Assertions{System: recipe.SystemAssertions}}
+	for _, p := range properties {
+		neutral.Properties = append(neutral.Properties, options.Property(p))
+	}
+	return neutral
+}
+
 // cacheFor returns the cache, or why these options call for booting.
 func cacheFor(opts *options.Options) (image.Cache, error) {
+	if err := mustBoot(opts); err != nil {
+		return image.Cache{}, err
+	}
+	return image.Locate(os.Getenv)
+}
+
+// mustBoot says why these options call for booting, if they do.
+func mustBoot(opts *options.Options) error {
 	rules := slices.Concat(opts.Assertions.Classes, opts.Assertions.Packages)
 	switch limit := maxHeap(opts); {
 	case opts.Cache == options.CacheOff:
-		return image.Cache{}, errors.New("the options turn the cache off")
+		return errors.New("the options turn the cache off")
 	case opts.Execution == options.Compiled:
-		return image.Cache{}, errors.New("-Xcomp compiles the code that boots")
+		return errors.New("-Xcomp compiles the code that boots")
 	case opts.Verify == options.VerifyAll:
-		return image.Cache{}, errors.New("-Xverify:all verifies the classes that boot")
+		return errors.New("-Xverify:all verifies the classes that boot")
 	case limit != 0 && limit < smallestRestoredHeap:
-		return image.Cache{}, fmt.Errorf("the heap is smaller than %d MB", smallestRestoredHeap>>20)
+		return fmt.Errorf("the heap is smaller than %d MB", smallestRestoredHeap>>20)
 	case slices.ContainsFunc(rules, concernsBooting):
-		return image.Cache{}, errors.New("an assertion option names part of the JDK")
+		return errors.New("an assertion option names part of the JDK")
 	}
-	return image.Locate(os.Getenv)
+	return nil
 }
 
 func concernsBooting(rule options.AssertionRule) bool {

@@ -103,6 +103,8 @@ func (l *Library) Substitutes(class string) vm.Natives {
 		return digest.Substitutes(class)
 	case "java/util/zip":
 		return zip.Substitutes(class)
+	case "jdk/internal/jimage":
+		return loader.Substitutes(l.config.Image, class)
 	}
 	return nil
 }

@@ -48,6 +48,23 @@ func Natives(image *classpath.Image, bootPath classpath.Path, class string) vm.N
 	return nil
 }
 
+// Substitutes builds the Go code that replaces methods of a class, or returns nil.
+func Substitutes(image *classpath.Image, class string) vm.Natives {
+	const reader = "jdk/internal/jimage/BasicImageReader"
+	if class != reader || !image.IsLazy() {
+		return nil
+	}
+	// The library reads all contents through this method, so it is where they must come to be in the mapping.
+	return vm.Natives{"readBuffer": func(t *vm.Thread, a vm.Args) (vm.Value, error) {
+		offset, size := a.Long(1), a.Long(2)
+		if err := image.Fill(uint64(offset), uint64(size)); err != nil {
+			return 0, vm.Errorf(vm.InternalError, "%v", err)
+		}
+		return t.CallStatic(reader, "slice", "(Ljava/nio/ByteBuffer;II)Ljava/nio/ByteBuffer;",
+			vm.Object(t.VM.GetRef(a.Ref(0), "memoryMap")), vm.Int(int32(offset)), vm.Int(int32(size)))
+	}}
+}
+
 // bootPackages returns where each of the boot loader's packages came from: a module, a folder or a jar.
 func bootPackages(t *vm.Thread, bootPath classpath.Path) map[string]string {
 	packages := t.VM.BootPackages()
