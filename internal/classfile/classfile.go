@@ -61,6 +61,8 @@ type File struct {
 	Fields       []Member
 	Methods      []Member
 	Attributes   Attributes
+
+	verbatim bool
 }
 
 // Member is a field or a method.

@@ -8,9 +8,13 @@ const memberHeaderSize = 8
 
 // Parse finds the parts of a trusted class file. It checks only that they fit together; see [ParseChecked].
 // The result refers to data, which must not change afterwards. Any error is an [*Error].
-func Parse(data []byte) (*File, error) {
-	f := &File{Bytes: data}
-	r := reader{data: data}
+func Parse(data []byte) (*File, error) { return parse(&File{Bytes: data}) }
+
+// ParseVerbatim is Parse for showing a file: it leaves out the flags that old versions only imply.
+func ParseVerbatim(data []byte) (*File, error) { return parse(&File{Bytes: data, verbatim: true}) }
+
+func parse(f *File) (*File, error) {
+	r := reader{data: f.Bytes}
 	err := f.parseHeader(&r, unknownName)
 	if err == nil {
 		err = f.Pool.parse(&r, unknownName, nil)
@@ -52,7 +56,7 @@ func (f *File) parseBody(r *reader) *Error {
 	if r.remaining() > 0 {
 		return formatError("Extra bytes at the end of class file %s", f.Name())
 	}
-	if f.Major < Java7 {
+	if f.Major < Java7 && !f.verbatim {
 		f.supplyImpliedFlags()
 	}
 	return nil

@@ -3,8 +3,6 @@ package check
 import (
 	"fmt"
 	"math"
-	"strconv"
-	"strings"
 
 	"github.com/bromo-vm/bromo/internal/classfile"
 	"github.com/bromo-vm/bromo/internal/java/syntax"
@@ -175,38 +173,13 @@ func constantString(value types.Constant, t types.Type) string {
 	case string:
 		return v
 	case float32:
-		return floatString(float64(v), 32)
+		return classfile.FloatString(float64(v), 32)
 	case float64:
-		return floatString(v, 64)
+		return classfile.FloatString(v, 64)
 	case int32:
 		if t == types.Char {
 			return classfile.FromUTF16([]uint16{uint16(v)})
 		}
 	}
 	return fmt.Sprint(value)
-}
-
-// floatString matches Double.toString and Float.toString.
-func floatString(v float64, bits int) string {
-	switch size := math.Abs(v); {
-	case math.IsNaN(v):
-		return "NaN"
-	case math.IsInf(v, 1):
-		return "Infinity"
-	case math.IsInf(v, -1):
-		return "-Infinity"
-	case size == 0 || 1e-3 <= size && size < 1e7:
-		s := strconv.FormatFloat(v, 'f', -1, bits)
-		if !strings.Contains(s, ".") {
-			s += ".0"
-		}
-		return s
-	}
-	s := strconv.FormatFloat(v, 'e', -1, bits)
-	if !strings.Contains(s, ".") {
-		s = strconv.FormatFloat(v, 'e', 1, bits) // Java takes the closest decimal of at least two digits
-	}
-	digits, exponent, _ := strings.Cut(s, "e")
-	power, _ := strconv.Atoi(exponent)
-	return digits + "E" + strconv.Itoa(power)
 }
