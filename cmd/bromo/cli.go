@@ -35,6 +35,8 @@ func (c cli) dispatch(args []string) (status int, err error) {
 		switch args[0] {
 		case "compile":
 			return c.compile(args[1:]), nil
+		case "disasm":
+			return c.disasm(args[1:]), nil
 		case "jdk":
 			return 0, c.jdk(args[1:])
 		case "cache":

@@ -2,8 +2,6 @@ package java
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -50,7 +48,7 @@ func ParseOptions(args []string, getenv func(string) string) (*Options, error) {
 		return nil, err
 	}
 	o := NewOptions()
-	o.ClassPath = splitPath(getenv("CLASSPATH"))
+	o.ClassPath = classpath.Split(getenv("CLASSPATH"))
 	for len(args) > 0 {
 		arg := args[0]
 		args = args[1:]
@@ -82,9 +80,9 @@ func (o *Options) valueOption(name string) func(value string) error {
 	case "-d":
 		return func(v string) error { o.Output = v; return nil }
 	case "-cp", "-classpath", "--class-path":
-		return func(v string) error { o.ClassPath = splitPath(v); return nil }
+		return func(v string) error { o.ClassPath = classpath.Split(v); return nil }
 	case "-sourcepath", "--source-path":
-		return func(v string) error { o.SourcePath = splitPath(v); return nil }
+		return func(v string) error { o.SourcePath = classpath.Split(v); return nil }
 	case "-encoding":
 		return func(v string) error { o.Encoding = v; return nil }
 	case "--release", "-target", "--target":
@@ -137,7 +135,7 @@ func (o *Options) setPatch(value string) error {
 	if o.PatchModule != "" {
 		return unsupported("a second --patch-module")
 	}
-	o.PatchModule, o.PatchPath = module, splitPath(path)
+	o.PatchModule, o.PatchPath = module, classpath.Split(path)
 	return nil
 }
 
@@ -187,21 +185,4 @@ func (o *Options) setDebug(parts string) error {
 		}
 	}
 	return nil
-}
-
-// splitPath splits a search path, in which an empty element is the working folder and `dir/*` the jars in dir.
-func splitPath(path string) (entries []string) {
-	for entry := range strings.SplitSeq(path, string(filepath.ListSeparator)) {
-		if filepath.Base(entry) != "*" {
-			entries = append(entries, filepath.Clean(entry))
-			continue
-		}
-		files, _ := os.ReadDir(filepath.Dir(entry)) // like any missing entry, a missing folder is skipped
-		for _, file := range files {
-			if strings.EqualFold(filepath.Ext(file.Name()), ".jar") {
-				entries = append(entries, filepath.Join(filepath.Dir(entry), file.Name()))
-			}
-		}
-	}
-	return entries
 }

@@ -1,0 +1,11 @@
+package scan
+
+import "unicode"
+
+// IsNameStart is Character.isJavaIdentifierStart.
+func IsNameStart(r rune) bool { return r < unicode.MaxASCII && isLetter(byte(r)) || startsName(r) }
+
+// IsNamePart is Character.isJavaIdentifierPart.
+func IsNamePart(r rune) bool {
+	return IsNameStart(r) || unicode.In(r, unicode.Nd, unicode.Mc, unicode.Mn) || ignorable(r)
+}
