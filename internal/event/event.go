@@ -13,6 +13,7 @@ type Topic uint32
 // The kinds of event.
 const (
 	ClassLoading Topic = 1 << iota
+	ClassUnloading
 	Collections
 	Compilations
 	Inlining
@@ -58,6 +59,15 @@ type ClassLoaded struct {
 
 // Topic returns ClassLoading.
 func (ClassLoaded) Topic() Topic { return ClassLoading }
+
+// ClassUnloaded reports that a class is gone.
+type ClassUnloaded struct {
+	Name string
+	ID   uint32
+}
+
+// Topic returns ClassUnloading.
+func (ClassUnloaded) Topic() Topic { return ClassUnloading }
 
 // Collected reports a garbage collection. Sizes are in bytes.
 type Collected struct {

@@ -64,12 +64,16 @@ func (s Space) initDirectory() {
 	}
 }
 
-// NewArena returns an empty arena.
+// NewArena returns an empty arena that lasts for ever.
 func (h *Heap) NewArena() (Arena, error) {
 	h.arenaMutex.Lock()
 	defer h.arenaMutex.Unlock()
+	return h.newArena(immortal)
+}
+
+func (h *Heap) newArena(whose owner) (Arena, error) {
 	var record arenaRecord
-	addr, err := h.carve(&record.metadata, &h.directory().metadata, unsafe.Sizeof(record), unsafe.Alignof(record))
+	addr, err := h.carve(&record.metadata, &h.directory().metadata, whose, unsafe.Sizeof(record), unsafe.Alignof(record))
 	if err != nil {
 		return 0, err
 	}
@@ -77,17 +81,19 @@ func (h *Heap) NewArena() (Arena, error) {
 	return Arena(addr), nil
 }
 
+func (h *Heap) ownerOf(a Arena) owner { return *h.ownerTable().of(uintptr(a)) }
+
 // AllocateMetadata returns size zeroed bytes that never move. The alignment is
 // a power of two, up to 64.
 func (h *Heap) AllocateMetadata(a Arena, size, align uintptr) (Addr, error) {
 	h.arenaMutex.Lock()
 	defer h.arenaMutex.Unlock()
-	return h.carve(&h.arena(a).metadata, &h.directory().metadata, size, align)
+	return h.carve(&h.arena(a).metadata, &h.directory().metadata, h.ownerOf(a), size, align)
 }
 
 // carve allocates from list, adding a chunk if it must. Chunks grow with their
 // arena, so small arenas stay small and big ones have few chunks.
-func (s Space) carve(list *chunkList, source *chunkSource, size, align uintptr) (Addr, error) {
+func (h *Heap) carve(list *chunkList, source *chunkSource, whose owner, size, align uintptr) (Addr, error) {
 	if size > uintptr(source.end) {
 		return 0, ErrMetadataFull
 	}
@@ -98,18 +104,41 @@ func (s Space) carve(list *chunkList, source *chunkSource, size, align uintptr) 
 	}
 	padding := alignUp(chunkHeaderSize, align)
 	usual := uintptr(min(max(list.total/2, source.smallestChunk), largestChunk))
-	chunkSize := alignUp(max(padding+size, usual), chunkAlign)
-	if chunkSize > uintptr(source.end-source.top) {
-		return 0, ErrMetadataFull
+	chunk, err := h.takeChunk(source, whose, max(padding+size, usual))
+	if err != nil {
+		return 0, err
 	}
-	chunk := source.top
-	source.top += Addr(chunkSize)
-	*At[chunkHeader](s, chunk) = chunkHeader{previous: list.newest, size: uint32(chunkSize)}
-	list.newest = chunk
-	list.total += uint32(chunkSize)
-	start := chunk + Addr(padding)
-	if top := start + Addr(size); source.top-top > list.end-list.top {
-		list.top, list.end = top, source.top
+	*At[chunkHeader](h.Space, Addr(chunk.start)) = chunkHeader{previous: list.newest, size: uint32(chunk.used())}
+	list.newest = Addr(chunk.start)
+	list.total += uint32(chunk.used())
+	start := Addr(chunk.start + padding)
+	if top, end := start+Addr(size), Addr(chunk.top); end-top > list.end-list.top {
+		list.top, list.end = top, end
 	}
 	return start, nil
+}
+
+// takeChunk prefers memory that has been freed. Only immortal chunks share granules.
+func (h *Heap) takeChunk(source *chunkSource, whose owner, size uintptr) (chunk region, err error) {
+	free, align := &h.freePinned, uintptr(granule)
+	if source == &h.directory().metadata {
+		free = &h.freeMetadata
+	}
+	if chunk.start = free.take(alignUp(size, granule)); chunk.start == 0 {
+		if whose == immortal {
+			align = chunkAlign
+		}
+		chunk.start = alignUp(uintptr(source.top), align)
+	}
+	if chunk.top = chunk.start + alignUp(size, align); chunk.top > uintptr(source.end) {
+		return region{}, ErrMetadataFull
+	}
+	source.top = max(source.top, Addr(chunk.top))
+	if whose != immortal {
+		h.ownerTable().assign(chunk, whose)
+	}
+	if whose != immortal && whose != constants {
+		h.mortals.size += chunk.used()
+	}
+	return chunk, nil
 }

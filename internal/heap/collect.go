@@ -11,6 +11,9 @@ import (
 // must not allocate or ask for the heap's usage.
 type Roots func(minor bool, visit func(*Ref))
 
+// Anchors gives a full collection objects that must live, although no slot holds them.
+type Anchors func(reach func(Ref))
+
 // Request says why a collection is wanted.
 type Request struct {
 	// Full collects the old generation too. ClearSoft clears every soft
@@ -18,6 +21,8 @@ type Request struct {
 	Full, ClearSoft bool
 	// Need is the size of the allocation that failed. It fits afterwards if it can.
 	Need uintptr
+	// Anchors may be nil.
+	Anchors Anchors
 }
 
 // Report describes a finished collection. Sizes are in bytes.
@@ -25,6 +30,8 @@ type Report struct {
 	Full                    bool
 	Before, After, Capacity uint64
 	Pause                   time.Duration
+	// DeadArenas counts those that now wait for FreeDeadArenas, and DeadConstants the constant cells that were cleared.
+	DeadArenas, DeadConstants int
 }
 
 // Collect frees unreachable objects and moves the others. Every thread must be
@@ -36,7 +43,8 @@ func (h *Heap) Collect(request Request, roots Roots) Report {
 	need := alignUp(min(request.Need, LargestHeap+1), ObjectAlign)
 	h.references.begin(h.TakePendingReferences(), request.ClearSoft, h.policy.maxSize-h.old.used())
 
-	full := request.Full || h.policy.wantsFull(h.old.used(), need, start) ||
+	_, manyClasses := h.metadataPressure()
+	full := request.Full || manyClasses || h.policy.wantsFull(h.old.used(), need, start) ||
 		h.stress && (h.collections.Load()+1)%stressFullInterval == 0
 	if !full {
 		result := h.collectMinor(roots)
@@ -44,8 +52,9 @@ func (h *Heap) Collect(request Request, roots Roots) Report {
 		h.policy.afterMinor(result, start, time.Now())
 		full = !h.fits(need) || h.policy.isCramped(h.room())
 	}
+	deadConstants := 0
 	if full {
-		h.collectFull(roots)
+		deadConstants = h.collectFull(roots, request.Anchors)
 		h.policy.afterFull(h.old.used(), need, request.ClearSoft, start, time.Now())
 	}
 	// Eden often goes back and forth between two sizes, and pages cost much to get again.
@@ -57,7 +66,10 @@ func (h *Heap) Collect(request Request, roots Roots) Report {
 	h.references.setClock(end.Sub(h.policy.created))
 	h.pending.Store(uint32(h.references.pending))
 	h.collections.Add(1)
-	return Report{Full: full, Before: uint64(before), After: uint64(h.used()), Capacity: uint64(h.capacity()), Pause: end.Sub(start)}
+	return Report{
+		Full: full, Before: uint64(before), After: uint64(h.used()), Capacity: uint64(h.capacity()), Pause: end.Sub(start),
+		DeadArenas: len(h.mortals.dead), DeadConstants: deadConstants,
+	}
 }
 
 // emptyYoung forgets the contents of eden and the survivor space.

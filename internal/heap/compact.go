@@ -21,11 +21,11 @@ type compactor struct {
 	firstGap Ref
 }
 
-func (h *Heap) collectFull(roots Roots) {
+func (h *Heap) collectFull(roots Roots, anchors Anchors) (deadConstants int) {
 	if h.verify {
 		h.mustBeSound("before", roots)
 	}
-	h.mark(roots)
+	deadConstants = h.mark(roots, anchors)
 
 	c := &compactor{Space: h.Space, heap: h, marks: h.markBitmap(), destinations: unsafe.Add(h.base, h.tables.destinations)}
 	c.firstGap = c.marks.next(dead, firstMovable, refAt(h.old.top))
@@ -51,6 +51,7 @@ func (h *Heap) collectFull(roots Roots) {
 	if h.verify {
 		h.mustBeSound("after", roots)
 	}
+	return deadConstants
 }
 
 // cardDestination returns where the first live word in obj's card goes.

@@ -60,8 +60,12 @@ type Heap struct {
 
 	youngStart, edenStart, edenEnd, youngEnd uintptr
 
-	arenaMutex sync.Mutex
-	warming    sync.WaitGroup
+	arenaMutex               sync.Mutex // guards every arena, and the rest of this group
+	mortals                  mortals
+	constants                arenaRecord
+	freeMetadata, freePinned freeList
+
+	warming sync.WaitGroup
 
 	collections atomic.Uint64
 	pending     atomic.Uint32 // the Ref at the head of the pending references

@@ -52,7 +52,8 @@ func (b markBitmap) next(state uint64, at, end Ref) Ref {
 }
 
 func (h *Heap) clearMarks() {
-	for _, r := range h.occupied() {
+	occupied := h.occupied()
+	for _, r := range append(occupied[:], h.pinnedRegion()) {
 		clear(unsafe.Slice(h.markBitmap().word(refAt(r.start)), alignUp(r.used(), cardSize)>>CardShift))
 	}
 }
@@ -63,20 +64,34 @@ type marker struct {
 	Space
 	heap                  *Heap
 	marks                 markBitmap
+	owners                ownerTable
 	stackBottom, stackTop uintptr
 }
 
-func (h *Heap) mark(roots Roots) {
-	m := &marker{Space: h.Space, heap: h, marks: h.markBitmap(), stackBottom: h.tables.stack, stackTop: h.tables.stack}
+// mark returns how many constant cells it has cleared.
+func (h *Heap) mark(roots Roots, anchors Anchors) (deadConstants int) {
+	m := &marker{Space: h.Space, heap: h, marks: h.markBitmap(), owners: h.ownerTable(), stackBottom: h.tables.stack, stackTop: h.tables.stack}
+	m.markPinned()
 	roots(false, m.keepAlive)
-	h.eachPinnedSlot(h.pinnedRegion(), strong, m.push)
+	if anchors != nil {
+		anchors(func(obj Ref) { m.stackTop = m.stack(obj, m.stackTop) })
+	}
 	m.drain()
 	h.references.process(m)
 	h.eachPinnedSlot(h.pinnedRegion(), weak, func(slot uintptr) { *h.slot(slot) = m.reached(*h.slot(slot)) })
+	for chunk := range h.chunks(h.constants.pinned) {
+		h.eachPinnedSlot(chunk, strong, func(slot uintptr) {
+			if *h.slot(slot) = m.reached(*h.slot(slot)); *h.slot(slot) == 0 {
+				deadConstants++
+			}
+		})
+	}
+	h.buryUnreached()
+	return deadConstants
 }
 
 func (m *marker) reached(obj Ref) Ref {
-	if obj < firstMovable || m.marks.has(obj) {
+	if m.marks.has(obj) || obj < firstMovable && !m.owners.isUnreached(offsetOf(obj)) {
 		return obj
 	}
 	return 0
@@ -91,7 +106,7 @@ func (m *marker) push(slot uintptr) { m.stackTop = m.stack(*m.slot(slot), m.stac
 
 // stack puts obj at top if it is newly reached, and returns the new top.
 func (m *marker) stack(obj Ref, top uintptr) uintptr {
-	if obj >= firstMovable && m.marks.add(obj) {
+	if obj != 0 && m.marks.add(obj) {
 		*(*Ref)(unsafe.Add(m.base, top)) = obj
 		top += RefSize
 	}
@@ -100,12 +115,21 @@ func (m *marker) stack(obj Ref, top uintptr) uintptr {
 
 func (m *marker) drain() {
 	for obj := m.markPlain(); obj != 0; obj = m.markPlain() {
-		m.heap.eachStrongSlot(obj, m.push)
+		switch class := uintptr(m.ClassOf(obj)); {
+		case obj < firstMovable:
+			m.reachArena(offsetOf(obj))
+		case m.owners.isUnreached(class):
+			m.stackTop += RefSize // obj is still there, for another try
+			m.reachArena(class)
+		default:
+			m.heap.eachStrongSlot(obj, m.push)
+		}
 	}
 }
 
 // markPlain works until the stack is empty, or it has marked an instance that
-// is not plain; it returns that instance unscanned.
+// is not plain; it returns that instance unscanned. It returns a pinned object,
+// and the first instance that it meets from a mortal arena, unmarked too.
 //
 //go:norace
 //go:nocheckptr
@@ -114,7 +138,12 @@ func (m *marker) markPlain() Ref {
 	for top != m.stackBottom {
 		top -= RefSize
 		obj := *s.slot(top)
-		shape := s.ShapeOf(s.ClassOf(obj))
+		class := s.ClassOf(obj)
+		if obj < firstMovable || m.owners.isUnreached(uintptr(class)) {
+			m.stackTop = top
+			return obj
+		}
+		shape := s.ShapeOf(class)
 		m.marks.fill(obj, obj+refAt(s.sizeWith(shape, obj))-1)
 		// Stacking the last slot first visits objects in the order they were copied.
 		switch {

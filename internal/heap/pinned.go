@@ -30,9 +30,17 @@ func (s Space) declareSlot(offset uintptr, kind strength) {
 	*word |= bit
 }
 
+// undeclareSlots makes whole groups hold no references.
+func (s Space) undeclareSlots(r region) {
+	for group := r.start; group < r.top; group += slotGroupSize {
+		word, _ := s.slotBits(group, strong)
+		*word = 0
+	}
+}
+
 func (s Space) pinnedRegion() region { return region{PinnedStart, uintptr(s.directory().pinned.top)} }
 
-// eachPinnedSlot visits the slots of one strength in r, which starts at a card.
+// eachPinnedSlot visits the slots of one strength in r, which starts at a group.
 func (s Space) eachPinnedSlot(r region, kind strength, visit func(slot uintptr)) {
 	for group := r.start; group < r.top; group += slotGroupSize {
 		word, _ := s.slotBits(group, kind)
@@ -42,13 +50,13 @@ func (s Space) eachPinnedSlot(r region, kind strength, visit func(slot uintptr))
 	}
 }
 
-// AllocatePinned returns an object of size bytes that never moves or dies, with
-// its class set. Its references are those that the class's Shape lists now,
+// AllocatePinned returns an object of size bytes that never moves, and lasts as long
+// as its arena, with its class set. Its references are those that the class's Shape lists now,
 // and extraRefs more from extraRefsOffset on.
 func (h *Heap) AllocatePinned(a Arena, class ClassID, size, extraRefsOffset uintptr, extraRefs int) (Ref, error) {
 	h.arenaMutex.Lock()
 	defer h.arenaMutex.Unlock()
-	addr, err := h.carve(&h.arena(a).pinned, &h.directory().pinned, alignUp(size, ObjectAlign), ObjectAlign)
+	addr, err := h.carve(&h.arena(a).pinned, &h.directory().pinned, h.ownerOf(a), alignUp(size, ObjectAlign), ObjectAlign)
 	if err != nil {
 		return 0, err
 	}
@@ -62,7 +70,9 @@ func (h *Heap) AllocatePinned(a Arena, class ClassID, size, extraRefsOffset uint
 }
 
 // NewCell returns a cell that keeps its object alive.
-func (h *Heap) NewCell(a Arena, value Ref) (Cell, error) { return h.newCell(h.arena(a), strong, value) }
+func (h *Heap) NewCell(a Arena, value Ref) (Cell, error) {
+	return h.newCell(h.arena(a), h.ownerOf(a), strong, value)
+}
 
 // FreeCell gives a cell back to the arena that it came from.
 func (h *Heap) FreeCell(a Arena, cell Cell) { h.freeCell(h.arena(a), strong, cell) }
@@ -70,20 +80,20 @@ func (h *Heap) FreeCell(a Arena, cell Cell) { h.freeCell(h.arena(a), strong, cel
 // NewWeakCell returns a cell that is cleared once its object is dead and
 // finalization can no longer revive it.
 func (h *Heap) NewWeakCell(value Ref) (Cell, error) {
-	return h.newCell(&h.directory().weakCells, weak, value)
+	return h.newCell(&h.directory().weakCells, immortal, weak, value)
 }
 
 // FreeWeakCell gives back a cell from NewWeakCell.
 func (h *Heap) FreeWeakCell(cell Cell) { h.freeCell(&h.directory().weakCells, weak, cell) }
 
-func (h *Heap) newCell(owner *arenaRecord, kind strength, value Ref) (Cell, error) {
+func (h *Heap) newCell(arena *arenaRecord, whose owner, kind strength, value Ref) (Cell, error) {
 	h.arenaMutex.Lock()
 	defer h.arenaMutex.Unlock()
-	cell := owner.freeCells
+	cell := arena.freeCells
 	if cell != 0 {
-		owner.freeCells = *At[Cell](h.Space, Addr(cell))
+		arena.freeCells = *At[Cell](h.Space, Addr(cell))
 	} else {
-		addr, err := h.carve(&owner.pinned, &h.directory().pinned, RefSize, RefSize)
+		addr, err := h.carve(&arena.pinned, &h.directory().pinned, whose, RefSize, RefSize)
 		if err != nil {
 			return 0, err
 		}
@@ -94,11 +104,11 @@ func (h *Heap) newCell(owner *arenaRecord, kind strength, value Ref) (Cell, erro
 	return cell, nil
 }
 
-func (h *Heap) freeCell(owner *arenaRecord, kind strength, cell Cell) {
+func (h *Heap) freeCell(arena *arenaRecord, kind strength, cell Cell) {
 	h.arenaMutex.Lock()
 	defer h.arenaMutex.Unlock()
 	word, bit := h.slotBits(uintptr(cell), kind)
 	*word &^= bit
-	*At[Cell](h.Space, Addr(cell)) = owner.freeCells
-	owner.freeCells = cell
+	*At[Cell](h.Space, Addr(cell)) = arena.freeCells
+	arena.freeCells = cell
 }

@@ -11,6 +11,7 @@ import (
 // the space. Each table has addresses for its worst case, so none can overflow,
 // and takes physical memory only where it is used.
 type sideTables struct {
+	owners       uintptr // per granule of metadata and pinned memory: whose it is
 	starts       uintptr // per old card: the object that covers its first byte
 	marks        uintptr // per card: a bit for each live word; zero between collections
 	destinations uintptr // per card: where compaction puts its first live word
@@ -21,12 +22,13 @@ type sideTables struct {
 // layOut places the tables after the space and returns their total size.
 func (t *sideTables) layOut(heapEnd, maxSize, youngSize uintptr) uintptr {
 	cards := heapEnd>>CardShift + 1
-	t.starts = SpaceSize
+	t.owners = SpaceSize
+	t.starts = t.owners + alignUp(ownerTableSize, hugePage)
 	t.marks = t.starts + alignUp(cards*RefSize, hugePage)
 	t.destinations = t.marks + alignUp(cards*8, hugePage)
 	t.stack = t.destinations + alignUp(cards*RefSize, hugePage)
 	// Marking stacks each object once; copying stacks each young slot once.
-	t.end = t.stack + alignUp(max(maxSize/ObjectAlign*RefSize, youngSize/RefSize*copyTaskSize), hugePage)
+	t.end = t.stack + alignUp(max((maxSize+CodeStart-PinnedStart)/ObjectAlign*RefSize, youngSize/RefSize*copyTaskSize), hugePage)
 	return t.end - SpaceSize
 }
 

@@ -66,7 +66,7 @@ func (v *verifier) parseOld() {
 func (v *verifier) hasClass(obj Ref) bool {
 	class := Addr(v.ClassOf(obj))
 	return class > MetadataStart && class < v.directory().metadata.top &&
-		v.ShapeOf(ClassID(class)).Kind <= PhantomReference
+		v.ShapeOf(ClassID(class)).Kind <= PhantomReference && !v.HasDied(class)
 }
 
 func (v *verifier) hasSoundHeader(obj Ref, r region) bool {
@@ -83,7 +83,7 @@ func (v *verifier) isObject(obj Ref) bool {
 	case obj == 0:
 		return true
 	case v.pinnedRegion().holds(obj):
-		return v.hasClass(obj)
+		return v.hasClass(obj) && !v.HasDied(Addr(offsetOf(obj)))
 	case v.old.holds(obj):
 		return v.marks.has(obj)
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/bromo-vm/bromo/internal/jit/amd64"
 	"github.com/bromo-vm/bromo/internal/jit/build"
 	"github.com/bromo-vm/bromo/internal/platform"
+	"github.com/bromo-vm/bromo/internal/vm"
 )
 
 // compiled is installed code.
@@ -22,10 +23,12 @@ type compiled struct {
 	address  heap.Addr
 	size     int
 	cells    []heap.Cell // that hold its constants
+	mortals  []*vm.Class // whose unloading it must not outlast
 
 	traps int // since it was installed; guarded by Compiler.lock
 	// invalid says that something which the code assumes is no longer so. It changes only while the world is stopped.
 	invalid bool
+	freed   bool
 }
 
 const (

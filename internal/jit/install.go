@@ -1,8 +1,6 @@
 package jit
 
 import (
-	"slices"
-
 	"github.com/bromo-vm/bromo/internal/code"
 	"github.com/bromo-vm/bromo/internal/heap"
 	"github.com/bromo-vm/bromo/internal/jit/build"
@@ -73,21 +71,9 @@ func (c *Compiler) sweep(t *vm.Thread) {
 		}
 		c.lock.Lock()
 		defer c.lock.Unlock()
-		c.cache.retain(func(method *compiled) bool {
-			if e := method.entrance; active[method] || e.code == method || e.standby == method {
-				return true
-			}
-			for _, id := range method.NotOverridden {
-				c.hierarchy.dependents[id] = slices.DeleteFunc(c.hierarchy.dependents[id], func(m *compiled) bool { return m == method })
-			}
-			c.freeCells(method)
-			return false
+		c.free(func(method *compiled) bool {
+			e := method.entrance
+			return !active[method] && e.code != method && e.standby != method
 		})
 	})
-}
-
-func (c *Compiler) freeCells(method *compiled) {
-	for _, cell := range method.cells {
-		c.vm.Heap.FreeCell(method.Request.Method.Class.Arena, cell)
-	}
 }

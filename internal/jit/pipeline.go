@@ -160,7 +160,8 @@ func (c *Compiler) generate(t *vm.Thread, p *pipeline, method *compiled) (err er
 			panic(fmt.Sprintf("after %q: %v", pass.Name, err))
 		}
 	}
-	if method.cells, err = p.builder.BindObjects(method.Request.Method.Class.Arena); err != nil {
+	method.mortals = p.builder.Mortals()
+	if method.cells, err = p.builder.BindObjects(); err != nil {
 		return err
 	}
 

@@ -26,17 +26,13 @@ func (c *Compiler) enqueue(t task) {
 // work compiles until the queue is empty.
 func (c *Compiler) work() {
 	t, err := c.vm.NewThread(0)
-	for {
-		task, ok := c.dequeue(err == nil)
-		if !ok {
-			break
-		}
-		t.BecomeRunning()
-		c.compile(t, task)
-		t.BecomeSafe()
-	}
 	if err == nil {
-		t.Detach()
+		defer t.Detach()
+		t.BecomeRunning() // a task that has left the queue must not wait at a safepoint, where its class may be unloaded
+	}
+	for task, ok := c.dequeue(err == nil); ok; task, ok = c.dequeue(true) {
+		c.compile(t, task)
+		t.Poll()
 	}
 }
 
@@ -45,11 +41,15 @@ func (c *Compiler) runBatch(t *vm.Thread) {
 	if !c.options.Batch {
 		return
 	}
-	c.lock.Lock()
-	batch := c.queue
-	c.queue = nil
-	c.lock.Unlock()
-	for _, task := range batch {
+	for {
+		c.lock.Lock()
+		if len(c.queue) == 0 {
+			c.lock.Unlock()
+			return
+		}
+		task := c.queue[0]
+		c.queue = c.queue[1:]
+		c.lock.Unlock()
 		c.compile(t, task)
 	}
 }

@@ -84,6 +84,7 @@ func newMachine(opts *options.Options, jdk classpath.JDK) (*vm.VM, error) {
 		VerifyApplication: opts.Verify != options.VerifyNone,
 		VerifyBoot:        opts.Verify == options.VerifyAll,
 		EnablePreview:     opts.EnablePreview,
+		UnloadClasses:     !opts.KeepClasses,
 		StressStack:       opts.Stress.Stack,
 		Warnings:          os.Stderr,
 	}, library, interp.New())

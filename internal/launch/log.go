@@ -17,6 +17,9 @@ func logEvents(machine *vm.VM, log options.Log, out io.Writer) {
 	if log.ClassLoad {
 		topics |= event.ClassLoading
 	}
+	if log.ClassUnload {
+		topics |= event.ClassUnloading
+	}
 	if log.GC {
 		topics |= event.Collections
 	}
@@ -35,6 +38,8 @@ func logLine(e event.Event, uptime time.Duration) string {
 	switch e := e.(type) {
 	case event.ClassLoaded:
 		return fmt.Sprintf("[%.3fs][info][class,load] %s source: %s\n", uptime.Seconds(), e.Name, e.Source)
+	case event.ClassUnloaded:
+		return fmt.Sprintf("[%.3fs][info][class,unload] unloading class %s 0x%016x\n", uptime.Seconds(), e.Name, e.ID)
 	case event.Collected:
 		return fmt.Sprintf("[%.3fs][info][gc] GC(%d) Pause %s (%s) %dM->%dM(%dM) %.3fms\n", uptime.Seconds(), e.Number,
 			choose(e.Full, "Full", "Young"), e.Cause, e.Before>>20, e.After>>20, e.Capacity>>20, e.Pause.Seconds()*1000)

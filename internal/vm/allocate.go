@@ -78,6 +78,11 @@ func (vm *VM) collect(threads []*Thread, request heap.Request, cause string) {
 	for _, t := range threads {
 		t.Buffer = heap.Buffer{}
 	}
+	request.Anchors = func(reach func(heap.Ref)) {
+		for _, t := range threads {
+			t.reachCode(reach)
+		}
+	}
 	report := vm.Heap.Collect(request, func(minor bool, visit func(*heap.Ref)) {
 		var anyYoung bool
 		noting := func(slot *heap.Ref) {
@@ -95,6 +100,7 @@ func (vm *VM) collect(threads []*Thread, request heap.Request, cause string) {
 		}
 	})
 	vm.statistics.countCollection(report)
+	vm.unload(report)
 	vm.deflateIdleMonitors(report.Full)
 	if vm.Heap.HasPendingReferences() {
 		signal(vm.pendings)

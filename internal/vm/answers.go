@@ -13,7 +13,7 @@ import (
 // The word holds the Addr of the entries in its low half, and the mask of their byte
 // offsets in its high half. An entry is eight bytes: the MethodID or ClassID asked about,
 // then the answer. A search starts at byte offset AnswerHash(key)&mask, and goes on, wrapping
-// round, to the key or to an empty entry. Entries are never removed.
+// round, to the key or to an empty entry. Entries are removed only while the world is stopped.
 type AnswerTable struct{ word atomic.Uint64 }
 
 // The answers to a subtype question.
@@ -55,7 +55,7 @@ func (c *Class) remember(key, answer uint32) {
 		return
 	}
 	word := c.Answers.word.Load()
-	entries := heap.SliceAt[atomic.Uint64](vm.Space, heap.Addr(word), int(word>>32/8+1))
+	entries := c.answerEntries()
 	if c.answerCount++; int(c.answerCount) > len(entries)/2 {
 		grown, addr, err := newRecords[atomic.Uint64](vm, c.Arena, max(8, 4*len(entries)))
 		if err != nil {
@@ -70,6 +70,32 @@ func (c *Class) remember(key, answer uint32) {
 	}
 	placeAnswer(entries, uint64(key)|uint64(answer)<<32)
 	c.Answers.word.Store(word)
+}
+
+func (c *Class) answerEntries() []atomic.Uint64 {
+	word := c.Answers.word.Load()
+	return heap.SliceAt[atomic.Uint64](c.VM.Space, heap.Addr(word), int(word>>32/8+1))
+}
+
+// forgetDeadAnswers drops the questions about classes that are being unloaded. The answers are c's own supertypes.
+func (c *Class) forgetDeadAnswers() {
+	entries, anyDead := c.answerEntries(), false
+	for i := range entries {
+		anyDead = anyDead || c.VM.Heap.HasDied(heap.Addr(entries[i].Load()))
+	}
+	if !anyDead {
+		return
+	}
+	var kept []uint64
+	for i := range entries {
+		if entry := entries[i].Swap(0); entry != 0 && !c.VM.Heap.HasDied(heap.Addr(entry)) {
+			kept = append(kept, entry)
+		}
+	}
+	for _, entry := range kept {
+		placeAnswer(entries, entry)
+	}
+	c.answerCount = uint32(len(kept))
 }
 
 func placeAnswer(entries []atomic.Uint64, entry uint64) {

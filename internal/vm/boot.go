@@ -95,6 +95,7 @@ func (t *Thread) loadKnownClasses() (err error) {
 	known.String, known.Throwable, known.Thread = load("java/lang/String"), load("java/lang/Throwable"), load("java/lang/Thread")
 	vm.Offsets.StringValue, vm.Offsets.StringCoder = offset("java/lang/String", "value"), offset("java/lang/String", "coder")
 	vm.Offsets.loaderRecord, vm.Offsets.moduleRecord = offset("java/lang/ClassLoader", "vmloader"), offset("java/lang/Module", "vmmodule")
+	vm.Offsets.loaderAnchor = offset("java/lang/ClassLoader", "vmanchor")
 	vm.Offsets.MemberTarget = offset("java/lang/invoke/MemberName", "vmtarget")
 	vm.Offsets.HandleForm, vm.Offsets.FormEntry = offset("java/lang/invoke/MethodHandle", "form"), offset("java/lang/invoke/LambdaForm", "vmentry")
 	vm.Offsets.backtrace, vm.Offsets.depth = offset("java/lang/Throwable", "backtrace"), offset("java/lang/Throwable", "depth")

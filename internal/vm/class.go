@@ -30,6 +30,7 @@ type Class struct {
 	Methods []Method
 	Fields  []Field
 
+	published   bool // whether its definition succeeded
 	nativesOnce sync.Once
 	natives     Natives
 	bootstraps  atomic.Pointer[[]classfile.BootstrapMethod]

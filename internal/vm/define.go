@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -28,6 +29,8 @@ type Definition struct {
 	// Hidden classes get a name of their own, which no loader knows. NestHost may be nil.
 	Hidden   bool
 	NestHost *Class
+	// Weak hidden classes can be unloaded before their loader.
+	Weak bool
 	// Privileged lets a hidden class outside the JDK use the annotations that steer the VM.
 	Privileged bool
 
@@ -37,6 +40,7 @@ type Definition struct {
 // DefineClass derives a class, loading its supertypes, and makes it known to its loader.
 func (t *Thread) DefineClass(d Definition) (*Class, error) {
 	vm := t.VM
+	t.relieveMetadata(d)
 	file, err := vm.parse(d)
 	if err != nil && vm.inImage(d.Bytes) {
 		return nil, vm.noteDamage(d.Name, err)
@@ -56,11 +60,14 @@ func (t *Thread) DefineClass(d Definition) (*Class, error) {
 		return nil, err
 	}
 	c, overridden, err := vm.derive(d, file, super, interfaces)
+	if err == nil && vm.Known.Class != nil {
+		err = cmp.Or(vm.makeMirror(c), vm.tie(c.Arena, d.NestHost))
+	}
+	if err == nil && d.Weak {
+		t.Hold(c.Mirror) // for the caller too
+	}
 	if err == nil {
 		err = t.checkSupertypes(c)
-	}
-	if err == nil && vm.Known.Class != nil {
-		err = vm.makeMirror(c)
 	}
 	if err != nil {
 		return nil, err
@@ -126,16 +133,16 @@ func (t *Thread) loadSupertypes(d Definition, file *classfile.File) (super *Clas
 
 // derive builds the record and the view of a class, and lists the methods that it overrides.
 func (vm *VM) derive(d Definition, file *classfile.File, super *Class, interfaces []*Class) (*Class, []*Method, error) {
-	arena, flags := d.Loader.arena, ClassFlags(0)
+	var flags ClassFlags
 	if d.Privileged {
 		flags |= Privileged
 	}
-	var err error
 	if d.Hidden {
 		flags |= HiddenClass
-		if arena, err = vm.Heap.NewArena(); err != nil {
-			return nil, nil, metadataError(err)
-		}
+	}
+	arena, err := vm.arenaFor(d)
+	if err != nil {
+		return nil, nil, err
 	}
 	bytes := symbol{heap.Addr(vm.imageOffset(d.Bytes)), uint32(len(d.Bytes))}
 	if vm.inImage(d.Bytes) {
@@ -213,7 +220,7 @@ func (vm *VM) newClassRecord(arena heap.Arena, l *Loader, super *Class, vtable [
 	if record.DisplayIndex < DisplaySize {
 		record.Display[record.DisplayIndex] = ClassID(addr)
 	}
-	if record.serial = vm.root.classCount.Add(1) - 1; record.serial >= registryLimit {
+	if record.serial = vm.nextSerial(); record.serial >= registryLimit {
 		return nil, 0, Errorf(OutOfMemoryError, "Metaspace")
 	}
 	return record, ClassID(addr), nil
@@ -246,6 +253,8 @@ func (t *Thread) publish(d Definition, c *Class, overridden []*Method) (*Class, 
 			return known, err
 		}
 	}
+	c.published = true
+	vm.root.classesLoaded.Add(1)
 	if vm.Events.Wants(event.ClassLoading) {
 		vm.Events.Report(event.ClassLoaded{Name: c.String(), Source: d.Source})
 	}

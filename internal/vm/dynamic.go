@@ -142,6 +142,9 @@ func (c *Class) linkAdapter(t *Thread, link func(appendixOut Handle) (Value, err
 		return 0, 0, err
 	}
 	m := c.VM.MemberTarget(member.Ref())
+	if err := c.VM.tie(c.Arena, m.Class); err != nil {
+		return 0, 0, err
+	}
 	if obj := heap.Elements[heap.Ref](t.Space, out.Ref())[0]; obj != 0 {
 		cell, err := c.VM.NewCell(c.Arena, obj)
 		if err != nil {

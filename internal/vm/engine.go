@@ -64,6 +64,11 @@ type Compiler interface {
 	Frames(t *Thread, run *FrameHeader, yield func(Frame) bool) bool
 	// VisitRefs visits the live references of a CompiledRun record.
 	VisitRefs(t *Thread, run *FrameHeader, visit func(*heap.Ref))
+	// ReachCode passes on the mirrors and constants that the code of a CompiledRun record needs.
+	ReachCode(run *FrameHeader, reach func(heap.Ref))
+	// Unload forgets the constants that have died, and the classes that have, while the world is stopped. If any
+	// class has, classes lists all that have views.
+	Unload(classes []*Class)
 
 	// ClassDefined is told of each new class before it can have instances. overridden lists
 	// the methods that it overrides, whose Overridden flags are set. Objects may move.

@@ -198,15 +198,13 @@ func (t *Thread) preallocateOutOfMemory() error {
 func (t *Thread) outOfMemory() error {
 	vm := t.VM
 	shared := vm.Get(vm.root.outOfMemory)
-	c, ints := t.ClassOf(shared), vm.Known.Arrays[classfile.Int]
-	trace := t.captureBacktrace(nil)
-	oom, array := t.tryAllocate(c.ID, uintptr(c.Size), 0), t.tryAllocate(ints.ID, ints.ArraySize(len(trace)), len(trace))
-	if oom == 0 || array == 0 {
+	c := t.ClassOf(shared)
+	oom, backtrace := t.tryAllocate(c.ID, uintptr(c.Size), 0), t.tryBacktrace()
+	if oom == 0 || backtrace == 0 {
 		return t.Throw(shared)
 	}
-	copy(heap.Elements[uint32](t.Space, array), trace)
 	vm.SetRef(oom, "detailMessage", vm.GetRef(shared, "detailMessage"))
-	vm.setBacktrace(oom, array)
+	vm.setBacktrace(oom, backtrace)
 	return t.Throw(oom)
 }
 

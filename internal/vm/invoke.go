@@ -54,6 +54,7 @@ func (t *Thread) invoke(m *Method, args []Value) (Value, error) {
 // ReportCalls tells the compiler that m has used its CallBudget. Objects may move. The
 // interpreter grants the next budget once it is able to run m without further checks.
 func (t *Thread) ReportCalls(m *Method) {
+	defer t.Hold(m.Class.Mirror).Release() // the handle that led to m may get another form
 	if t.VM.Compiler != nil {
 		t.VM.Compiler.HotCall(t, m)
 	}

@@ -12,12 +12,14 @@ import (
 // fieldsOf returns a class's fields, then those that the VM injects. Java cannot see the latter.
 func fieldsOf(file *classfile.File, boot bool) []classfile.Member {
 	var injected []string
+	fields := slices.Clip(file.Fields)
 	if boot {
 		switch file.Name() {
 		case "java/lang/Class":
 			injected = []string{"vmclass"}
 		case "java/lang/ClassLoader":
 			injected = []string{"vmloader"}
+			fields = append(fields, classfile.Member{Access: classfile.AccPrivate, Name: "vmanchor", Descriptor: "Ljava/lang/Object;"})
 		case "java/lang/Module":
 			injected = []string{"vmmodule"}
 		case "java/lang/invoke/MemberName":
@@ -26,7 +28,6 @@ func fieldsOf(file *classfile.File, boot bool) []classfile.Member {
 			injected = []string{"vmtarget"}
 		}
 	}
-	fields := slices.Clip(file.Fields)
 	for _, name := range injected {
 		fields = append(fields, classfile.Member{Access: classfile.AccPrivate, Name: name, Descriptor: "I"})
 	}

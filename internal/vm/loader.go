@@ -47,7 +47,7 @@ func (vm *VM) LoaderOf(obj heap.Ref) (*Loader, error) {
 	defer vm.tablesLock.Unlock()
 	link := heap.Field[heap.Addr](vm.Space, obj, vm.Offsets.loaderRecord)
 	if *link == 0 {
-		arena, err := vm.Heap.NewArena()
+		arena, err := vm.newLoaderArena(obj)
 		if err != nil {
 			return nil, metadataError(err)
 		}
@@ -100,6 +100,9 @@ func (vm *VM) record(l *Loader, c *Class) (*Class, error) {
 		return vm.Class(id), nil
 	}
 	if err := vm.constraints.admit(l, c); err != nil {
+		return nil, err
+	}
+	if err := vm.tie(l.arena, c); err != nil {
 		return nil, err
 	}
 	return c, l.classes.add(vm, l.arena, hashText(0, c.Name), uint32(c.ID))

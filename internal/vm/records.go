@@ -157,19 +157,20 @@ type symbol struct {
 
 // rootRecord leads to all other metadata.
 type rootRecord struct {
-	arena        heap.Arena
-	bootLoader   heap.Addr
-	javaBase     heap.Addr
-	classCount   atomic.Uint32
-	modulesReady bool
-	primitives   [classfile.Reference]ClassID
-	strings      hashTable // weak cells of interned strings
-	sites        hashTable // siteRecords of invokedynamic instructions
-	linkers      hashTable // linkerRecords
-	noAnswers    heap.Addr
-	outOfMemory  heap.Cell // thrown when there is no room for a fresh error
-	nextThreadID int64
-	saved        heap.Addr // a savedRecord, if the VM has been saved
+	arena         heap.Arena
+	bootLoader    heap.Addr
+	javaBase      heap.Addr
+	classCount    atomic.Uint32
+	classesLoaded atomic.Int64
+	modulesReady  bool
+	primitives    [classfile.Reference]ClassID
+	strings       hashTable // weak cells of interned strings
+	sites         hashTable // siteRecords of invokedynamic instructions
+	linkers       hashTable // linkerRecords
+	noAnswers     heap.Addr
+	outOfMemory   heap.Cell // thrown when there is no room for a fresh error
+	nextThreadID  int64
+	saved         heap.Addr // a savedRecord, if the VM has been saved
 }
 
 // newRecords allocates n zeroed records.

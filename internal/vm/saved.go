@@ -181,7 +181,7 @@ func (vm *VM) saved() *savedRecord {
 	return heap.At[savedRecord](vm.Space, vm.root.saved)
 }
 
-// Classes returns every class that has been defined, in order.
+// Classes returns every class that is loaded.
 func (vm *VM) Classes() []*Class {
 	for _, id := range vm.saved().classes.get(vm) {
 		vm.Class(id)

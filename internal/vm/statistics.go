@@ -14,6 +14,8 @@ type Statistics struct {
 	// Survived is how many bytes the last collection left in use.
 	Survived                    uint64
 	ThreadsStarted, PeakThreads int
+	// ClassesLoaded includes those that have been unloaded. Neither counts array classes.
+	ClassesLoaded, ClassesUnloaded int
 }
 
 // CollectionTotals sums up the collections of one kind.
@@ -40,7 +42,7 @@ func (vm *VM) Statistics() Statistics {
 	vm.census.lock.Lock()
 	defer vm.census.lock.Unlock()
 	s := vm.statistics
-	s.ThreadsStarted = int(vm.census.started)
+	s.ThreadsStarted, s.ClassesLoaded = int(vm.census.started), int(vm.root.classesLoaded.Load())
 	return s
 }
 

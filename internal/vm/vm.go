@@ -31,6 +31,8 @@ type Config struct {
 	// VerifyApplication and VerifyBoot say whose bytecode is verified.
 	VerifyApplication, VerifyBoot bool
 	EnablePreview                 bool
+	// UnloadClasses lets the classes go that the program can no longer reach.
+	UnloadClasses bool
 	// StressStack moves a Java stack whenever it could move.
 	StressStack bool
 	// Warnings gets what the VM itself has to say while a program runs.
@@ -60,6 +62,8 @@ type VM struct {
 	recentMethods [recentViews]atomic.Pointer[Method]
 	tablesLock    sync.Mutex // guards root, and every hashTable and Package
 	answersLock   sync.Mutex
+	serialsLock   sync.Mutex
+	freeSerials   []uint32 // of unloaded classes
 	linkerViews   sync.Map // MethodID to *Method
 	constraints   loaderConstraints
 	inits         initializations
@@ -94,7 +98,7 @@ type Offsets struct {
 	// HandleForm leads from a MethodHandle to its LambdaForm, and FormEntry from that to a MemberName.
 	HandleForm, FormEntry uintptr
 
-	loaderRecord, moduleRecord                          uintptr
+	loaderRecord, loaderAnchor, moduleRecord            uintptr
 	backtrace, depth                                    uintptr
 	threadLink, threadHolder, threadStatus, interrupted uintptr
 }

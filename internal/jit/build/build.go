@@ -95,6 +95,7 @@ type Builder struct {
 	facts         []fact // by value
 	objects       []object
 	notOverridden []heap.Addr
+	mortals       []*vm.Class
 	// cautious gives every block phis for everything, which cycles with several entrances need. tangled reports one.
 	cautious, tangled bool
 	allocates         bool // whether the graph does so far
@@ -103,12 +104,14 @@ type Builder struct {
 	spare []*scope
 }
 
-// Build fills b.Func with the graph of a method. It leaves handles on t, which must last until BindObjects.
+// Build fills b.Func with the graph of a method. It leaves handles on t, which must last until the code is installed.
 func (b *Builder) Build(t *vm.Thread, r Request) error {
 	if body := r.Method.Body(); body.Err != nil || !describable(body) {
 		return ErrTooLarge
 	}
 	b.t, b.vm, b.cautious, b.request, b.level = t, t.VM, false, r, r.Level
+	b.mortals = nil
+	b.keep(r.Method.Class)
 	if b.build(r); b.tangled {
 		b.cautious = true
 		b.build(r)

@@ -158,6 +158,9 @@ func (b *Builder) objectConstant(ref heap.Ref, cell heap.Cell) ssa.ID {
 	}
 	f := b.fact(x)
 	f.class, f.exact, f.nonNull = b.t.ClassOf(ref), true, true
+	if b.keep(f.class); f.class == b.vm.Known.Class {
+		b.keep(b.vm.ClassOfMirror(ref))
+	}
 	return x
 }
 
@@ -174,13 +177,13 @@ func (b *Builder) objectOf(x ssa.ID) heap.Ref {
 
 // BindObjects gives each object that the optimised graph still uses a cell, in place of its number.
 // It returns the cells that it has made.
-func (b *Builder) BindObjects(arena heap.Arena) (made []heap.Cell, err error) {
+func (b *Builder) BindObjects() (made []heap.Cell, err error) {
 	bound := make([]bool, len(b.Values))
 	bind := func(x ssa.ID) {
 		if v := b.Value(x); v.Op == ssa.Object && !bound[x] && err == nil {
 			o := b.objects[v.Aux]
 			if o.cell == 0 {
-				if o.cell, err = b.vm.NewCell(arena, o.handle.Ref()); err == nil {
+				if o.cell, err = b.vm.Heap.NewConstantCell(o.handle.Ref()); err == nil {
 					made = append(made, o.cell)
 				}
 			}

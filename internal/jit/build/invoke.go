@@ -96,6 +96,7 @@ func (b *Builder) dispatchLikely(m *vm.Method, class *vm.Class, args []ssa.ID) (
 	seen, complete := b.seenClasses()
 	if seen.Total == 0 && !b.isRare() { // while a type has only one or two implementations, they are likely
 		for _, likely := range b.History.Implementors(class) {
+			b.keep(likely)
 			seen.Rows, seen.Total = append(seen.Rows, profile.Row{Class: likely.ID, Count: 1}), seen.Total+1
 		}
 	}
@@ -205,7 +206,8 @@ func (b *Builder) link(linker *vm.Method, args []ssa.ID) ssa.ID {
 	dispatches := linker.Linker == vm.LinkToVirtual || linker.Linker == vm.LinkToInterface
 
 	if ref := b.objectOf(member); ref != 0 {
-		if target := b.vm.MemberTarget(ref); b.accepts(target, args, linker) && dispatches {
+		target := b.vm.MemberTarget(ref)
+		if b.keep(target.Class); b.accepts(target, args, linker) && dispatches {
 			return b.dispatch(target, args)
 		} else if b.accepts(target, args, linker) {
 			return b.callExactly(target, args)

@@ -171,6 +171,9 @@ func (b *Builder) seenClasses() (seen profile.Seen, complete bool) {
 		return seen, false
 	}
 	seen = b.profile.ClassesAt(b.in.BCI)
+	for _, row := range seen.Rows {
+		b.keep(b.vm.Class(row.Class))
+	}
 	return seen, seen.Total > 0 && seen.Others == 0 && !b.History.HasTrapped(b.method, b.in.BCI, code.OtherClass)
 }
 

@@ -54,7 +54,7 @@ const RowsSize = int(unsafe.Sizeof(ClassRows{}) / CounterSize)
 
 // Profile is the counts of one method, as called from one place or from anywhere. A nil Profile has none.
 type Profile struct {
-	owner *vm.Class // whose arena holds the counters
+	owner *store
 
 	lock    sync.Mutex
 	sites   []site
@@ -62,9 +62,9 @@ type Profile struct {
 }
 
 type site struct {
-	addr heap.Addr
-	bci  uint16
-	kind Kind
+	addr          heap.Addr
+	bci, counters uint16
+	kind          Kind
 }
 
 type callee struct {
@@ -74,7 +74,7 @@ type callee struct {
 }
 
 // New returns an empty profile for a method as called from anywhere.
-func New(m *vm.Method) *Profile { return &Profile{owner: m.Class} }
+func New(m *vm.Method) *Profile { return &Profile{owner: &store{Class: m.Class}} }
 
 func (p *Profile) find(bci int, kind Kind) heap.Addr {
 	for _, s := range p.sites {
@@ -91,8 +91,8 @@ func (p *Profile) Site(bci int, kind Kind, n int) heap.Addr {
 	defer p.lock.Unlock()
 	addr := p.find(bci, kind)
 	if addr == 0 {
-		addr, _ = p.owner.VM.NewMetadata(p.owner.Arena, uintptr(n)*CounterSize, CounterSize)
-		p.sites = append(p.sites, site{addr, uint16(bci), kind})
+		addr = p.owner.newCounters(n)
+		p.sites = append(p.sites, site{addr, uint16(bci), uint16(n), kind})
 	}
 	return addr
 }

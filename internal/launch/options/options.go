@@ -39,8 +39,10 @@ type Options struct {
 	// Patches holds the folders and jars of --patch-module, by module.
 	Patches       map[string][]string
 	EnablePreview bool
-	Assertions    Assertions
-	Verify        Verification
+	// KeepClasses turns class unloading off.
+	KeepClasses bool
+	Assertions  Assertions
+	Verify      Verification
 
 	// Sizes are in bytes; zero leaves the choice to the VM.
 	MaxHeap, InitialHeap, Nursery, ThreadStack int64
@@ -126,7 +128,7 @@ const (
 )
 
 // Log says which events are printed.
-type Log struct{ ClassLoad, GC, Compilation, Inlining bool }
+type Log struct{ ClassLoad, ClassUnload, GC, Compilation, Inlining bool }
 
 // Stress says which rare events are made constant.
 type Stress struct{ GC, Stack, Deopt, Verify bool }

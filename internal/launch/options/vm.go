@@ -175,12 +175,14 @@ func (p *parser) shortOption(option string) error {
 	case "-Xverify:none", "-noverify":
 		p.Verify = VerifyNone
 	case "-verbose", "-verbose:class":
-		p.Log.ClassLoad = true
+		p.Log.ClassLoad, p.Log.ClassUnload = true, true
 	case "-verbose:gc", "-verbosegc":
 		p.Log.GC = true
 	case "-Xbatch":
 		p.Tiers.Background = false
-	case "-Xrs", "-Xnoclassgc", "-noclassgc", "-Xdebug", "-Xcheck:jni":
+	case "-Xnoclassgc", "-noclassgc":
+		p.KeepClasses = true
+	case "-Xrs", "-Xdebug", "-Xcheck:jni":
 	case "-Xshare:auto", "-Xshare:on":
 		p.Cache = CacheAll
 	case "-Xshare:off":
@@ -221,12 +223,16 @@ func (l *Log) apply(spec string) {
 		switch tags {
 		case "gc", "gc*":
 			l.GC = on
-		case "class+load", "class+load*", "class*":
+		case "class+load", "class+load*":
 			l.ClassLoad = on
+		case "class+unload", "class+unload*":
+			l.ClassUnload = on
+		case "class*":
+			l.ClassLoad, l.ClassUnload = on, on
 		case "", "all":
-			l.GC, l.ClassLoad = on, on
+			l.GC, l.ClassLoad, l.ClassUnload = on, on, on
 		case "disable":
-			l.GC, l.ClassLoad = false, false
+			l.GC, l.ClassLoad, l.ClassUnload = false, false, false
 		}
 	}
 }

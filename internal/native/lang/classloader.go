@@ -73,6 +73,7 @@ func defineFrom(t *vm.Thread, d vm.Definition, source string) (vm.Value, error) 
 const (
 	defineNestmate   = 1
 	defineHidden     = 2
+	defineStrong     = 4
 	definePrivileged = 8
 )
 
@@ -87,6 +88,7 @@ func defineForLookup(t *vm.Thread, a vm.Args) (vm.Value, error) {
 	}
 	d.Source, d.ClassData = lookup.String(), t.Hold(a.Ref(9))
 	d.Hidden, d.Privileged = flags&defineHidden != 0, flags&definePrivileged != 0
+	d.Weak = d.Hidden && flags&defineStrong == 0
 	if flags&defineNestmate != 0 {
 		if d.NestHost, err = lookup.NestHost(t); err != nil {
 			return 0, err

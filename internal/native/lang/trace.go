@@ -37,6 +37,7 @@ func VisibleFrames(t *vm.Thread, limit int) (frames []vm.Frame) {
 
 // NewTrace makes a StackTraceElement[].
 func NewTrace(t *vm.Thread, frames []vm.Frame) (heap.Ref, error) {
+	t.HoldClasses(frames)
 	return glue.NewArray(t, traceElement, frames, func(frame vm.Frame) (heap.Ref, error) {
 		return describeFrame(t, glue.Build(t, traceElement), frame.Method, frame.LineNumber())
 	})

@@ -77,9 +77,9 @@ func runtimeNatives(processors int) vm.Natives {
 		"getStartupTime":         figure(func(t *vm.Thread) int64 { return t.VM.Started.UnixMilli() }),
 		"getUptime0":             figure(func(t *vm.Thread) int64 { return time.Since(t.VM.Started).Milliseconds() }),
 
-		"getTotalClassCount":       countClasses(func(*vm.Class) bool { return true }),
-		"getInitializedClassCount": countClasses((*vm.Class).IsInitialized),
-		"getUnloadedClassCount":    glue.Constant(0),
+		"getTotalClassCount":       figure(func(t *vm.Thread) int { return t.VM.Statistics().ClassesLoaded }),
+		"getInitializedClassCount": figure(countInitialized),
+		"getUnloadedClassCount":    figure(func(t *vm.Thread) int { return t.VM.Statistics().ClassesUnloaded }),
 		"getVerboseClass":          logging(event.ClassLoading),
 		"getVerboseGC":             logging(event.Collections),
 
@@ -104,15 +104,13 @@ func logging(topic event.Topic) vm.NativeFunc {
 	return func(t *vm.Thread, _ vm.Args) (vm.Value, error) { return vm.Bool(t.VM.Events.Wants(topic)), nil }
 }
 
-func countClasses(counts func(*vm.Class) bool) vm.NativeFunc {
-	return figure(func(t *vm.Thread) (n int) {
-		for _, c := range t.VM.Classes() {
-			if c.File != nil && counts(c) {
-				n++
-			}
+func countInitialized(t *vm.Thread) (n int) {
+	for _, c := range t.VM.Classes() {
+		if c.File != nil && c.IsInitialized() {
+			n++
 		}
-		return n
-	})
+	}
+	return n
 }
 
 func countDaemons(t *vm.Thread) (n int) {

@@ -77,6 +77,7 @@ func captureThreads(t *vm.Thread, ids heap.Ref, depth int) (states []*threadStat
 func capture(t *vm.Thread, thread vm.Handle, depth int) *threadState {
 	machine, target := t.VM, t.VM.ThreadOf(thread.Ref())
 	state := &threadState{thread: thread, lockOwner: t.Hold(0), status: statusOf(target), frames: lang.VisibleFrames(target, depth)}
+	t.HoldClasses(state.frames)
 	lock, owner := target.AwaitedMonitor()
 	if owner != nil {
 		state.lockOwner.Set(owner.Object)

@@ -1,0 +1,91 @@
+package jit
+
+import (
+	"maps"
+	"slices"
+	"unsafe"
+
+	"github.com/bromo-vm/bromo/internal/heap"
+	"github.com/bromo-vm/bromo/internal/jit/abi"
+	"github.com/bromo-vm/bromo/internal/vm"
+)
+
+// Code keeps its classes and constants alive only while a frame is in it. Otherwise it goes when one of them does, and
+// so unloading never has to deoptimise.
+
+// ReachCode implements vm.Compiler.
+func (c *Compiler) ReachCode(header *vm.FrameHeader, reach func(heap.Ref)) {
+	if run := (*abi.Run)(unsafe.Pointer(header)); run.Errand == abi.Prologue {
+		reach(c.vm.Method(vm.MethodID(c.callee(run))).Class.Mirror)
+	}
+	var previous *compiled
+	for f := range c.frames(header) {
+		if f.method == previous {
+			continue
+		}
+		previous = f.method
+		for _, class := range f.method.mortals {
+			reach(class.Mirror)
+		}
+		for _, cell := range f.method.cells {
+			reach(c.vm.Get(cell))
+		}
+	}
+}
+
+// Unload implements vm.Compiler.
+func (c *Compiler) Unload(classes []*vm.Class) {
+	c.lock.Lock()
+	defer c.lock.Unlock()
+	c.free(func(method *compiled) bool {
+		lost := slices.ContainsFunc(method.mortals, (*vm.Class).HasDied) ||
+			slices.ContainsFunc(method.cells, func(cell heap.Cell) bool { return c.vm.Get(cell) == 0 })
+		if lost {
+			c.retire(method)
+		}
+		return lost
+	})
+	c.queue = slices.DeleteFunc(c.queue, func(t task) bool { return t.method.Class.HasDied() })
+	for _, class := range classes {
+		if class.HasDied() {
+			delete(c.hierarchy.subtypes, class.ID)
+			continue
+		}
+		c.hierarchy.forgetDeadSubtypes(class)
+		for i := range class.Methods {
+			if state, ok := class.Methods[i].CompilerState.Load().(*methodState); ok {
+				state.profile.ForgetDead()
+			}
+		}
+	}
+}
+
+// forgetDeadSubtypes leaves a full list full, since it cannot tell how many were left off.
+func (h *hierarchy) forgetDeadSubtypes(of *vm.Class) {
+	if known := h.subtypes[of.ID]; len(known) > fewSubtypes {
+		clear(known)
+	} else if known != nil {
+		h.subtypes[of.ID] = slices.DeleteFunc(known, (*vm.Class).HasDied)
+	}
+}
+
+// free gives back the code that is unwanted, which nothing may lead to. It needs the lock, and the world stopped.
+func (c *Compiler) free(unwanted func(*compiled) bool) {
+	c.cache.retain(func(method *compiled) bool {
+		if method.freed = unwanted(method); method.freed {
+			c.freeCells(method)
+		}
+		return !method.freed
+	})
+	dependents := c.hierarchy.dependents
+	for id, methods := range dependents {
+		dependents[id] = slices.DeleteFunc(methods, func(method *compiled) bool { return method.freed })
+	}
+	maps.DeleteFunc(dependents, func(_ heap.Addr, methods []*compiled) bool { return len(methods) == 0 })
+}
+
+func (c *Compiler) freeCells(method *compiled) {
+	for _, cell := range method.cells {
+		c.vm.Heap.FreeConstantCell(cell)
+	}
+}
