@@ -73,6 +73,7 @@ type policy struct {
 	trial                         edenTrial
 	// The bytes that minor collections have taken from eden, and promoted, since the last full one left lastLive.
 	collected, promoted, lastLive uintptr
+	minorPauses                   time.Duration // since then
 	eagerLeft                     int
 	agesInVain                    bool // as last measured
 	futile                        int
@@ -153,7 +154,7 @@ func share(since, start, end time.Time) float64 {
 }
 
 func (p *policy) afterMinor(s survival, start, end time.Time) {
-	p.collected, p.promoted = p.collected+s.eden, p.promoted+s.promoted
+	p.collected, p.promoted, p.minorPauses = p.collected+s.eden, p.promoted+s.promoted, p.minorPauses+end.Sub(start)
 
 	// Ageing is wasted copying while many objects survive and few die later.
 	if p.eagerLeft > 0 {
@@ -216,7 +217,7 @@ func (p *policy) resizeEden(size uintptr) bool {
 }
 
 func (p *policy) afterFull(live, need uintptr, lastResort bool, start, end time.Time) {
-	cost := share(p.lastFullEnd, start, end)
+	cost, minorCost := share(p.lastFullEnd, start, end), share(p.lastFullEnd, start.Add(-p.minorPauses), start)
 	p.lastEnd, p.lastFullEnd, p.lastFullPause = end, end, end.Sub(start)
 	switch {
 	case need != 0 && cost > costlyFullShare:
@@ -227,10 +228,10 @@ func (p *policy) afterFull(live, need uintptr, lastResort bool, start, end time.
 	case need == 0 || cost < costlyFullShare/4:
 		p.headroomFactor = max(p.headroomFactor-1, 1)
 	}
-	if need != 0 {
+	if need != 0 && minorCost >= growUncachedShare {
 		p.outlastPromoted(live)
 	}
-	p.collected, p.promoted, p.lastLive = 0, 0, live
+	p.collected, p.promoted, p.minorPauses, p.lastLive = 0, 0, 0, live
 	p.setOldLimit(live, need)
 
 	if need != 0 && p.maxSize-live < p.maxSize/50 && cost > futileShare {
@@ -244,9 +245,9 @@ func (p *policy) afterFull(live, need uintptr, lastResort bool, start, end time.
 	}
 }
 
-// outlastPromoted enlarges eden if minor collections are costly, and most of what they promoted has died since.
+// outlastPromoted enlarges eden if most of what minor collections promoted has died since.
 func (p *policy) outlastPromoted(live uintptr) {
-	if p.lastShare < growUncachedShare || p.promoted == 0 || live >= p.lastLive+p.promoted/2 {
+	if p.promoted == 0 || live >= p.lastLive+p.promoted/2 {
 		return
 	}
 	// This is how much is allocated, on average, in the life of an object that is promoted.
