@@ -108,6 +108,8 @@ const (
 	LoopPath
 	// LoopProfile is LoopInvariant for a check that was itself a guess.
 	LoopProfile
+	// LoopTrips means that a short loop does not repeat as often as it always had.
+	LoopTrips
 	// LoopLength means that a loop has too many iterations to do without its poll.
 	LoopLength
 )
@@ -115,7 +117,7 @@ const (
 func (r Reason) String() string {
 	return [...]string{
 		"throws", "unresolved", "unresolved catch", "untaken", "other class", "relinked", "leaves loop",
-		"loop invariant", "loop range", "loop path", "loop profile", "loop length",
+		"loop invariant", "loop range", "loop path", "loop profile", "loop trips", "loop length",
 	}[r]
 }
 

@@ -55,6 +55,13 @@ public class LoopGuesses {
         test("constant trips", (a, from, to, step) -> { long n = 0; for (int i = 0; i < 5; i++) n = n * 3 + a[from + i]++; return n; });
         test("scan", (a, from, to, step) -> { int i = from; while (a[i] < 2000 && a[i] != to && i != 40) i++; return i; });
         test("neighbours", (a, from, to, step) -> { long n = 0; for (int i = from; i < to; i++) n = n * n + a[i + 1] + (i < 0 ? 0 : a[i]); return n; });
+        test("do", (a, from, to, step) -> { int i = from; do a[i] += i; while (++i < to); return i; });
+        test("do down", (a, from, to, step) -> { int i = to; do { i -= 2; a[i + 1] ^= a[i]; } while (i >= from); return i; });
+        test("usual trips", (a, from, to, step) -> { long n = 0; for (int i = from; i < to - 25; i++) n = n * 3 + a[i]++; return n; });
+        test("usual inclusive", (a, from, to, step) -> { long n = 0; for (int i = from; i <= to; i += 9) n = n * 3 + a[i & 63] + 1 / (int) ((n >> 40) - 1); return n; });
+        test("window", (a, from, to, step) -> { long n = 0; for (int i = to - step; i <= to + step; i++) n = n * 3 + a[i]; return n; });
+        test("element sum", (a, from, to, step) -> { for (int i = from; i < to; i++) a[from + step] += a[i]; return 0; });
+        test("regrouped", (a, from, to, step) -> { for (int i = from; i < to; i++) a[i + step - from]++; return 0; });
         Box one = new Box(), two = new Box();
         test("fields", (a, from, to, step) -> { Box p = one, q = from < 3 ? one : two; for (int i = from; i < to; i++) { p.value += a[i]; q.value ^= i; } return p.value; });
         test("field index", (a, from, to, step) -> { Box p = one; p.value = 0; for (int i = from; i < to; i++) { a[p.value++] = i; a[p.value++]++; } return p.value; });

@@ -45,6 +45,15 @@ public class Miscompiles {
         return box.value;
     }
 
+    /** The address of the superclass's record is known before the loop, and so is the test of whether there is one. */
+    static int loadFromMissingRecord(Class<?> c, int n) {
+        int found = c.getSuperclass() == null ? 0 : 1;
+        for (int i = 0; i < n; i++) {
+            if (c.getSuperclass() == Number.class) found += i;
+        }
+        return found;
+    }
+
     static void repeat(String name, java.util.function.IntToLongFunction call) {
         long sum = 0;
         for (int round = 0; round < 20_000; round++) sum = sum * 31 + call.applyAsLong(round);
@@ -57,5 +66,6 @@ public class Miscompiles {
         repeat("loadFromChoiceOfNull", round -> loadFromChoiceOfNull(round % 7 - 1));
         repeat("loadFromChoice", round -> loadFromChoice(new Box(), round % 7 == 0 ? null : new Box(), 20, round % 2 == 0));
         repeat("loadThroughFoldedPhi", round -> loadThroughFoldedPhi(new Box(), round));
+        repeat("loadFromMissingRecord", round -> loadFromMissingRecord(round % 9 == 0 ? Object.class : Long.class, round % 50));
     }
 }

@@ -23,7 +23,7 @@ func (p *plan) addAccess(id ssa.ID, followsExit bool) bool {
 	}
 	if v.Op == ssa.Store && v.Flags == 0 && p.Arg(id, 1) == ssa.None && array != ssa.None {
 		p.deferred = append(p.deferred, id)
-		return !followsExit && !p.isAvoidable(v.Block) && p.phiStoredBy(id) >= 0
+		return !followsExit && !p.isAvoidable(v.Block) && p.phiBecoming(p.Arg(id, 2)) >= 0
 	}
 	if followsExit || p.isAvoidable(v.Block) {
 		if v.Flags&ssa.Element == 0 || v.Aux != heap.ElementsOffset || p.TypeOf(index) != ssa.Int {
@@ -66,11 +66,6 @@ func (p *plan) sizeShift(access ssa.ID) uint8 {
 }
 
 func (p *plan) isElement(access ssa.ID) bool { return p.Value(access).Flags&ssa.Element != 0 }
-
-// phiStoredBy returns the position of the phi whose next value a store writes, or -1.
-func (p *plan) phiStoredBy(store ssa.ID) int {
-	return slices.IndexFunc(p.Phis(p.header), func(phi ssa.ID) bool { return p.next(phi) == p.Arg(store, 2) })
-}
 
 // skipIfWrapping leaves the detour unless the ints in the addresses stay clear of being negative.
 func (p *plan) skipIfWrapping(d *detour, iterations ssa.ID) {

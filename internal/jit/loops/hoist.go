@@ -29,6 +29,9 @@ func Hoist(f *ssa.Func, memory Memory) (changed bool) {
 					changed = true
 					return true
 				}
+				if frequent && h.regroup(id) {
+					changed = true
+				}
 				h.noteTest(id)
 				return false
 			})
@@ -64,7 +67,8 @@ func (h *hoister) noteTest(id ssa.ID) {
 func (h *hoister) markSubjects(id ssa.ID, depth int) {
 	id = h.subject(id)
 	switch v := h.Value(id); {
-	case v.Type == ssa.Ref: // even a constant, which may be bound to fail the test
+	// Even a constant object may be bound to fail the test. An int that was loaded may be the address of a record, or zero.
+	case v.Type == ssa.Ref, v.Op == ssa.Load:
 		h.tested[id] = true
 	case v.Op.IsPure() && depth > 0:
 		for _, arg := range h.Args(id) {
@@ -77,7 +81,7 @@ func (h *hoister) markSubjects(id ssa.ID, depth int) {
 // choice is null, its check may have become a test of what it chooses by.
 func (h *hoister) isTested(id ssa.ID) bool {
 	id = h.subject(id)
-	if v := h.Value(id); v.Op == ssa.Select && slices.ContainsFunc(h.Args(id)[2:], h.isTested) || v.Op == ssa.Const && v.Type == ssa.Ref {
+	if v := h.Value(id); v.Op == ssa.Select && slices.ContainsFunc(h.Args(id)[2:], h.isTested) || id == h.Null() {
 		return true
 	}
 	return h.tested[id]
@@ -132,6 +136,37 @@ func (h *hoister) hoist(id ssa.ID) bool {
 	h.Value(id).Block = h.Current
 	h.Block(h.Current).Values = append(h.Block(h.Current).Values, id)
 	return true
+}
+
+// regroup turns (x + a) + b, where only x varies, into x + (a + b). Constants stay apart, to become offsets.
+func (h *hoister) regroup(id ssa.ID) bool {
+	inner, outerOp, b := h.splitInvariant(id)
+	x, innerOp, a := h.splitInvariant(inner)
+	if x == ssa.None {
+		return false
+	}
+	op := ssa.Add
+	if innerOp != outerOp {
+		op = ssa.Sub
+	}
+	both := h.Binary(op, a, b)
+	h.Value(id).Op = innerOp
+	copy(h.Args(id), []ssa.ID{x, both})
+	return true
+}
+
+// splitInvariant matches an integer against something that varies, plus or minus an invariant that is no constant.
+func (l *loop) splitInvariant(id ssa.ID) (varying ssa.ID, op ssa.Op, invariant ssa.ID) {
+	if op = l.Value(id).Op; op != ssa.Add && op != ssa.Sub || l.TypeOf(id).IsFloating() {
+		return ssa.None, op, ssa.None
+	}
+	if varying, invariant = l.Arg(id, 0), l.Arg(id, 1); op == ssa.Add && l.isInvariant(varying) {
+		varying, invariant = invariant, varying
+	}
+	if l.isInvariant(varying) || !l.isInvariant(invariant) || l.IsConstant(invariant) {
+		return ssa.None, op, ssa.None
+	}
+	return varying, op, invariant
 }
 
 func (l *loop) hasInvariantArgs(id ssa.ID) bool {

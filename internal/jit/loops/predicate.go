@@ -2,6 +2,7 @@ package loops
 
 import (
 	"math"
+	"slices"
 
 	"github.com/bromo-vm/bromo/internal/code"
 	"github.com/bromo-vm/bromo/internal/heap"
@@ -38,9 +39,9 @@ func Predicate(f *ssa.Func) (changed bool) {
 
 func (l *loop) predicate(c counter) {
 	var checks []ssa.ID
-	reason := code.LoopLength
+	reason, testsLast := code.LoopLength, l.testsLast(c)
 	if l.mayGuess(code.LoopRange) {
-		checks, reason = l.rangeChecks(c), code.LoopRange
+		checks, reason = l.rangeChecks(c, testsLast), code.LoopRange
 	}
 	poll, maxTrips := l.needlessPoll()
 	if limit, ok := l.ConstantBits(c.Y); ok && c.step >= 0 && limit/max(c.step, 1) > maxTrips {
@@ -48,6 +49,11 @@ func (l *loop) predicate(c counter) {
 	}
 	if len(checks) == 0 && poll == ssa.None {
 		return
+	}
+	if testsLast { // the first iteration makes its checks even if it is the only one
+		for _, check := range checks {
+			l.guessFirst(check)
+		}
 	}
 	var d detour
 	l.skipUnless(&d, l.isEntered(c))
@@ -59,9 +65,14 @@ func (l *loop) predicate(c counter) {
 	} else if t == ssa.Long {
 		l.guess(ssa.If(last, ssa.Below, l.Constant(t, math.MaxInt32)), reason)
 	}
-	last = l.unsigned(last)
+	if last = l.unsigned(last); testsLast {
+		last = l.With(ssa.Add, last, 1)
+	}
 	for _, check := range checks {
-		l.guessEnds(c, check, last)
+		if !testsLast && !l.isSettledByLast(check) {
+			l.guessFirst(check)
+		}
+		l.guessLast(c, check, last)
 		l.Value(check).Op = ssa.Invalid
 	}
 	l.rejoin(&d, nil)
@@ -122,12 +133,21 @@ func (l *loop) needlessPoll() (poll ssa.ID, maxTrips int64) {
 	return poll, maxUnpolledWork / size
 }
 
-// rangeChecks returns the guards after the counter that hold in every iteration if they do in the first and the last.
-func (l *loop) rangeChecks(c counter) (checks []ssa.ID) {
+// testsLast reports whether the counter ends each iteration, as that of a do statement does.
+func (l *loop) testsLast(c counter) bool {
+	latch := l.Block(l.latch())
+	isWork := func(id ssa.ID) bool { op := l.Value(id).Op; return op != ssa.Poll && op != ssa.Jump }
+	return c.step != 0 && !slices.ContainsFunc(latch.Values, isWork) && l.Terminator(latch.Preds[0]) == c.id
+}
+
+// rangeChecks returns the guards that hold in every iteration if they do in the first and the last. They follow the
+// counter, unless that comes last.
+func (l *loop) rangeChecks(c counter, testsLast bool) (checks []ssa.ID) {
 	counted := false
 	for id, v := range l.values() {
-		if counted && v.Op == ssa.Guard && l.Block(v.Block).Loop == l.id && l.isFrequent(v.Block) &&
-			l.Dominates(l.Value(c.id).Block, v.Block) && l.mayGuess(l.reasonFor(v.Block, code.LoopRange)) && l.isMonotonic(c, id) {
+		if v.Op == ssa.Guard && l.Block(v.Block).Loop == l.id && l.isFrequent(v.Block) &&
+			(testsLast || counted && l.Dominates(l.Value(c.id).Block, v.Block)) &&
+			l.mayGuess(l.reasonFor(v.Block, code.LoopRange)) && l.isMonotonic(c, id) {
 			checks = append(checks, id)
 		}
 		counted = counted || id == c.id
@@ -161,9 +181,27 @@ func (l *loop) unshifted(x ssa.ID) (operand, count ssa.ID) {
 	return x, l.Int(0)
 }
 
-// guessEnds tests the first and last values of a check. The last is computed in 64 bits, where it cannot wrap round to
-// a value that passes.
-func (l *loop) guessEnds(c counter, check, lastIteration ssa.ID) {
+// isSettledByLast reports whether a check is of an index that rises, which cannot be too large at first if it is not
+// at last. One that starts out negative counts as huge.
+func (l *loop) isSettledByLast(check ssa.ID) bool {
+	t, _ := l.against(l.TestOf(check))
+	step, ok := l.constantStride(t.X)
+	return ok && step >= 0 && t.Cond >= ssa.Below && l.isLength(t.Y)
+}
+
+// guessFirst makes a check as the first iteration would.
+func (l *loop) guessFirst(check ssa.ID) {
+	reason := l.reasonFor(l.Value(check).Block, code.LoopRange)
+	t, _ := l.against(l.TestOf(check))
+	x, count := l.unshifted(t.X)
+	if t.Cond >= ssa.Below && !l.isLength(t.Y) {
+		l.guess(ssa.If(t.Y, ssa.Ge, l.Constant(l.TypeOf(t.Y), 0)), reason)
+	}
+	l.guess(ssa.If(l.Binary(ssa.Shr, l.initial(x), count), t.Cond, t.Y), reason)
+}
+
+// guessLast makes a check as the last iteration would, but in 64 bits, where it cannot wrap round to a value that passes.
+func (l *loop) guessLast(c counter, check, lastIteration ssa.ID) {
 	reason := l.reasonFor(l.Value(check).Block, code.LoopRange)
 	t, _ := l.against(l.TestOf(check))
 	x, count := l.unshifted(t.X)
@@ -171,12 +209,7 @@ func (l *loop) guessEnds(c counter, check, lastIteration ssa.ID) {
 	if c.step != 0 {
 		travel = l.Binary(ssa.Mul, lastIteration, l.Convert(ssa.Long, l.stride(x)))
 	}
-	isUnsigned := t.Cond >= ssa.Below
-	if isUnsigned && !l.isLength(t.Y) {
-		l.guess(ssa.If(t.Y, ssa.Ge, l.Constant(l.TypeOf(t.Y), 0)), reason)
-	}
-	l.guess(ssa.If(l.Binary(ssa.Shr, first, count), t.Cond, t.Y), reason)
-	if isUnsigned && x == t.X {
+	if t.Cond >= ssa.Below && x == t.X {
 		l.guess(ssa.If(l.Binary(ssa.Add, l.unsigned(first), travel), t.Cond, l.unsigned(t.Y)), reason)
 		return
 	}

@@ -14,8 +14,6 @@ const (
 	maxCopies       = 4
 	// minUnrolledRounds is how often an unrolled loop must repeat to win back the cost of entering it.
 	minUnrolledRounds = 5
-	// maxFlattenedTrips and maxFlattenedSize bound the loops that are replaced by copies of their bodies.
-	maxFlattenedTrips, maxFlattenedSize = 16, 160
 	// maxGrowth bounds the values that one pass adds to a function.
 	maxGrowth = 2500
 )
@@ -131,44 +129,6 @@ func (l *loop) eachPhi(compute func(phi ssa.ID) ssa.ID) []ssa.ID {
 	return results
 }
 
-// Flatten replaces the loops that repeat a small, constant number of times by copies of their bodies.
-func Flatten(f *ssa.Func) (changed bool) {
-	limit := len(f.Values) + maxGrowth
-	for l := range hotLoops(f, inward) {
-		s, ok := l.asCounted()
-		if !ok || !s.isClosed || len(f.Values) > limit || l.Value(s.counter.id).Op != ssa.Branch {
-			continue
-		}
-		trips, ok := s.constantTrips()
-		if !ok || trips*len(s.body) > maxFlattenedSize {
-			continue
-		}
-		c := s.newCopier(l.eachPhi(l.initial))
-		for range trips {
-			l.rejoin(&detour{}, c.iterate(false))
-		}
-		if l.marker != ssa.None {
-			l.Value(l.marker).Op = ssa.Invalid
-		}
-		// What is left of the loop runs up to the counter once more, and leaves.
-		b := l.Value(s.counter.id).Block
-		f.KeepOnlySucc(b, slices.IndexFunc(f.Block(b).Succs, func(succ ssa.BlockID) bool { return !l.contains(succ) }))
-		changed = true
-	}
-	return changed
-}
-
-func (s *counted) constantTrips() (int, bool) {
-	test := s.isEntered(s.counter)
-	for trips := 0; trips <= maxFlattenedTrips && s.IsConstant(test.X) && s.IsConstant(test.Y); trips++ {
-		if stays, _ := s.Decide(test); !stays {
-			return trips, true
-		}
-		test.X = s.With(ssa.Add, test.X, s.counter.step)
-	}
-	return 0, false
-}
-
 // enterRounds starts a detour that is taken if the loop has at least n iterations to go, and computes how many it has
 // in whole rounds of n, which is a power of two.
 func (s *counted) enterRounds(d *detour, n int64) (iterations ssa.ID) {
@@ -183,6 +143,14 @@ func (s *counted) enterRounds(d *detour, n int64) (iterations ssa.ID) {
 func (l *loop) advanced(id, iterations ssa.ID) ssa.ID {
 	travel := l.Binary(ssa.Mul, l.Convert(l.TypeOf(id), l.unsigned(iterations)), l.stride(id))
 	return l.Binary(ssa.Add, l.initial(id), travel)
+}
+
+// openLoop starts a new loop with the variables of the original. Its phis lack their second arguments.
+func (l *loop) openLoop() (header ssa.BlockID, phis []ssa.ID) {
+	header = l.NewBlock()
+	l.Goto(header)
+	l.Current = header
+	return header, l.eachPhi(func(phi ssa.ID) ssa.ID { return l.Emit(ssa.Value{Op: ssa.Phi, Type: l.TypeOf(phi)}, l.initial(phi)) })
 }
 
 // repeatWhile ends a new loop, and goes on after it.
@@ -231,10 +199,8 @@ func (s *counted) unroll() {
 // addRounds ends a detour with a loop that does some iterations, n at a time, in about so many rounds.
 func (s *counted) addRounds(d *detour, n int, iterations ssa.ID, rounds float32) {
 	driver, steps := s.driver(), s.constantSteps()
-	end, body := s.advanced(s.Phis(s.header)[driver], iterations), s.NewBlock()
-	s.Goto(body)
-	s.Current = body
-	phis := s.eachPhi(func(phi ssa.ID) ssa.ID { return s.Emit(ssa.Value{Op: ssa.Phi, Type: s.TypeOf(phi)}, s.initial(phi)) })
+	end := s.advanced(s.Phis(s.header)[driver], iterations)
+	body, phis := s.openLoop()
 	nexts := s.newCopier(phis).round(n, phis, steps)
 	for i, phi := range phis {
 		s.AddArg(phi, nexts[i])

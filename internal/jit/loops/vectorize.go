@@ -9,8 +9,8 @@ import (
 )
 
 // A vector loop does each operation of the body for several consecutive iterations before it goes on to the next. It
-// has no guard: it stops short of the iterations among which one would leave. Nor has it a poll: it is as short as its
-// arrays, or else the original has lost its poll already.
+// has no guard: it stops short of the iterations among which one would leave. Nor has it a poll; strips.go
+// adds one where the original still needs its own.
 
 const (
 	minLanes, minVectorizedTrips = 4, 8
@@ -38,6 +38,7 @@ type plan struct {
 	masks  map[ssa.ID]ssa.ID    // of the stores that only some iterations make
 	exits  ssa.ID               // the mask of the iterations that leave, if any can
 	merges map[ssa.ID]ssa.Value // the phis that pose as selects
+	poll   ssa.ID               // the original's, if it has one
 
 	reductions map[ssa.ID]reduction
 	// intLane is the lane that holds an int. It is narrower if only the low bits matter.
@@ -77,14 +78,14 @@ func (s *counted) vectorize(unit ssa.VectorUnit) {
 
 // survey fills in the plan from the body of the original, and reports whether that can be vectorised.
 func (p *plan) survey(body []ssa.ID) (ok bool) {
-	var polls, stores, leaves bool
+	var stores, leaves bool
 	branches := 0
 	for _, id := range body {
 		switch v := *p.Value(id); {
 		case v.Op.IsConditional() && v.Cond.IsTypeTest():
 			return false
 		case v.Op == ssa.Poll:
-			polls = true
+			p.poll = id
 		case v.Op == ssa.Branch || v.Op == ssa.Guard:
 			// A store cannot be taken back once it turns out that an iteration leaves, and an invariant test may be what
 			// says that something is an array.
@@ -111,7 +112,7 @@ func (p *plan) survey(body []ssa.ID) (ok bool) {
 	for _, r := range p.reductions {
 		ok = ok && (r.factor == 1 || p.direction >= 0)
 	}
-	return ok && (len(p.accesses) > 0 || len(p.reductions) > 0 && !polls)
+	return ok && len(p.accesses)+len(p.reductions) > 0 && p.canResume()
 }
 
 // widestLane returns the size of the largest lane that the loop needs, and whether intLane is large enough.
@@ -154,6 +155,8 @@ type draft struct {
 	detour
 	start, end ssa.BlockID
 	results    []ssa.ID
+	// iterations is how many it has carried out, at its end.
+	iterations ssa.ID
 }
 
 // draftLoop builds a vector loop, and reports whether there is code for all of it.
@@ -161,12 +164,12 @@ func (p *plan) draftLoop(lanes int) (d draft, ok bool) {
 	before := p.Current
 	d.start = p.NewBlock()
 	p.Current = d.start
-	iterations := p.enterRounds(&d.detour, int64(lanes))
+	iterations := p.limitToStrip(p.enterRounds(&d.detour, int64(lanes)))
 	p.skipIfOutOfBounds(&d.detour, iterations)
 	p.skipIfWrapping(&d.detour, iterations)
 	places, w := p.locate(), newWidener(p, lanes)
 	w.failed = !p.skipIfOverlapping(&d.detour, places, lanes) || !p.skipIfOverwritten(&d.detour, places, iterations)
-	d.results = w.build(places, iterations)
+	d.results, d.iterations = w.build(places, iterations)
 	d.end, p.Current = p.Current, before
 	p.forget()
 	return d, !w.failed
@@ -174,10 +177,15 @@ func (p *plan) draftLoop(lanes int) (d draft, ok bool) {
 
 func (p *plan) addLoop(lanes int) bool {
 	d, ok := p.draftLoop(lanes)
-	if ok {
+	switch {
+	case !ok:
+		return false
+	case p.poll == ssa.None:
 		p.Goto(d.start)
 		p.Current = d.end
-		p.rejoin(&d.detour, d.results)
+	default:
+		d = p.addStrips(lanes)
 	}
-	return ok
+	p.rejoin(&d.detour, d.results)
+	return true
 }

@@ -5,8 +5,8 @@ import (
 	"github.com/bromo-vm/bromo/internal/jit/ssa"
 )
 
-// build emits the loop, and returns what it makes of each phi of the original.
-func (w *widener) build(places map[ssa.ID]place, iterations ssa.ID) []ssa.ID {
+// build emits the loop, and returns what it makes of each phi of the original, and how many iterations it has done.
+func (w *widener) build(places map[ssa.ID]place, iterations ssa.ID) ([]ssa.ID, ssa.ID) {
 	for _, id := range w.fixed {
 		v := *w.Value(id)
 		v.Aux = places[id].offset
@@ -63,9 +63,9 @@ func (w *widener) build(places map[ssa.ID]place, iterations ssa.ID) []ssa.ID {
 	})
 	w.Emit(ssa.Value{Op: ssa.EndVectors})
 	for _, id := range w.deferred {
-		w.Emit(*w.Value(id), w.Arg(id, 0), ssa.None, results[w.phiStoredBy(id)])
+		w.Emit(*w.Value(id), w.Arg(id, 0), ssa.None, results[w.phiBecoming(w.Arg(id, 2))])
 	}
-	return results
+	return results, iterations
 }
 
 func (w *widener) sign() int64 { return w.direction | 1 }

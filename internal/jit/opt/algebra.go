@@ -2,6 +2,7 @@ package opt
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/bromo-vm/bromo/internal/classfile"
 	"github.com/bromo-vm/bromo/internal/jit/ssa"
@@ -68,6 +69,10 @@ func (o *Optimizer) simplifyWithConstant(op ssa.Op, x ssa.ID, n int64) ssa.ID {
 		return x
 	case op == ssa.Rem && r.low >= 0 && isPowerOfTwo:
 		return c.With(ssa.And, x, n-1)
+	case op == ssa.Div && isPowerOfTwo && o.holds(ssa.If(x, ssa.NoBits, c.Constant(t, n-1)), c.Current):
+		return c.With(ssa.Shr, x, int64(bits.TrailingZeros64(uint64(n))))
+	case op == ssa.ShrUnsigned && n == t.Bits()-1 && o.f.Value(x).Op == ssa.Shr: // the sign is the same
+		return c.With(op, o.f.Arg(x, 0), n)
 	case op == ssa.Mul && n == -1:
 		return c.Unary(ssa.Neg, x)
 	}
@@ -222,7 +227,25 @@ func (o *Optimizer) simplifyComparison(t ssa.Test) ssa.Test {
 			return ssa.If(f.Original(x), t.Cond, f.Original(y))
 		}
 	}
+	if n, ok := f.ConstantBits(t.Y); ok && n == 0 && t.Cond <= ssa.Ne {
+		if x, shift := o.remainderOfShift(t.X); x != ssa.None {
+			return ssa.If(x, ssa.NoBits+t.Cond, f.Constant(f.TypeOf(x), 1<<shift-1))
+		}
+	}
 	return t
+}
+
+// remainderOfShift matches a value against x % (1 << shift), as ssa.Cursor spells that. Otherwise x is None.
+func (o *Optimizer) remainderOfShift(id ssa.ID) (x ssa.ID, shift int64) {
+	x, multiple := o.operands(id, ssa.Sub)
+	quotient, shift, _ := o.withConstant(multiple, ssa.Shl)
+	biased, back, _ := o.withConstant(quotient, ssa.Shr)
+	dividend, bias := o.operands(biased, ssa.Add)
+	// Any bias that is less than the divisor leaves the multiples of that, and only those, without a remainder.
+	if x == ssa.None || dividend != x || back != shift || !o.boundsOf(bias, o.cursor.Current).within(between(0, 1<<shift-1)) {
+		return ssa.None, 0
+	}
+	return x, shift
 }
 
 // simplifyAccess moves a constant index into the offset, and stores no more than is kept.

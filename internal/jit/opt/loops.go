@@ -53,6 +53,7 @@ func (o *Optimizer) flattenLoops() { o.flattenNests() }
 func (o *Optimizer) flattenLoopsAgain() {
 	if o.flattenNests() {
 		o.replaceScalars() // the indices into small arrays may now be constant
+		o.hoistInvariants()
 	}
 }
 

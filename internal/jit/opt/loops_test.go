@@ -72,7 +72,7 @@ func (s *loopSketch) summary() string {
 }
 
 func TestLoopPasses(t *testing.T) {
-	const field = 24
+	const field, few = 24, 5.5
 	sum := func(term func(s *loopSketch, i ssa.ID) ssa.ID) func(*loopSketch) {
 		return func(s *loopSketch) {
 			s.repeat(s.Int(0), func(i, x ssa.ID) ssa.ID { return s.Binary(ssa.Add, x, term(s, i)) })
@@ -88,18 +88,18 @@ func TestLoopPasses(t *testing.T) {
 		failed     code.Reason
 		build      func(*loopSketch)
 	}{
-		{"checks and polls leave a counted loop", "{Load}", 5, 0, sumOfElements},
-		{"a failed guess at the range is not repeated", "{Guard Load}", 5, code.LoopRange, sumOfElements},
-		{"a loop that proved long polls", "{Load Poll}", 5, code.LoopLength, sumOfElements},
-		{"a short loop is bounded by its array", "{Guard Load}", 2, 0, sumOfElements},
-		{"an unknown index is checked", "{Load Guard Load}", 5, 0, sum(func(s *loopSketch, i ssa.ID) ssa.ID { return s.get(s.get(i)) })},
-		{"an invariant element is read once", "{}", 5, 0, sum(func(s *loopSketch, _ ssa.ID) ssa.ID { return s.get(s.n) })},
-		{"a volatile field is read each time", "{Load}", 5, 0, sum(func(s *loopSketch, _ ssa.ID) ssa.ID { return s.load(field, ssa.Volatile) })},
-		{"a load stays behind a check that stays", "{Guard Load}", 5, code.LoopInvariant, sum(func(s *loopSketch, _ ssa.ID) ssa.ID {
+		{"checks and polls leave a counted loop", "{Load}", few, 0, sumOfElements},
+		{"a failed guess at the range is not repeated", "{Guard Load}", few, code.LoopRange, sumOfElements},
+		{"a loop that proved long polls", "{Load Poll}", few, code.LoopLength, sumOfElements},
+		{"a short loop is bounded by its array", "{Guard Load}", 2.5, 0, sumOfElements},
+		{"an unknown index is checked", "{Load Guard Load}", few, 0, sum(func(s *loopSketch, i ssa.ID) ssa.ID { return s.get(s.get(i)) })},
+		{"an invariant element is read once", "{}", few, 0, sum(func(s *loopSketch, _ ssa.ID) ssa.ID { return s.get(s.n) })},
+		{"a volatile field is read each time", "{Load}", few, 0, sum(func(s *loopSketch, _ ssa.ID) ssa.ID { return s.load(field, ssa.Volatile) })},
+		{"a load stays behind a check that stays", "{Guard Load}", few, code.LoopInvariant, sum(func(s *loopSketch, _ ssa.ID) ssa.ID {
 			s.guard(ssa.If(s.object, ssa.Ne, s.Null()))
 			return s.load(field, 0)
 		})},
-		{"an invariant branch gets two loops", "{Store} {}", 5, 0, sum(func(s *loopSketch, i ssa.ID) ssa.ID {
+		{"an invariant branch gets two loops", "{Store} {}", few, 0, sum(func(s *loopSketch, i ssa.ID) ssa.ID {
 			holds, fails := s.fork(ssa.If(s.n, ssa.AnyBits, s.Int(1)))
 			merge := s.NewBlock()
 			s.Current = holds
@@ -111,6 +111,17 @@ func TestLoopPasses(t *testing.T) {
 			return i
 		})},
 		{"a few trips need no loop", "", 3, 0, func(s *loopSketch) { s.limit = s.Int(3); sumOfElements(s) }},
+		{"nor do as few as there always were", "", 3, 0, sumOfElements},
+		{"unless that guess has failed", "{Load}", 3, code.LoopTrips, sumOfElements},
+		{"a static field is read once", "{}", few, 0, sum(func(s *loopSketch, _ ssa.ID) ssa.ID {
+			s.object = s.Constant(ssa.Ref, 8)
+			return s.load(field, 0)
+		})},
+		{"an element that gathers a sum is read once", "{Store}", few, 0, sum(func(s *loopSketch, i ssa.ID) ssa.ID {
+			s.set(s.n, s.Binary(ssa.Add, s.get(s.n), i))
+			return i
+		})},
+		{"a long vector loop polls between strips", "{Load Poll} {Load* Poll} {Load*}", 100, code.LoopLength, sumOfElements},
 		{"a sum is vectorised", "{Load*} {Load}", 100, 0, sumOfElements},
 		{"a sum of floats keeps its order", "{Load Load Load Load} {Load}", 100, 0, func(s *loopSketch) {
 			s.repeat(s.Floating(ssa.Float, 0), func(i, x ssa.ID) ssa.ID { return s.Binary(ssa.Add, x, s.Convert(ssa.Float, s.get(i))) })

@@ -44,7 +44,8 @@ func (o *Optimizer) flatten(b ssa.BlockID) bool {
 	merge := first.Succs[0]
 	ifTrue, ifFalse := slices.Index(f.Block(merge).Preds, arms[0]), slices.Index(f.Block(merge).Preds, arms[1])
 	differing := slices.DeleteFunc(slices.Clone(f.Phis(merge)), func(phi ssa.ID) bool { return f.Arg(phi, ifTrue) == f.Arg(phi, ifFalse) })
-	if len(differing) > budget || slices.ContainsFunc(work, o.isDear) ||
+	isDear := func(id ssa.ID) bool { return !o.isCheapArithmetic(id) && !o.isHarmlessLoad(id, branch) }
+	if len(differing) > budget || slices.ContainsFunc(work, isDear) ||
 		slices.ContainsFunc(differing, func(phi ssa.ID) bool { return f.TypeOf(phi).IsFloating() }) {
 		return false
 	}
@@ -64,11 +65,33 @@ func (o *Optimizer) flatten(b ssa.BlockID) bool {
 	return true
 }
 
-// isDear reports whether a value is unsafe or slow to compute on a path that does not need it.
-func (o *Optimizer) isDear(id ssa.ID) bool {
+// isCheapArithmetic reports whether a value is safe and quick to compute on a path that does not need it.
+func (o *Optimizer) isCheapArithmetic(id ssa.ID) bool {
 	switch v := o.f.Value(id); v.Op {
 	case ssa.Add, ssa.Sub, ssa.Mul, ssa.And, ssa.Or, ssa.Xor, ssa.Shl, ssa.Shr, ssa.ShrUnsigned, ssa.Neg, ssa.ZeroExtend, ssa.Narrow, ssa.Convert:
-		return v.Type.IsFloating() || o.f.TypeOf(o.f.Arg(id, 0)).IsFloating()
+		return !v.Type.IsFloating() && !o.f.TypeOf(o.f.Arg(id, 0)).IsFloating()
 	}
-	return true
+	return false
+}
+
+// isHarmlessLoad reports whether a value reads a field that is there whichever way a branch goes, as the children of a
+// tree's node are: the object has just been read, so is not null, and the branch says nothing of classes.
+func (o *Optimizer) isHarmlessLoad(id, branch ssa.ID) bool {
+	const maxBlocks, maxValues = 4, 32 // to look back through
+	f := o.f
+	readsField := func(x ssa.ID) bool {
+		v := f.Value(x)
+		return v.Op == ssa.Load && v.Flags == 0 && f.TypeOf(f.Arg(x, 0)) == ssa.Ref && f.Arg(x, 1) == ssa.None
+	}
+	describesClass := func(x ssa.ID) bool { return f.Value(x).Flags&ssa.Immutable != 0 }
+	if !readsField(id) || f.Value(branch).Cond.IsTypeTest() || slices.ContainsFunc(f.Args(branch), describesClass) {
+		return false
+	}
+	readsSameObject := func(x ssa.ID) bool { return readsField(x) && f.Arg(x, 0) == f.Arg(id, 0) }
+	for b, n := f.Value(branch).Block, 0; n < maxBlocks; b, n = f.Block(b).Dominator, n+1 {
+		if values := f.Block(b).Values; slices.ContainsFunc(values[max(0, len(values)-maxValues):], readsSameObject) {
+			return true
+		}
+	}
+	return false
 }

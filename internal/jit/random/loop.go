@@ -40,6 +40,7 @@ func (m *method) indexFrom(c counter) {
 		option{1, func() { m.pushInt(m.between(1, 3)); m.Op(pick(m.dice, cf.Ishr, cf.Iushr)) }},
 		option{onlyIf(c.short, 2), func() { m.mostly(cf.Int, func() { m.pushInt(2) }); m.Op(cf.Imul) }},
 		option{2, func() { m.mostly(cf.Int, func() { m.pushInt(0) }); m.Op(cf.Iadd) }},
+		option{4, func() { m.opaque(3); m.Op(cf.Iadd); m.opaque(3); m.Op(cf.Isub) }},
 		option{3, func() { m.getState(intField(roundLength)); m.Op(cf.Swap, cf.Isub); add(-1) }},
 		option{onlyIf(c.above > 0, 3), func() { m.variableOrConstant(cf.Int); m.pushInt(c.above + 1); m.Op(cf.Irem, cf.Iadd) }},
 	)
@@ -48,6 +49,15 @@ func (m *method) indexFrom(c counter) {
 // mostly pushes what usual does, but an edge value in some wild rounds.
 func (m *method) mostly(k cf.Kind, usual func()) {
 	m.either(m.rarely(), func() { wildConstant(m.code, m.dice, k) }, usual)
+}
+
+// opaque pushes a number that the compiler cannot fold.
+func (m *method) opaque(n int) {
+	m.getState(intField(roundLength))
+	m.pushInt(31)
+	m.Op(cf.Ishr)
+	m.pushInt(n)
+	m.Op(cf.Iadd)
 }
 
 // repeat runs body as that of a loop.
@@ -123,6 +133,10 @@ func (m *method) upperBound(c counter, finish func(offset int)) func(offset int)
 	switch n := m.between(1, shortestArray-c.above); {
 	case c.short && changing.descriptor != "" && m.oneIn(2):
 		push, margin = func() { m.load(changing); m.pushInt(7); m.Op(cf.Iand) }, 0
+	case c.short && m.oneIn(2): // the same in every calm round, which only the profile shows
+		m.either(m.rarely(), func() { m.pushInt(m.IntN(shortLoop)) }, func() { m.opaque(c.below + n%shortLoop) })
+		hidden := m.define(variable{descriptor: "I", readOnly: true})
+		push, margin = func() { m.load(hidden) }, 0
 	case c.short:
 		push, margin = func() { m.pushInt(c.below + n%shortLoop) }, 0
 	case m.oneIn(6):

@@ -115,6 +115,17 @@ func (m *method) readField(k cf.Kind, depth int) {
 	m.getField(m.fieldFor(k))
 }
 
+// chooseField pushes one of two fields of a node, as a search of a tree does.
+func (m *method) chooseField(k cf.Kind) {
+	m.node(0)
+	m.Op(cf.Dup)
+	m.getField(m.fieldFor(cf.Int))
+	m.variableOrConstant(cf.Int)
+	m.Op(cf.Ixor, cf.Iconst1, cf.Iand)
+	read := func() { m.getField(m.fieldFor(k)) }
+	m.either(cf.Ifeq, read, read)
+}
+
 // storeField pushes a value for some field, and has store put it there.
 func (m *method) storeField(depth int, store func(field)) {
 	if m.oneIn(4) {
