@@ -53,10 +53,15 @@ func (v *verifier) execute() {
 		v.pop(object)
 		v.push(v.classAt(in.Index))
 
-	case classfile.IfAcmpeq, classfile.IfAcmpne, classfile.Ifnull, classfile.Ifnonnull,
-		classfile.Monitorenter, classfile.Monitorexit:
+	case classfile.Ifnull, classfile.Ifnonnull:
+		v.popReference()
+	case classfile.IfAcmpeq, classfile.IfAcmpne, classfile.Monitorenter, classfile.Monitorexit:
 		for range len(info.Pops) {
-			v.popReference()
+			if v.inferring { // only the type checker admits an uninitialised object here
+				v.pop(object)
+			} else {
+				v.popReference()
+			}
 		}
 	case classfile.Athrow:
 		v.pop(throwable)

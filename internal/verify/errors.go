@@ -21,6 +21,10 @@ func (v *verifier) fail(class, message string) {
 	panic(abort{v.defect})
 }
 
+func (v *verifier) failInference(class, headline string) {
+	v.fail(class, fmt.Sprintf("(class: %s, method: %s signature: %s) %s", v.file.Name(), v.method.Name, v.method.Descriptor, headline))
+}
+
 func (v *verifier) reject(checking, inference string) {
 	v.rejectBecause(badBytecode, checking, inference)
 }
@@ -33,16 +37,15 @@ func (v *verifier) rejectAlike(format string, args ...any) {
 
 func (v *verifier) rejectBecause(reason, checking, inference string) {
 	if v.inferring {
-		v.fail(classfile.VerifyError, fmt.Sprintf("(class: %s, method: %s signature: %s) %s",
-			v.file.Name(), v.method.Name, v.method.Descriptor, inference))
+		v.failInference(classfile.VerifyError, inference)
 	}
 	v.fail(classfile.VerifyError, checking+"\n"+v.details(reason))
 }
 
-// rejectTable rejects a malformed table in a Code attribute, which the type checker counts as a format error.
+// rejectTable rejects a malformed table in a Code attribute, which counts as a format error.
 func (v *verifier) rejectTable(checking, inference string) {
 	if v.inferring {
-		v.reject(checking, inference)
+		v.failInference(classfile.ClassFormatError, inference)
 	}
 	m := v.method
 	v.fail(classfile.ClassFormatError, fmt.Sprintf("%s in method '%s %s.%s(%s)'", checking,

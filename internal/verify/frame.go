@@ -112,7 +112,7 @@ func (v *verifier) shuffle() {
 	for depth := 1; depth <= touched; depth++ {
 		v.checkDepth(depth)
 		slot := len(v.stack) - depth
-		if t := v.stack[slot]; t == top || t.isHigh() && (depth == moved || depth == touched) {
+		if t := v.stack[slot]; t == top && !v.inferring || t.isHigh() && (depth == moved || depth == touched) {
 			v.rejectBecause(v.mismatch(t, "stack", slot, "category1 type"), badOperand, "Attempt to split long or double on the stack")
 		}
 	}

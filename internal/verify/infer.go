@@ -1,6 +1,8 @@
 package verify
 
 import (
+	"slices"
+
 	"github.com/bromo-vm/bromo/internal/classfile"
 )
 
@@ -47,9 +49,6 @@ func (n *inference) findJoinPoints() {
 		}
 	}
 	mark(0)
-	for _, h := range n.code.Handlers {
-		mark(int(h.Handler))
-	}
 	bytecode, in := n.code.Bytecode, &n.in
 	for bci := 0; bci < len(bytecode); bci = in.Next {
 		in.Decode(bytecode, bci)
@@ -67,6 +66,10 @@ func (n *inference) findJoinPoints() {
 				mark(in.Next)
 			}
 		}
+	}
+	n.checkHandlerTable()
+	for _, h := range n.code.Handlers {
+		mark(int(h.Handler))
 	}
 }
 
@@ -136,9 +139,11 @@ func (n *inference) flowTo(bci int, arriving *frame, subroutines callChain) {
 	if len(arriving.stack) != len(point.stack) {
 		n.rejectAlike("Inconsistent stack height %d != %d", len(arriving.stack), len(point.stack))
 	}
-	for slot, t := range arriving.stack {
-		if widen(&point.stack[slot], t); point.stack[slot] == top && t != top {
-			n.rejectAlike("Mismatched stack types")
+	if !slices.Equal(point.stack, arriving.stack) {
+		for slot, t := range arriving.stack {
+			if widen(&point.stack[slot], t); point.stack[slot] == top {
+				n.rejectAlike("Mismatched stack types")
+			}
 		}
 	}
 	if len(arriving.locals) < len(point.locals) {

@@ -96,6 +96,11 @@ func (v *verifier) checkProtected(member *poolEntry, receiver vtype) {
 
 func (v *verifier) invoke() {
 	callee := v.member()
+	// The type checker leaves this to resolution, which finds no such method.
+	if operands := int(callee.parameters); v.inferring && operands >= classfile.MaxParameterSlots &&
+		(operands > classfile.MaxParameterSlots || v.in.Op != classfile.Invokestatic) {
+		v.rejectAlike("Signature %s has too many arguments", v.pool.Descriptor(v.in.Index))
+	}
 	for _, parameter := range slices.Backward(v.arena[callee.firstParameter:][:callee.parameters]) {
 		v.pop(parameter)
 	}

@@ -40,7 +40,7 @@ func (v *verifier) checkHandlerTable() {
 			v.rejectTable(fmt.Sprint("Illegal exception table start_pc ", h.Start), badRange)
 		case !v.isStartOrEnd(int(h.End)):
 			v.rejectTable(fmt.Sprint("Illegal exception table end_pc ", h.End), badRange)
-		case !v.isStart(int(h.Handler)):
+		case !v.isStart(int(h.Handler)) || h.Handler == 0 && v.inferring:
 			v.rejectTable(fmt.Sprint("Illegal exception table handler_pc ", h.Handler), "Illegal exception table handler")
 		case !v.assignable(v.caught(h), throwable):
 			v.reject(fmt.Sprint("Catch type is not a subclass of Throwable in exception handler ", h.Handler),
@@ -129,7 +129,7 @@ func (v *verifier) checkPoolOperand() {
 		v.requireEntry(tag == classfile.TagFieldref)
 	case classfile.Getfield, classfile.Putfield:
 		v.requireEntry(tag == classfile.TagFieldref)
-		if v.names.isArray(v.member().class) {
+		if v.names.isArray(v.member().class) && !v.inferring {
 			v.rejectAlike("Expecting reference to class in class %s at constant pool index %d", classfile.BinaryName(v.file.Name()), in.Index)
 		}
 	case classfile.Invokevirtual:
@@ -199,7 +199,7 @@ func (v *verifier) checkSpecialTarget(class vtype) {
 	case slices.ContainsFunc(v.file.Interfaces, isNamed):
 	case !v.assignable(v.self, class):
 		v.reject("Bad invokespecial instruction: current class isn't assignable to reference class.", inference)
-	case v.pool.Tag(v.in.Index) == classfile.TagInterfaceMethodref:
+	case class != object && v.isInterface(class):
 		v.reject("Bad invokespecial instruction: interface method to invoke is not in a direct superinterface.", inference)
 	}
 }

@@ -42,7 +42,8 @@ func (v *verifier) assignableReference(from, to vtype) bool {
 		return v.names.holdReferences(from, to) && v.assignable(v.names.element(from), v.names.element(to))
 	case v.isInterface(to):
 		// Any object will do: invokeinterface checks at run time.
-		return !v.names.isArray(from) || to == cloneable || to == serializable
+		return !v.names.isArray(from) || to == cloneable || to == serializable ||
+			v.inferring && v.names.elementKind(from) != classfile.Reference // which HotSpot takes for an Object
 	default:
 		return !v.names.isArray(from) && isSubclass(v.load(from), v.load(to))
 	}

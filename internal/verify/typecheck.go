@@ -9,6 +9,7 @@ import (
 
 // typeCheck verifies the current method in one pass, against its stack maps (JVMS 4.10.1).
 func (v *verifier) typeCheck() {
+	v.checkHandlerTable()
 	v.checkLocalVariableTable()
 	v.readStackMaps()
 	m, in := &v.maps, &v.in

@@ -113,7 +113,7 @@ func (v *verifier) run(inferring bool) (err error) {
 	return nil
 }
 
-// beginMethod sets up the frame on entry (JVMS 4.10.1.6), and checks the structure of the code.
+// beginMethod sets up the frame on entry (JVMS 4.10.1.6), and finds the instructions.
 func (v *verifier) beginMethod() {
 	v.in = classfile.Instruction{BCI: -1}
 	v.frame = frame{locals: v.locals[:0], stack: v.stack[:0]}
@@ -129,5 +129,4 @@ func (v *verifier) beginMethod() {
 	}
 	v.result = v.names.typeOf(classfile.ReturnType(v.method.Descriptor))
 	v.findInstructions()
-	v.checkHandlerTable()
 }

@@ -73,6 +73,7 @@ type rule struct {
 
 func instructionRules() []rule {
 	clone := call(cf.Invokevirtual, objectName, "clone", "()Ljava/lang/Object;")
+	manyInts := "(" + strings.Repeat("I", 256) + ")V"
 	const split = "Attempt to split long or double on the stack"
 	return []rule{
 		{"arithmetic", ops(cf.Iload1, cf.I2l, cf.Lconst1, cf.Ladd, cf.L2i, cf.Ireturn), "", ""},
@@ -98,8 +99,14 @@ func instructionRules() []rule {
 		{"wrong owner", seq(text, field(cf.Getfield, "Subject", "n"), done), badOperand, "Incompatible type for getting or setting field"},
 		{"wrong argument", seq(ops(cf.Aload0), call(cf.Invokestatic, "Subject", "f", "(Ljava/lang/String;)V"), done),
 			badOperand, "Incompatible argument to function"},
-		{"array as an interface", seq(nullOf("[I"), call(cf.Invokeinterface, "java/lang/Runnable", "run", "()V"), done),
+		{"array as an interface", seq(nullOf("[[I"), call(cf.Invokeinterface, "java/lang/Runnable", "run", "()V"), done),
 			badOperand, "Incompatible object argument for function call"},
+		{"primitive array as an interface", seq(nullOf("[I"), call(cf.Invokeinterface, "java/lang/Runnable", "run", "()V"), done), badOperand, ""},
+		{"unconstructed monitor", seq(typed(cf.New, objectName), ops(cf.Monitorenter), done), "", expectingReference},
+		{"special on an indirect interface", seq(ops(cf.Aload0), call(cf.Invokespecial, "java/lang/Runnable", "run", "()V"), done),
+			"Bad invokespecial instruction: interface method to invoke is not in a direct superinterface.", "Illegal use of nonvirtual function call"},
+		{"256 arguments", seq(call(cf.Invokestatic, "Subject", "f", manyInts), done),
+			"Operand stack underflow", "Signature " + manyInts + " has too many arguments"},
 		{"throw a string", seq(text, ops(cf.Athrow)), badOperand, "Can only throw Throwable objects"},
 		{"void return", ops(cf.Return), "Method expects a return value", wrongReturn},
 		{"float return", ops(cf.Fconst0, cf.Freturn), "Bad return type", wrongReturn},
@@ -119,10 +126,11 @@ func instructionRules() []rule {
 			"Call to wrong <init> method", "Call to wrong initialization method"},
 		{"new array", seq(typed(cf.New, "[I"), done), "Illegal new instruction", "Illegal creation of multi-dimensional array"},
 		{"catch a string", func(m code) {
+			m.Op(cf.Nop)
 			start := m.Here()
 			done(m)
 			m.Catch(start, m.Here(), start, 4) // the entry for other/Base
-		}, "Catch type is not a subclass of Throwable in exception handler 0", "catch_type not a subclass of Throwable"},
+		}, "Catch type is not a subclass of Throwable in exception handler 1", "catch_type not a subclass of Throwable"},
 	}
 }
 
@@ -278,6 +286,15 @@ func inferenceRules() []rule {
 		{name: "untouched local keeps its type", body: withSubroutine(twoUses, just(ret(3)))},
 		{name: "touched local does not", body: withSubroutine(twoUses, just(ops(cf.Iconst0, cf.Istore2), ret(3))),
 			inference: "Register 2 contains wrong type"},
+		{name: "new object returned to a handler", inference: "Mismatched stack types", body: func(m code) {
+			entry := m.NewLabel()
+			m.Branch(cf.Jsr, entry)
+			handler := m.Here()
+			done(m)
+			m.Bind(entry)
+			seq(ops(cf.Astore3), typed(cf.New, objectName), ret(3))(m)
+			m.Catch(entry, m.Here(), handler, 0)
+		}},
 		{name: "ret of an int", body: ret(1), inference: "Register 1 does not contain return address"},
 		{name: "address loaded", body: withSubroutine(once, just(ops(cf.Aload3), ret(3))), inference: "Cannot load return address from register 3"},
 		{name: "recursion", body: withSubroutine(once, func(j jsr) func(code) { return seq(j, ret(3)) }), inference: "Recursive call to jsr entry"},
@@ -289,6 +306,23 @@ func inferenceRules() []rule {
 func TestInference(t *testing.T) {
 	for _, r := range inferenceRules() {
 		t.Run(r.name, func(t *testing.T) { expect(t, subject(t, cf.Java5, "run", "(I)I", r.body), r.inference) })
+	}
+}
+
+func TestOldExceptionTable(t *testing.T) {
+	for _, handler := range []int{0, 2} { // the method's start, and the middle of an instruction
+		data := subject(t, cf.Java5, "run", "(I)I", func(m code) {
+			labels := []cf.Label{m.Here()}
+			for _, b := range []byte{byte(cf.Sipush), 0, 0, byte(cf.Ireturn)} {
+				m.Raw(b)
+				labels = append(labels, m.Here())
+			}
+			m.Catch(labels[0], labels[4], labels[handler], 0)
+		})
+		const want = "java.lang.ClassFormatError: (class: Subject, method: run signature: (I)I) Illegal exception table handler"
+		if _, err := smallWorld(t).verify(data, "Subject"); err == nil || err.Error() != want {
+			t.Errorf("handler at %d: got %v", handler, err)
+		}
 	}
 }
 
