@@ -554,6 +554,28 @@ func dispatch(t *vm.Thread) (undone instruction, callee vm.MethodID) {
 					goto leave
 				}
 			}
+		case opCallChecked:
+			receiver, site := mem.object(*f.a(in)), (*checkedCall)(mem.at(in.word()))
+			if receiver == mem.base {
+				goto leave
+			}
+			// The receiver's class must have both answers already: that it has the interface, and which method it selects.
+			table, key := mem.classOf(receiver).Answers.Word(), uint32(site.named)
+			for at := vm.AnswerHash(key); ; at += 8 {
+				answer := *(*uint64)(mem.at(uint32(table) + at&uint32(table>>32)))
+				switch method = uint32(answer >> 32); {
+				case answer == 0:
+					goto leave
+				case uint32(answer) != key:
+				case method == vm.AnswerNo:
+					goto leave
+				case method == vm.AnswerYes:
+					key = uint32(site.method)
+					at = vm.AnswerHash(key) - 8
+				default:
+					goto call
+				}
+			}
 		case opCallSite:
 			site := *(*uint64)(mem.at(in.word()))
 			if method = uint32(site); site>>32 != 0 {

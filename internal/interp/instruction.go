@@ -1,5 +1,7 @@
 package interp
 
+import "github.com/bromo-vm/bromo/internal/vm"
+
 // instruction is one operation on the slots of a frame. It is a single word, so that
 // linking can replace it while other threads run it. There are two layouts:
 //
@@ -181,6 +183,7 @@ const (
 	opCallDirect    // word is the method
 	opCallVirtual   // word is the offset of the vtable entry
 	opCallInterface // word is the interface's method
+	opCallChecked   // word is the Addr of a checkedCall
 	opCallSite      // word is the Addr of the site's Resolution
 	opCallBasic     // word is the invokeBasic linker
 	opCallMember    // word is a linkToStatic linker, and tag the index of its MemberName
@@ -198,12 +201,20 @@ const (
 	opPutStaticAny                              // likewise; both are volatile
 	opNewSlowly                                 // opNew that does not skip the VM
 	opNewMulti                                  // a = an array of class word, with tag lengths from a upwards
-	opCallChecked                               // opCallDirect of a private method of an interface
 	opThrow
 	opLock
 	opUnlock
 	opLockMethod
+	opLockListed   // opLock in a method whose locking is not known to be structured
+	opUnlockListed // likewise
+	opCheckLocks   // comes before each return of such a method
 )
+
+// checkedCall is an interface call whose receiver must have an interface that selecting the method does not vouch for.
+type checkedCall struct {
+	named  vm.ClassID
+	method vm.MethodID
+}
 
 // anyKindShift places the kind within c for opGetAny and opPutAny. Objects are smaller than this.
 const anyKindShift = 20

@@ -142,6 +142,11 @@ func (x *activation) unwind(err error) error {
 				return nil
 			}
 		}
+		if x.frame().Flags&vm.ListsLocks != 0 {
+			if err := x.releaseListed(); err != nil {
+				thrown.Set(t.Catch(err))
+			}
+		}
 		if err := x.pop(); err != nil {
 			thrown.Set(t.Catch(err))
 			_ = x.pop() // it has no lock to lose now

@@ -2,6 +2,7 @@ package interp
 
 import (
 	"sync/atomic"
+	"unsafe"
 
 	"github.com/bromo-vm/bromo/internal/classfile"
 	"github.com/bromo-vm/bromo/internal/heap"
@@ -162,10 +163,16 @@ func (x *activation) linkCall(m *vm.Method, bytecode *classfile.Instruction, in 
 		return x.replaceOnceInitialized(target.Class, linked, linked)
 	case call.Dispatch == vm.Virtual:
 		o, word = opCallVirtual, uint32(vm.VTableOffset)+4*target.VTableIndex
+	case call.Implements != nil:
+		const size = unsafe.Sizeof(checkedCall{})
+		site, err := x.t.VM.NewMetadata(m.Class.Arena, size, size)
+		if err != nil {
+			return err
+		}
+		*heap.At[checkedCall](x.t.Space, site) = checkedCall{call.Implements.ID, target.ID}
+		o, word = opCallChecked, uint32(site)
 	case call.Dispatch == vm.Interface:
 		o = opCallInterface
-	case call.Implements != nil:
-		o = opCallChecked
 	}
 	return x.replace(encodeWord(o, in.a(), 0, word))
 }

@@ -120,20 +120,23 @@ const (
 
 // layout is how a method's frame is divided:
 //
-//	| arguments | other locals | operands | spare | lock |
+//	| arguments | other locals | operands | spare | lock list | lock |
 //
 // Every value takes one slot, so a call copies its arguments as they lie. The locals that the
 // bytecode numbers as second halves of arguments come after all the arguments. The spare slot
-// takes a call's appendix, and only synchronized methods have the last.
+// takes a call's appendix, and the last two are there only for methods that need them.
 type layout struct {
 	m               *vm.Method
 	operands, slots int
+	listsLocks      bool
 }
 
 func layoutOf(m *vm.Method) layout {
 	body := m.Body()
-	l := layout{m, body.MaxLocals, max(body.MaxLocals+body.MaxStack+1, minSlots)}
-	if m.Access.Has(classfile.AccSynchronized) {
+	l := layout{m, body.MaxLocals, max(body.MaxLocals+body.MaxStack+1, minSlots), body.UnpairedMonitors}
+	if l.listsLocks {
+		l.slots += 2
+	} else if m.Access.Has(classfile.AccSynchronized) {
 		l.slots++
 	}
 	return l
@@ -161,3 +164,6 @@ func slotOf(localSlots []uint16, local int) int {
 
 // lockSlot returns the slot of a Locked frame that holds the object.
 func lockSlot(frame *vm.FrameHeader) int { return int(frame.Link-vm.FrameHeaderSize)/8 - 1 }
+
+// lockListSlot returns the slot of a frame that ListsLocks.
+func lockListSlot(frame *vm.FrameHeader) int { return lockSlot(frame) - 1 }

@@ -25,6 +25,9 @@ func (in *Interpreter) VisitRefs(m *vm.Method, frame *vm.FrameHeader, calling bo
 	if frame.Flags&vm.Locked != 0 {
 		visit(frame.RefSlot(lockSlot(frame)))
 	}
+	if frame.Flags&vm.ListsLocks != 0 {
+		visit(frame.RefSlot(lockListSlot(frame)))
+	}
 	if frame.Flags&vm.Invisible != 0 {
 		return // generated code has taken over
 	}

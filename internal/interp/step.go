@@ -21,7 +21,7 @@ func (x *activation) step(in instruction) error {
 		return x.leave(*x.slot(in.a()) & 1)
 	case o == opLoop:
 		return x.loop(in)
-	case o >= opCallStatic && o <= opCallMember || o == opCallChecked:
+	case o >= opCallStatic && o <= opCallMember:
 		return x.selectAndCall(in)
 	case o >= opIDiv && o <= opD2F:
 		return x.arithmetic(in)
@@ -32,6 +32,8 @@ func (x *activation) step(in instruction) error {
 		return x.testType(in)
 	case o == opLockMethod:
 		return x.lockMethod()
+	case o == opCheckLocks:
+		return x.next(x.checkLocks())
 	case o == opGetStaticAny || o == opPutStaticAny:
 		return x.accessVolatile(in, 0, uintptr(in.word()), classfile.Kind(in.tag()))
 	}
@@ -48,6 +50,10 @@ func (x *activation) step(in instruction) error {
 		return x.next(t.Lock(obj))
 	case opUnlock:
 		return x.next(t.Unlock(obj))
+	case opLockListed:
+		return x.lockAndList(in)
+	case opUnlockListed:
+		return x.next(x.unlockListed(obj))
 	}
 	return x.accessArray(in, obj)
 }
@@ -141,21 +147,6 @@ func (x *activation) testType(in instruction) error {
 	return x.next(nil)
 }
 
-func (x *activation) lockMethod() error {
-	m, frame := x.method(), x.frame()
-	lock := m.Class.Mirror
-	if !m.IsStatic() {
-		lock = x.slot(0).Ref()
-	}
-	*frame.RefSlot(lockSlot(frame)) = lock
-	frame.Flags |= vm.Locked
-	err := x.t.Lock(lock)
-	if err != nil {
-		x.frame().Flags ^= vm.Locked | vm.Invisible // none of its handlers may run without the lock
-	}
-	return x.next(err)
-}
-
 // selectAndCall runs a call for which dispatch found no method.
 func (x *activation) selectAndCall(in instruction) error {
 	t := x.t
@@ -170,20 +161,19 @@ func (x *activation) selectAndCall(in instruction) error {
 	if in.op() == opCallVirtual {
 		return x.call(t.VM.Method(*heap.At[vm.MethodID](t.Space, heap.Addr(t.Space.ClassOf(receiver))+heap.Addr(in.word()))), in)
 	}
-	m := t.VM.Method(vm.MethodID(in.word()))
-	if in.op() == opCallInterface || in.op() == opCallChecked {
-		// The receiver must have the interface that the instruction names, which may extend the method's.
-		caller, bytecode := x.bytecode()
-		named, err := caller.Class.ResolveClass(t, caller.Class.File.Pool.Ref(bytecode.Index).ClassIndex)
-		if err != nil {
-			return err
-		}
-		if !named.IsInstance(receiver) {
+	var m *vm.Method
+	if in.op() == opCallChecked {
+		site := heap.At[checkedCall](t.Space, heap.Addr(in.word()))
+		if named := t.VM.Class(site.named); !named.IsInstance(receiver) {
 			return vm.NotImplementing(t.ClassOf(receiver), named)
 		}
-		if m, err = t.Select(m, receiver); err != nil {
-			return err
-		}
+		m = t.VM.Method(site.method)
+	} else if m = t.VM.Method(vm.MethodID(in.word())); in.op() != opCallInterface {
+		return x.call(m, in)
+	}
+	m, err := t.Select(m, receiver)
+	if err != nil {
+		return err
 	}
 	return x.call(m, in)
 }

@@ -336,6 +336,9 @@ func (tr *translator) branch(in *classfile.Instruction) {
 
 // leave translates a return, which narrows an int to the method's result type (JVMS 6.5, ireturn).
 func (tr *translator) leave() {
+	if tr.listsLocks {
+		tr.emit(encode(opCheckLocks, 0, 0, 0))
+	}
 	o := opReturn
 	switch tr.m.Signature().Result {
 	case classfile.Void:
@@ -402,10 +405,12 @@ func (tr *translator) objectOperation(in *classfile.Instruction) {
 		tr.consume(opLink, 0, tr.use(0), 0)
 	case classfile.Athrow:
 		tr.consume(opThrow, 0, tr.use(0), 1)
-	case classfile.Monitorenter:
-		tr.consume(opLock, 0, tr.use(0), 1)
-	case classfile.Monitorexit:
-		tr.consume(opUnlock, 0, tr.use(0), 1)
+	case classfile.Monitorenter, classfile.Monitorexit:
+		o := opLock
+		if tr.listsLocks {
+			o = opLockListed
+		}
+		tr.consume(o+op(in.Op-classfile.Monitorenter), 0, tr.use(0), 1)
 	}
 }
 

@@ -47,6 +47,8 @@ const (
 	EntryFrame
 	// Locked frames hold the monitor of the object in their last slot.
 	Locked
+	// ListsLocks frames have a list of their other monitors in the slot before that.
+	ListsLocks
 	// Calling frames have handed the arguments of their current instruction to the callee.
 	Calling
 	// Throwing frames have no operands any more.

@@ -143,11 +143,16 @@ type Body struct {
 	Origins flow.Origins
 	// Err says why the code cannot be run, if its subroutines could not be inlined.
 	Err error
+	// UnpairedMonitors says that the code may break the rules of structured locking, so they must be checked as it runs.
+	UnpairedMonitors bool
 
 	file     *classfile.File
 	flowOnce sync.Once
 	flow     *flow.Analysis
 }
+
+// largeFrame is the number of slots above which a frame is cut down to those in use. The engines number them in 16 bits.
+const largeFrame = 1 << 14
 
 // Body returns the code of a method that HasBytecode, in a class that is linked.
 func (m *Method) Body() *Body {
@@ -156,6 +161,12 @@ func (m *Method) Body() *Body {
 	}
 	b := &Body{file: m.Class.File}
 	b.Code, b.Origins, b.Err = flow.InlineSubroutines(b.file, b.file.Code(m.Member))
+	if b.Err == nil && m.Class.Flags&InImage == 0 {
+		if b.MaxLocals+b.MaxStack > largeFrame {
+			b.Code = flow.Shrink(b.file, b.Code)
+		}
+		b.UnpairedMonitors = !flow.PairsMonitors(b.file, b.Code)
+	}
 	m.body.CompareAndSwap(nil, b)
 	return m.body.Load()
 }
@@ -168,11 +179,11 @@ func (b *Body) Flow() *flow.Analysis {
 
 // LineNumber returns the source line of the frame's position: -1 if unknown, -2 in a native method.
 func (f Frame) LineNumber() int {
-	if !f.Method.HasBytecode() {
+	if !f.Method.HasBytecode() && !f.Method.substituted {
 		return -2
 	}
 	body := f.Method.Body()
-	return body.file.LineNumber(body.Code, body.Origins.Of(f.BCI))
+	return body.file.LineNumber(body.Code, body.Origins.Of(max(f.BCI, 0))) // a substitute stays at the first line
 }
 
 // Hints are the annotations by which the JDK steers the VM.

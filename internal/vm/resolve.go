@@ -193,7 +193,9 @@ func (m *Method) ResolveCall(t *Thread, op classfile.Opcode, index uint16, bci i
 			call.Implements = named
 		}
 	case target.Class.IsInterface():
-		call.Dispatch = Interface
+		if call.Dispatch = Interface; named.IsInterface() && named != target.Class {
+			call.Implements = named
+		}
 	default:
 		call.Dispatch = Virtual
 	}

@@ -11,6 +11,7 @@
 package flow
 
 import (
+	"bytes"
 	"slices"
 
 	"github.com/bromo-vm/bromo/internal/classfile"
@@ -112,6 +113,19 @@ func instructions(bytecode []byte, start, end int) func(func(*classfile.Instruct
 			}
 		}
 	}
+}
+
+// uses reports whether code has such an instruction.
+func uses(code *classfile.Code, op classfile.Opcode) bool {
+	if bytes.IndexByte(code.Bytecode, byte(op)) < 0 {
+		return false
+	}
+	for in := range instructions(code.Bytecode, 0, len(code.Bytecode)) {
+		if in.Op == op {
+			return true
+		}
+	}
+	return false
 }
 
 func (g *Graph) connect(returnPoints []int) {

@@ -10,15 +10,7 @@ import (
 
 // HasSubroutines reports whether code, which belongs to f, uses jsr. It costs nothing for classes of Java 7 or later.
 func HasSubroutines(f *classfile.File, code *classfile.Code) bool {
-	if f.Major >= classfile.Java7 {
-		return false
-	}
-	for in := range instructions(code.Bytecode, 0, len(code.Bytecode)) {
-		if in.Op == classfile.Jsr {
-			return true
-		}
-	}
-	return false
+	return f.Major < classfile.Java7 && uses(code, classfile.Jsr)
 }
 
 // Origins maps each bci of rewritten code to that of the instruction it came from. Nil maps every bci to itself.

@@ -106,7 +106,7 @@ type Builder struct {
 
 // Build fills b.Func with the graph of a method. It leaves handles on t, which must last until the code is installed.
 func (b *Builder) Build(t *vm.Thread, r Request) error {
-	if body := r.Method.Body(); body.Err != nil || !describable(body) {
+	if !compilable(r.Method.Body()) {
 		return ErrTooLarge
 	}
 	b.t, b.vm, b.cautious, b.request, b.level = t, t.VM, false, r, r.Level
@@ -119,8 +119,10 @@ func (b *Builder) Build(t *vm.Thread, r Request) error {
 	return nil
 }
 
-func describable(body *vm.Body) bool {
-	return body.MaxLocals+body.MaxStack < int(code.FirstObjectSlot) && len(body.Bytecode) <= classfile.MaxCodeLength
+// compilable reports whether deoptimisation can describe a frame of this code, and its monitors need no checks.
+func compilable(body *vm.Body) bool {
+	return body.Err == nil && !body.UnpairedMonitors &&
+		body.MaxLocals+body.MaxStack < int(code.FirstObjectSlot) && len(body.Bytecode) <= classfile.MaxCodeLength
 }
 
 // NotOverridden returns the methods that the latest graph assumes not to be overridden.

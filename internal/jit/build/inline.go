@@ -95,7 +95,7 @@ func (b *Builder) judge(m *vm.Method, args []ssa.ID) Verdict {
 		return Forbidden
 	case m.Class.State() < vm.Linked:
 		return NeverRun
-	case m.Body().Err != nil || !describable(m.Body()):
+	case !compilable(m.Body()):
 		return TooBig
 	}
 	depth, recursion := 0, 0

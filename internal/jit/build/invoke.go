@@ -1,6 +1,7 @@
 package build
 
 import (
+	"cmp"
 	"slices"
 	"unsafe"
 
@@ -33,12 +34,9 @@ func (b *Builder) invoke() {
 	case call.Site == 0 && !b.ensureInitialized(m.Class):
 		return
 	}
-	if call.Implements != nil {
-		b.guard(b.typeTest(args[0], ssa.Is, call.Implements))
-	}
 	var result ssa.ID
-	if call.Dispatch == vm.Virtual || call.Dispatch == vm.Interface {
-		result = b.dispatch(m, args)
+	if call.Dispatch == vm.Virtual || call.Dispatch == vm.Interface || call.Implements != nil {
+		result = b.dispatch(m, call.Implements, args)
 	} else {
 		result = b.callExactly(m, args)
 	}
@@ -56,12 +54,19 @@ func (b *Builder) selectFor(m *vm.Method, class *vm.Class) *vm.Method {
 	return selected
 }
 
-// dispatch calls whichever method the receiver, which is not null, selects for m.
-func (b *Builder) dispatch(m *vm.Method, args []ssa.ID) ssa.ID {
+// dispatch calls whichever method the receiver, which is not null, selects for m. The receiver must have the interface
+// named, if there is one; a path that has found its class needs no other test of that.
+func (b *Builder) dispatch(m *vm.Method, named *vm.Class, args []ssa.ID) ssa.ID {
+	class, exact := b.knownClass(args[0])
+	if named != nil && (m.IsFinal() || class != nil && class.IsSubtypeOf(m.Class)) {
+		if b.guard(b.typeTest(args[0], ssa.Is, named)); !b.reachable() {
+			return ssa.None
+		}
+		named = nil
+	}
 	if m.IsFinal() {
 		return b.callExactly(m, args)
 	}
-	class, exact := b.knownClass(args[0])
 	if exact {
 		if target := b.selectFor(m, class); target != nil {
 			return b.callExactly(target, args)
@@ -70,12 +75,17 @@ func (b *Builder) dispatch(m *vm.Method, args []ssa.ID) ssa.ID {
 		return b.callExactly(target, args)
 	}
 	if class == nil || !class.IsSubtypeOf(m.Class) {
-		class = m.Class
+		class = cmp.Or(named, m.Class)
 	}
 
 	var results []edge
 	if !exact {
 		if results = b.dispatchLikely(m, class, args); !b.reachable() {
+			return b.join(results)
+		}
+	}
+	if named != nil {
+		if b.guard(b.typeTest(args[0], ssa.Is, named)); !b.reachable() {
 			return b.join(results)
 		}
 	}
@@ -208,7 +218,7 @@ func (b *Builder) link(linker *vm.Method, args []ssa.ID) ssa.ID {
 	if ref := b.objectOf(member); ref != 0 {
 		target := b.vm.MemberTarget(ref)
 		if b.keep(target.Class); b.accepts(target, args, linker) && dispatches {
-			return b.dispatch(target, args)
+			return b.dispatch(target, nil, args)
 		} else if b.accepts(target, args, linker) {
 			return b.callExactly(target, args)
 		}
