@@ -4,33 +4,47 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"github.com/bromo-vm/bromo/internal/classfile"
 )
 
 func isHexDigit(c byte) bool { return isDigit(c) || c|0x20-'a' < 6 }
 
-// digits passes a run of digits and underscores, and reports whether there was any.
-func (s *scanner) digits(hex bool) bool {
-	start := s.at
-	for c := s.peek(0); isDigit(c) || c == '_' || hex && isHexDigit(c); c = s.peek(0) {
-		s.at++
+// digits passes a run of digits and underscores in the number that begins at start, and reports whether there was any.
+func (s *scanner) digits(start int, hex bool) bool {
+	first := s.at
+	for {
+		if c := s.peek(0); isDigit(c) || c == '_' || hex && isHexDigit(c) {
+			s.at++
+		} else if size := s.foreignDigit(s.at); size > 0 {
+			s.errorf(start+1, "illegal non-ASCII digit")
+			s.at += size
+		} else {
+			break
+		}
 	}
-	if s.at == start {
+	if s.at == first {
 		return false
 	}
-	if s.text[start] == '_' {
-		s.errorf(start, "illegal underscore")
+	if s.text[first] == '_' {
+		s.errorf(first, "illegal underscore")
 	} else if s.text[s.at-1] == '_' {
 		s.errorf(s.at-1, "illegal underscore")
 	}
 	return true
 }
 
+// foreignDigit returns the size of the digit of another script at an offset, or 0.
+func (s *scanner) foreignDigit(at int) int {
+	if r, size := utf8.DecodeRuneInString(s.text[min(at, len(s.text)):]); size > 1 && unicode.IsDigit(r) {
+		return size
+	}
+	return 0
+}
+
 // number scans an integer or floating-point literal (JLS 3.10.1, 3.10.2). The parser checks its range.
 func (s *scanner) number() (Kind, string) {
-	start := s.at
+	start, errors := s.at, s.errors
 	fail := func(message string) (Kind, string) {
+		_ = s.accept('l') || s.accept('L')
 		s.errorf(start, "%s", message)
 		return Error, ""
 	}
@@ -41,10 +55,10 @@ func (s *scanner) number() (Kind, string) {
 		s.at += 2
 		exponent = 'p'
 	}
-	some := s.digits(hex)
+	some := s.digits(start, hex)
 	fraction := !binary && s.accept('.')
 	if fraction {
-		some = s.digits(hex) || some
+		some = s.digits(start, hex) || some
 	}
 	scaled := !binary && s.peek(0)|0x20 == exponent
 	switch {
@@ -55,13 +69,16 @@ func (s *scanner) number() (Kind, string) {
 	case scaled:
 		s.at++
 		_ = s.accept('+') || s.accept('-')
-		if !s.digits(false) {
+		if !s.digits(start, false) {
 			return fail("malformed floating-point literal")
 		}
 	case hex && fraction:
 		return fail("malformed floating-point literal")
 	}
 	text := strings.ReplaceAll(s.text[start:s.at], "_", "")
+	if s.errors > errors {
+		text = "0"
+	}
 	var kind Kind
 	switch suffix := s.peek(0) | 0x20; {
 	case suffix == 'f' && !binary:
@@ -80,60 +97,78 @@ func (s *scanner) number() (Kind, string) {
 }
 
 // quoted passes characters up to a closing quote or the end of the line, and checks the escapes among them.
-func (s *scanner) quoted(quote string, multiline bool) (raw string, closed, valid bool) {
+func (s *scanner) quoted(quote string, multiline bool) (raw string, closed bool) {
 	start := s.at
-	valid = true
 	for s.at < len(s.text) {
 		switch c := s.text[s.at]; {
 		case c == quote[0] && strings.HasPrefix(s.text[s.at:], quote):
 			s.at += len(quote)
-			return s.text[start : s.at-len(quote)], true, valid
+			return s.text[start : s.at-len(quote)], true
 		case (c == '\n' || c == '\r') && !multiline:
-			return s.text[start:s.at], false, valid
+			return s.text[start:s.at], false
 		case c == '\\':
+			s.escape(multiline)
+		default:
 			s.at++
-			if c := s.peek(0); strings.IndexByte(`btnfrs"'\01234567`, c) < 0 && (!multiline || c != '\n' && c != '\r') {
-				s.errorf(s.at, "illegal escape character")
-				valid = false
-				continue
-			}
 		}
-		s.at++
 	}
-	return s.text[start:], false, valid
+	return s.text[start:], false
 }
 
-// charLiteral scans a character literal (JLS 3.10.4).
-func (s *scanner) charLiteral() (Kind, string) {
-	start := s.at
+// escape passes an escape sequence (JLS 3.10.7).
+func (s *scanner) escape(multiline bool) {
 	s.at++
-	raw, closed, valid := s.quoted("'", false)
-	value := ""
-	if valid {
-		value = unescape(raw)
-	}
-	switch units := len(classfile.ToUTF16(value)); {
-	case !valid:
-	case raw == "" && closed:
-		s.errorf(start, "empty character literal")
-	case raw == "":
-		s.errorf(start, "illegal line end in character literal")
-	case closed && units == 1:
-		return CharLit, value
-	case closed && units == 2 && utf8.RuneCountInString(raw) == 1:
-		s.errorf(start, "character literal contains more than one UTF-16 code unit")
+	switch c := s.peek(0); {
+	case c-'0' < 8:
+		s.at++
+		for n := 1; s.peek(0)-'0' < 8 && (n == 1 || n == 2 && c <= '3'); n++ {
+			s.at++
+		}
+	case strings.IndexByte(`btnfrs"'\`, c) >= 0, multiline && (c == '\n' || c == '\r'):
+		s.at++
 	default:
-		// Like javac, give up after one character, so that 'ab' is reported at both quotes.
-		s.errorf(start, "unclosed character literal")
-		_, size := utf8.DecodeRuneInString(raw)
-		s.at = start + 1 + size
+		s.errorf(s.at, "illegal escape character")
 	}
-	return Error, ""
+}
+
+// charLiteral scans a character literal (JLS 3.10.4). Like javac, it gives up after one character, so that 'ab' is
+// reported at both quotes.
+func (s *scanner) charLiteral() (Kind, string) {
+	start, errors := s.at, s.errors
+	if s.at++; s.accept('\'') {
+		s.errorf(start, "empty character literal")
+		return Error, ""
+	}
+	switch r, size := utf8.DecodeRuneInString(s.text[s.at:]); {
+	case r == '\n' || r == '\r':
+		s.errorf(start, "illegal line end in character literal")
+		s.at++
+		return Error, ""
+	case r == '\\':
+		s.escape(false)
+	case r > 0xFFFF:
+		s.errorf(start, "character literal contains more than one UTF-16 code unit")
+		s.at += size
+	case s.surrogate() != 0:
+		s.at += surrogateSize
+	default:
+		s.at += size
+	}
+	raw := s.text[start+1 : s.at]
+	if s.errors > errors {
+		s.quoted("'", false)
+		return Error, ""
+	}
+	if !s.accept('\'') {
+		s.errorf(start, "unclosed character literal")
+		return Error, ""
+	}
+	return CharLit, unescape(raw)
 }
 
 // stringLiteral scans a string literal or a text block (JLS 3.10.5, 3.10.6).
 func (s *scanner) stringLiteral() (Kind, string) {
-	start := s.at
+	start, errors := s.at, s.errors
 	quote, what := `"`, "string literal"
 	block := strings.HasPrefix(s.text[start:], `"""`)
 	if block {
@@ -147,11 +182,14 @@ func (s *scanner) stringLiteral() (Kind, string) {
 			return Error, ""
 		}
 	}
-	raw, closed, valid := s.quoted(quote, block)
+	raw, closed := s.quoted(quote, block)
 	if !closed {
 		s.errorf(start, "unclosed %s", what)
+		if block { // what follows its first line is more likely code
+			s.at = lineEnd(s.text, s.at-len(raw))
+		}
 	}
-	if !closed || !valid {
+	if s.errors > errors {
 		return Error, ""
 	}
 	if block {

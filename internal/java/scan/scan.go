@@ -17,6 +17,7 @@ type scanner struct {
 	shifts []shift
 	at     int
 	diags  *diag.List
+	errors int
 }
 
 // Tokens appends the tokens of diags.Source to buffer. The last one is EOF.
@@ -38,6 +39,7 @@ func Tokens(diags *diag.List, buffer []Token) []Token {
 }
 
 func (s *scanner) errorf(at int, format string, args ...any) {
+	s.errors++
 	s.diags.Errorf(s.original(at), format, args...)
 }
 
@@ -122,8 +124,12 @@ func (s *scanner) token() (Kind, string) {
 	switch c := s.text[s.at]; {
 	case isLetter(c):
 		return s.word()
-	case isDigit(c), c == '.' && isDigit(s.peek(1)):
+	case isDigit(c), c == '.' && (isDigit(s.peek(1)) || s.foreignDigit(s.at+1) > 0):
 		return s.number()
+	case c == '.' && s.peek(1) == '.' && s.peek(2) != '.':
+		s.errorf(s.at+1, "illegal '.'")
+		s.at += 2
+		return Error, ""
 	case c == '"':
 		return s.stringLiteral()
 	case c == '\'':
@@ -141,9 +147,13 @@ func (s *scanner) token() (Kind, string) {
 	switch {
 	case startsName(r):
 		return s.word()
-	case r == 0x1A && s.at+1 == len(s.text): // JLS 3.5
-		s.at++
+	case r == 0x1A: // JLS 3.5 allows it only at the very end, but javac stops reading at any
 		return EOF, ""
+	case unicode.IsDigit(r):
+		return s.number()
+	case s.surrogate() != 0:
+		s.errorf(s.at, `illegal character: '\u%04x'`, s.surrogate())
+		size = surrogateSize
 	case r > ' ' && r < 0x7F:
 		s.errorf(s.at, "illegal character: '%c'", r)
 	default:
@@ -159,9 +169,9 @@ func isDigit(c byte) bool  { return c-'0' < 10 }
 // startsName is Character.isJavaIdentifierStart.
 func startsName(r rune) bool { return unicode.In(r, unicode.L, unicode.Nl, unicode.Sc, unicode.Pc) }
 
-// ignorable is Character.isIdentifierIgnorable, but for the control-Z that may end a file.
+// ignorable is Character.isIdentifierIgnorable.
 func ignorable(r rune) bool {
-	return r <= 8 || 0x0E <= r && r <= 0x1B && r != 0x1A || 0x7F <= r && r <= 0x9F || r > 0x9F && unicode.Is(unicode.Cf, r)
+	return r <= 8 || 0x0E <= r && r <= 0x1B || 0x7F <= r && r <= 0x9F || r > 0x9F && unicode.Is(unicode.Cf, r)
 }
 
 // word scans an identifier or a keyword (JLS 3.8).

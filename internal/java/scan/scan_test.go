@@ -16,7 +16,7 @@ func TestTokens(t *testing.T) {
 		"// a\rb /* c */ d\x1a":        "b@5 d@15",
 		"/** x\n * @deprecated */ a b": "!a@24 b@26",
 		"/** see @deprecated */ a":     "a@23",
-		"1_ #":                         "1@0 <error>@3",
+		"1_ #":                         "0@0 <error>@3",
 	} {
 		tokens := Tokens(diag.NewList(diag.NewSource("T.java", text)), nil)
 		var got []string

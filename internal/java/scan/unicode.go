@@ -108,3 +108,13 @@ func modified(text string) string {
 	}
 	return string(append(out, text[copied:]...))
 }
+
+const surrogateSize = 3
+
+// surrogate returns the surrogate without a partner that comes next, or 0.
+func (s *scanner) surrogate() uint16 {
+	if s.peek(0) != 0xED || s.peek(1) < 0xA0 || s.peek(2) == 0 {
+		return 0
+	}
+	return classfile.ToUTF16(s.text[s.at : s.at+surrogateSize])[0]
+}

@@ -156,7 +156,7 @@ type MethodDecl struct {
 	TypeParams []*TypeParam
 	Result     Expr // nil for a constructor
 	Name       string
-	Receiver   *VarDecl // an explicit `this` parameter
+	Receiver   *VarDecl // an explicit parameter named "this" or "Outer.this"
 	Params     []*VarDecl
 	Throws     []Expr
 	Body       *Block

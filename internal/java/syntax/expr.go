@@ -104,7 +104,9 @@ type NewArray struct {
 	Header
 	Elem Expr
 	Dims []Expr
-	Init *ArrayInit
+	// Annotations has those before each of Dims, or before the first brackets if there is an Init.
+	Annotations [][]*Annotation
+	Init        *ArrayInit
 }
 
 // ArrayInit is `{a, b}` (JLS 10.6).

@@ -84,7 +84,7 @@ func (p *parser) skipTypeArguments(i int) int {
 			} else if depth < 0 {
 				return noMatch
 			}
-		case scan.Ident, scan.Dot, scan.Comma, scan.Question, scan.Extends, scan.Super, scan.LBracket, scan.RBracket:
+		case scan.Ident, scan.Dot, scan.Comma, scan.Question, scan.And, scan.Extends, scan.Super, scan.LBracket, scan.RBracket:
 		default:
 			if primitiveKind(kind) == 0 {
 				return noMatch
@@ -119,17 +119,41 @@ func (p *parser) bracketsAt(i int) bool {
 	return p.kind(i) == scan.LBracket && p.kind(i+1) == scan.RBracket
 }
 
-// atVariable tests for a local variable declaration. A type that cannot be an expression counts even without a name.
+// atVariable tests for a local variable declaration with a sound type.
 func (p *parser) atVariable() bool {
-	if p.at(scan.Final) || p.at(scan.At) {
-		return true
+	return p.at(scan.Final) || p.at(scan.At) || isName(p.kind(p.skipType(p.index)))
+}
+
+// atOnlyType tests for what, at the start of a statement, is taken for a type whatever follows it.
+func (p *parser) atOnlyType() bool {
+	end := p.index + 1
+	for p.kind(end) == scan.Dot && p.kind(end+1) == scan.Ident {
+		end += 2
 	}
-	end := p.skipType(p.index)
-	if end == noMatch {
-		return primitiveKind(p.tok.Kind) != 0
+	generic := p.at(scan.Ident) && (p.kind(end) == scan.Lt || p.bracketsAt(end))
+	if !generic && (primitiveKind(p.tok.Kind) == 0 || p.at(scan.Void)) {
+		return false
 	}
-	after := p.kind(end)
-	return isName(after) || p.kind(end-1) != scan.Ident && after != scan.Dot && after != scan.ColonColon
+	after := p.kind(p.skipType(p.index))
+	return after != scan.Dot && after != scan.ColonColon
+}
+
+// atMethodOrField tests for the start of a member of a compact compilation unit.
+func (p *parser) atMethodOrField() bool {
+	start := p.index
+	if p.at(scan.Lt) {
+		start = p.skipTypeArguments(start)
+	}
+	end := p.skipType(start)
+	if p.kind(end) != scan.Ident {
+		return p.kind(end) == scan.LParen && end == start+1 && p.kind(start) == scan.Ident
+	}
+	switch p.kind(end + 1) {
+	case scan.Assign, scan.Semi, scan.Comma, scan.LBracket:
+		return start == p.index && !p.at(scan.Void)
+	default:
+		return p.kind(end+1) == scan.LParen
+	}
 }
 
 func (p *parser) atPattern() bool {
@@ -143,8 +167,10 @@ func (p *parser) atPattern() bool {
 // atLambda is asked at an opening parenthesis.
 func (p *parser) atLambda() bool {
 	switch first, second := p.peek(1), p.peek(2); {
-	case first == scan.RParen || first == scan.Final || isName(first) && second == scan.Comma:
+	case first == scan.RParen || first == scan.Final:
 		return true
+	case isName(first) && second == scan.Comma:
+		return !p.atCast()
 	case isName(first) && second == scan.RParen:
 		return p.peek(3) == scan.Arrow && !p.inLabel
 	}
@@ -155,7 +181,7 @@ func (p *parser) atLambda() bool {
 // atCast is asked at an opening parenthesis (JLS 15.16).
 func (p *parser) atCast() bool {
 	end := p.skipType(p.index + 1)
-	for p.kind(end) == scan.And {
+	for p.kind(end) == scan.And || p.kind(end) == scan.Comma {
 		end = p.skipType(end + 1)
 	}
 	if p.kind(end) != scan.RParen {
@@ -186,13 +212,29 @@ func (p *parser) atYield() bool {
 	switch next := p.peek(1); next {
 	case scan.Inc, scan.Dec:
 		return p.peek(2) != scan.Semi
-	case scan.Assign, scan.Dot, scan.LBracket, scan.Colon, scan.ColonColon, scan.Arrow:
-		return false
 	case scan.LParen:
-		return p.peek(2) != scan.RParen || p.peek(3) == scan.Arrow
+		return p.kind(p.skipParens(p.index+1)) == scan.Arrow || p.peek(2) != scan.RParen && !p.hasComma(p.index+1)
+	case scan.Plus, scan.Minus, scan.Not, scan.Tilde, scan.New, scan.Switch, scan.This, scan.Super, scan.Semi:
+		return true
 	default:
-		return next < scan.PlusAssign
+		return isName(next) || isLiteral(next) || primitiveKind(next) != 0
 	}
+}
+
+// hasComma reports whether the parentheses that open at token i hold a list.
+func (p *parser) hasComma(i int) bool {
+	inTypeArgs := false
+	for i++; p.kind(i) != scan.RParen && p.kind(i) != scan.EOF; i++ {
+		switch kind := p.kind(i); {
+		case kind == scan.LParen:
+			i = p.skipParens(i) - 1
+		case kind == scan.Lt || kind == scan.Gt:
+			inTypeArgs = kind == scan.Lt
+		case kind == scan.Comma && !inTypeArgs:
+			return true
+		}
+	}
+	return false
 }
 
 // contextualModifier recognises `sealed` and `non-sealed`, and says how many tokens they take.

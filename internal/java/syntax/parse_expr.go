@@ -108,7 +108,11 @@ func (p *parser) unary() Expr {
 	case p.at(scan.LParen) && p.atCast():
 		return p.cast()
 	}
-	return p.postfix(p.primary())
+	x := p.primary()
+	if _, bad := x.(*Bad); bad {
+		return x
+	}
+	return p.postfix(x)
 }
 
 func (p *parser) cast() Expr {
@@ -128,12 +132,13 @@ func (p *parser) primary() Expr {
 	switch kind := p.tok.Kind; {
 	case isName(kind):
 		if p.peek(1) == scan.LParen && p.atWord("yield") {
-			p.errorf(start, "invalid use of a restricted identifier 'yield', yield method must be qualified")
+			p.errorf(start, "invalid use of a restricted identifier 'yield'\n"+
+				"  (to invoke a method called yield, qualify the yield with a receiver or type name)")
 		}
 		if p.peek(1) == scan.LParen || !p.atTypeOperand() {
 			return p.invocation(p.ident(), nil)
 		}
-		return p.anyType()
+		return p.typeOperand()
 	case isLiteral(kind):
 		return p.literal(start, "")
 	case kind == scan.LParen:
@@ -149,35 +154,67 @@ func (p *parser) primary() Expr {
 		return &SwitchExpr{p.header(start, start), selector, cases}
 	case kind == scan.Lt:
 		typeArgs := p.typeArguments()
-		if (p.at(scan.This) || p.at(scan.Super)) && p.peek(1) == scan.LParen {
+		if p.at(scan.This) || p.at(scan.Super) {
 			return p.thisOrSuper(start, start, nil, typeArgs)
 		}
+		start = p.tok.Pos
 	case kind == scan.Void && p.peek(1) != scan.Dot:
-	case primitiveKind(kind) != 0, kind == scan.At && p.atTypeOperand():
-		t := p.anyType()
-		if !p.at(scan.ColonColon) && (!p.at(scan.Dot) || p.peek(1) != scan.Class) {
-			p.syntaxError(p.tok.Pos, "'.class' expected")
-			if p.at(scan.Ident) {
-				p.next()
-			}
+		p.next()
+	case primitiveKind(kind) != 0:
+		return p.typeOperand()
+	case kind == scan.At && p.kind(p.skipType(p.index)) == scan.ColonColon:
+		return p.anyType()
+	case kind == scan.At && p.peek(1) != scan.Interface:
+		p.annotations()
+		switch x := p.unary().(type) {
+		case *ClassLit:
+			p.errorf(p.tok.Pos, annotatedClassLiteral)
+			return x
+		case *Select:
+			start = p.tok.Pos
 		}
-		return t
 	}
-	return p.bad("illegal start of expression")
+	return p.bad(start, "illegal start of expression")
 }
 
-// atTypeOperand tests for a type that is more than a name, before `::` or `.class`.
-func (p *parser) atTypeOperand() bool {
-	end := p.skipType(p.index)
-	if p.kind(end) != scan.ColonColon {
-		return p.kind(end) == scan.Dot && p.kind(end-1) == scan.RBracket
-	}
-	for i := p.index; i < end; i++ {
-		if p.kind(i) != scan.Ident && p.kind(i) != scan.Dot {
-			return true
+const annotatedClassLiteral = "no annotations are allowed in the type of a class literal"
+
+// typeOperand parses a type that only `::` or `.class` may follow.
+func (p *parser) typeOperand() Expr {
+	t := p.brackets(p.elementType())
+	switch {
+	case p.at(scan.ColonColon):
+	case !p.at(scan.Dot):
+		p.syntaxError(p.tok.Pos, "'.class' expected")
+	case p.peek(1) != scan.Class:
+		p.next()
+		if p.expected(scan.Class); isName(p.tok.Kind) {
+			p.next()
 		}
+	default:
+		Inspect(t, func(n Node) bool {
+			if _, ok := n.(*Annotation); ok {
+				p.errorf(p.tok.Pos, annotatedClassLiteral)
+			}
+			return true
+		})
 	}
-	return false
+	return t
+}
+
+// atTypeOperand tests for a type that is more than a name, where an expression is wanted.
+func (p *parser) atTypeOperand() bool {
+	end := p.index + 1
+	for p.kind(end) == scan.Dot && p.kind(end+1) == scan.Ident {
+		end += 2
+	}
+	switch p.kind(end) {
+	case scan.Lt, scan.Dot:
+		typeEnd := p.skipType(p.index)
+		return typeEnd > end && p.kind(typeEnd) == scan.ColonColon
+	default:
+		return p.bracketsAt(end)
+	}
 }
 
 func (p *parser) parenthesized() Expr {
@@ -192,21 +229,20 @@ func (p *parser) parenthesized() Expr {
 func (p *parser) thisOrSuper(start, caret Pos, qualifier Expr, typeArgs []Expr) Expr {
 	super := p.at(scan.Super)
 	keyword := p.take()
-	if p.at(scan.LParen) && (super || qualifier == nil) {
+	if p.at(scan.LParen) && (super || qualifier == nil) || typeArgs != nil || qualifier != nil && QualifiedName(qualifier) == "" {
 		pos := p.tok.Pos
 		args := p.arguments()
 		return &ConstructorCall{p.header(start, pos), super, keyword, qualifier, typeArgs, args}
 	}
-	if qualifier != nil && QualifiedName(qualifier) == "" {
-		p.errorf(keyword, "<identifier> expected")
-	}
 	if !super {
 		return &This{p.header(start, caret), qualifier}
 	}
+	x := &Super{p.header(start, caret), qualifier}
 	if !p.at(scan.Dot) && !p.at(scan.ColonColon) {
 		p.expected(scan.Dot)
+		return p.invocation(p.selection(x, p.tok.Pos), nil)
 	}
-	return &Super{p.header(start, caret), qualifier}
+	return x
 }
 
 // invocation makes name a call if arguments follow, as they must after type arguments.
@@ -221,7 +257,7 @@ func (p *parser) invocation(name Expr, typeArgs []Expr) Expr {
 
 func (p *parser) arguments() (args []Expr) {
 	if !p.got(scan.LParen) {
-		p.expected(scan.LParen)
+		p.syntaxError(p.tok.Pos, "'(' expected")
 		return nil
 	}
 	if !p.at(scan.RParen) {
@@ -250,53 +286,77 @@ func (p *parser) postfix(x Expr) Expr {
 			}
 			ref.Header = p.header(start, start)
 			x = ref
-		case p.got(scan.Inc):
-			x = &Unary{p.header(start, pos), PostInc, x}
-		case p.got(scan.Dec):
-			x = &Unary{p.header(start, pos), PostDec, x}
+		case p.at(scan.At) && p.peek(1) != scan.Interface && !p.lost():
+			p.annotations()
+			return p.bad(pos, "illegal start of expression")
 		default:
-			return x
+			return p.increments(x)
 		}
 	}
+}
+
+func (p *parser) increments(x Expr) Expr {
+	for ; p.at(scan.Inc) || p.at(scan.Dec); p.link() {
+		op := PostInc + Op(p.tok.Kind-scan.Inc)
+		pos := p.take()
+		x = &Unary{p.header(x.Head().Start, pos), op, x}
+	}
+	return x
 }
 
 func (p *parser) afterDot(x Expr, dot Pos) Expr {
 	start := x.Head().Start
 	typeArgs := p.typeArguments()
 	switch {
-	case p.at(scan.Super), typeArgs == nil && p.at(scan.This):
+	case p.at(scan.Super), typeArgs == nil && p.at(scan.This) && QualifiedName(x) != "":
 		return p.thisOrSuper(start, dot, x, typeArgs)
 	case typeArgs == nil && p.at(scan.New):
 		return p.creator(x)
-	case typeArgs == nil && p.got(scan.Class):
+	case typeArgs == nil && p.at(scan.Class):
+		if !isType(x) {
+			p.expected(scan.Ident)
+		}
+		p.next()
 		return &ClassLit{p.header(start, dot), x}
 	}
 	return p.invocation(p.selection(x, dot), typeArgs)
+}
+
+// isType reports whether what was parsed as an expression has the form of a type.
+func isType(x Expr) bool {
+	switch x.(type) {
+	case *Primitive, *ArrayType, *AnnotatedType, *TypeApply, *Bad:
+		return true
+	}
+	return QualifiedName(x) != ""
 }
 
 // creator parses a class instance or array creation (JLS 15.9, 15.10.1).
 func (p *parser) creator(outer Expr) Expr {
 	pos := p.take()
 	n := &New{Outer: outer, TypeArgs: p.typeArguments()}
-	if next := p.kind(p.skipAnnotations(p.index)); !isName(next) && primitiveKind(next) == 0 {
-		p.expected(scan.Ident)
-		return &Bad{p.header(pos, pos)}
+	if kind := p.kind(p.skipAnnotations(p.index)); outer == nil && primitiveKind(kind) != 0 && kind != scan.Void && n.TypeArgs == nil {
+		return p.arrayCreator(pos, p.elementType())
 	}
 	p.inCreator = true
-	n.Type = p.elementType()
+	if outer == nil {
+		n.Type = p.classType(true)
+	} else if n.Type = p.annotated(p.annotations(), p.ident()); p.at(scan.Lt) {
+		at, args := p.pos(), p.typeArguments()
+		n.Type = &TypeApply{p.header(n.Type.Head().Start, at), n.Type, args}
+	}
 	p.inCreator = false
-	_, primitive := n.Type.(*Primitive)
 	switch {
 	case outer == nil && (p.at(scan.LBracket) || p.at(scan.At)):
+		if n.TypeArgs != nil {
+			p.report(n.TypeArgs[0].Head().Pos, "cannot create array with type arguments")
+		}
 		return p.arrayCreator(pos, n.Type)
-	case primitive:
-		p.expected(scan.LBracket)
-	case !p.at(scan.LParen):
-		p.syntaxError(p.tok.Pos, "'(' or '[' expected")
-	default:
-		n.Args = p.arguments()
-		n.Body = p.anonymousBody()
+	case outer == nil && !p.at(scan.LParen):
+		return p.bad(p.tok.Pos, "'(' or '[' expected")
 	}
+	n.Args = p.arguments()
+	n.Body = p.anonymousBody()
 	n.Header = p.header(pos, pos)
 	if outer != nil {
 		n.Start = outer.Head().Start
@@ -316,34 +376,31 @@ func (p *parser) anonymousBody() *ClassDecl {
 }
 
 func (p *parser) arrayCreator(pos Pos, elem Expr) Expr {
-	if generic, ok := elem.(*TypeApply); ok && generic.Args == nil {
-		p.errorf(generic.Pos, "cannot create array with '<>'")
-	}
-	mark := p.exprs.mark()
-	for p.kind(p.skipAnnotations(p.index)) == scan.LBracket && !p.bracketsAt(p.index) {
-		p.annotations()
-		p.next()
+	array, mark := &NewArray{}, p.exprs.mark()
+	for first := true; first || (p.at(scan.LBracket) || p.at(scan.At)) && !p.bracketsAt(p.index); first = false {
+		array.Annotations = append(array.Annotations, p.annotations())
+		if p.want(scan.LBracket); first && p.got(scan.RBracket) {
+			break
+		}
 		p.exprs.add(p.expression())
 		p.want(scan.RBracket)
 	}
-	array := &NewArray{Dims: p.exprs.since(mark)}
-	if array.Dims == nil {
-		p.annotations()
-		p.want(scan.LBracket)
-		p.want(scan.RBracket)
-	}
-	array.Elem = p.brackets(elem)
-	if p.at(scan.LBrace) {
-		if array.Dims != nil {
-			p.errorf(p.tok.Pos, "array creation with both dimension expression and initialization is illegal")
+	array.Dims, array.Elem = p.exprs.since(mark), p.brackets(elem)
+	if brace := p.tok.Pos; p.at(scan.LBrace) {
+		if array.Init = p.arrayInit(p.initializer, unclosedInit); array.Dims != nil {
+			return p.bad(brace, "array creation with both dimension expression and initialization is illegal")
 		}
-		array.Init = p.arrayInit(p.initializer)
 	} else if array.Dims == nil {
-		p.syntaxError(p.tok.Pos, "array dimension missing")
+		return p.bad(brace, "array dimension missing")
+	}
+	if generic, ok := elem.(*TypeApply); ok && generic.Args == nil {
+		p.report(generic.Pos, "cannot create array with '<>'")
 	}
 	array.Header = p.header(pos, pos)
 	return array
 }
+
+const unclosedInit = "'}' expected"
 
 // initializer parses a variable's initializer (JLS 8.3).
 func (p *parser) initializer() Expr {
@@ -352,15 +409,17 @@ func (p *parser) initializer() Expr {
 	}
 	p.enter()
 	defer p.leave()
-	return p.arrayInit(p.initializer)
+	return p.arrayInit(p.initializer, unclosedInit)
 }
 
-func (p *parser) arrayInit(element func() Expr) *ArrayInit {
+func (p *parser) arrayInit(element func() Expr, unclosed string) *ArrayInit {
 	pos, mark := p.take(), p.exprs.mark()
 	for more := !p.got(scan.Comma); more && !p.at(scan.RBrace); more = p.got(scan.Comma) {
 		p.exprs.add(element())
 	}
-	p.want(scan.RBrace)
+	if !p.got(scan.RBrace) {
+		p.missing(unclosed)
+	}
 	return &ArrayInit{p.header(pos, pos), p.exprs.since(mark)}
 }
 
@@ -374,11 +433,13 @@ func (p *parser) lambda() Expr {
 		for more := !p.at(scan.RParen); more; more = p.got(scan.Comma) {
 			l.Params = append(l.Params, p.lambdaParameter())
 		}
-		p.want(scan.RParen)
+		if !p.got(scan.RParen) {
+			p.expected(scan.Comma, scan.RParen, scan.LBracket)
+		}
 	}
 	for _, param := range l.Params {
 		if first := l.Params[0]; param.Var != first.Var || (param.Type == nil) != (first.Type == nil) {
-			p.errorf(start, "invalid lambda parameter declaration\n  (cannot mix 'var', implicitly-typed and explicitly-typed parameters)")
+			p.report(start, "invalid lambda parameter declaration\n  (cannot mix 'var', implicitly-typed and explicitly-typed parameters)")
 		}
 	}
 	arrow := p.tok.Pos

@@ -12,16 +12,18 @@ import (
 func (p *parser) file() *File {
 	f := &File{Source: p.diags.Source}
 	top := &ClassDecl{Implicit: true, Name: strings.TrimSuffix(filepath.Base(f.Source.Name), ".java")}
-	for !p.at(scan.EOF) {
+	p.packageDecl(f)
+	p.imports(f)
+	for first := true; !p.at(scan.EOF); first = false {
 		if start := p.index; !p.got(scan.Semi) {
-			p.topLevel(f, top)
-			p.recover(start, resumesClasses)
+			p.topLevel(f, top, first)
+			p.resume(start, 0)
 		}
 	}
 	for _, member := range top.Members {
 		class, ok := member.(*ClassDecl)
 		if !ok {
-			p.makeCompact(f, top, member.Head().Pos)
+			p.makeCompact(f, top)
 			break
 		}
 		f.Classes = append(f.Classes, class)
@@ -31,33 +33,68 @@ func (p *parser) file() *File {
 	return f
 }
 
-func (p *parser) makeCompact(f *File, top *ClassDecl, pos Pos) {
+func (p *parser) makeCompact(f *File, top *ClassDecl) {
 	if f.Package != nil {
-		p.diags.Errorf(f.Package.Pos, "compact source file should not have package declaration")
+		p.errorf(f.Package.Pos, "compact source file should not have package declaration")
 	}
-	top.Header, top.NamePos = p.header(top.Members[0].Head().Start, pos), pos
+	pos := top.Members[0].Head().Start
+	top.Header, top.NamePos = p.header(pos, pos), pos
 	f.Classes = []*ClassDecl{top}
 }
 
-func (p *parser) topLevel(f *File, top *ClassDecl) {
-	start, first := p.tok.Pos, p.index == 0
-	if p.at(scan.Import) && top.Members == nil && f.Module == nil {
-		f.Imports = append(f.Imports, p.importDecl())
+// packageDecl parses the package declaration, if there is one (JLS 7.4).
+func (p *parser) packageDecl(f *File) {
+	if p.kind(p.skipAnnotations(p.index)) != scan.Package {
 		return
 	}
+	start, annotations := p.pos(), p.annotations()
+	pos := p.take()
+	name := p.qualifiedName()
+	p.want(scan.Semi)
+	f.Package, p.hasPackage = &PackageDecl{p.header(start, pos), annotations, name}, true
+}
+
+func (p *parser) imports(f *File) {
+	for {
+		if p.lost() {
+			p.skip(atImport)
+		}
+		pos := p.tok.Pos
+		for p.got(scan.Semi) {
+		}
+		if !p.at(scan.Import) {
+			return
+		}
+		if pos != p.tok.Pos {
+			p.report(pos, "extraneous semicolon")
+		}
+		f.Imports = append(f.Imports, p.importDecl())
+	}
+}
+
+func (p *parser) topLevel(f *File, top *ClassDecl, first bool) {
+	start := p.tok.Pos
 	mods := p.modifiers()
-	switch after := p.skipType(p.index); {
-	case first && p.at(scan.Package) && mods.Flags&^Deprecated == 0:
-		pos := p.take()
-		name := p.qualifiedName()
-		p.want(scan.Semi)
-		f.Package = &PackageDecl{p.header(start, pos), mods.Annotations, name}
-	case top.Members == nil && f.Module == nil && p.atModule():
+	switch {
+	case first && p.atModule():
 		f.Module = p.module(start, mods)
-	case p.atClass(), p.at(scan.Lt), isName(p.kind(after)), p.at(scan.Ident) && p.peek(1) == scan.LParen:
-		p.member(top, start, func() Modifiers { return mods })
+	case p.atClass(), startsStatement(p.tok.Kind), p.atMethodOrField():
+		p.member(top, start, mods)
 	default:
-		p.syntaxError(p.tok.Pos, "class, interface, annotation type, enum, record, method or field expected")
+		p.notAClass()
+	}
+}
+
+func (p *parser) notAClass() {
+	pos := p.tok.Pos
+	if isName(p.tok.Kind) {
+		p.name()
+		p.lostUntil = p.tok.Pos
+	}
+	if p.hasPackage {
+		p.syntaxError(pos, "class, interface, enum, or record expected")
+	} else {
+		p.syntaxError(pos, "class, interface, annotation type, enum, record, method or field expected")
 	}
 }
 

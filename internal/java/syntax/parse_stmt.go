@@ -6,9 +6,9 @@ func (p *parser) block() *Block {
 	start := p.tok.Pos
 	p.want(scan.LBrace)
 	stmts := p.statements()
-	for p.at(scan.Case) || p.at(scan.Default) {
+	if p.at(scan.Case) || p.at(scan.Default) {
 		p.syntaxError(p.tok.Pos, "orphaned "+p.tok.Kind.String())
-		p.caseGroup(false)
+		p.caseGroups(false)
 	}
 	p.want(scan.RBrace)
 	return &Block{p.header(start, start), stmts}
@@ -18,47 +18,65 @@ func endsStatements(kind scan.Kind) bool {
 	return kind == scan.RBrace || kind == scan.Case || kind == scan.Default || kind == scan.EOF
 }
 
-func resumesStatements(kind scan.Kind) bool {
-	switch kind {
-	case scan.If, scan.Else, scan.For, scan.While, scan.Do, scan.Try, scan.Catch, scan.Finally, scan.Switch, scan.Case,
-		scan.Return, scan.Throw, scan.Break, scan.Continue, scan.Assert, scan.This, scan.Super, scan.New:
-		return true
-	}
-	return resumesMembers(kind)
-}
-
 func (p *parser) statements() []Stmt {
-	mark := p.stmts.mark()
+	mark, resumed := p.stmts.mark(), noMatch
 	for !endsStatements(p.tok.Kind) {
-		start := p.index
-		if p.blockStatement(); p.index == start && modifierFlags[p.tok.Kind] != 0 {
+		if p.blockStatement(); p.index == resumed {
 			break // most likely a member, after a missing brace
 		}
-		p.recover(start, resumesStatements)
+		if p.lost() {
+			p.skip(atMember | atName | atStatement)
+			resumed = p.index
+		}
 	}
 	return p.stmts.since(mark)
 }
 
 // blockStatement adds to the open list, because one declaration can make several nodes (JLS 14.2).
 func (p *parser) blockStatement() {
+	p.enter()
+	defer p.leave()
 	start := p.tok.Pos
 	p.links = 0
 	sealing, _ := p.contextualModifier()
 	switch kind := p.tok.Kind; {
 	case kind == scan.Final, kind == scan.At, kind == scan.Abstract, kind == scan.Strictfp, sealing != 0, p.atClass():
-		mods := p.modifiers()
-		if p.atClass() {
+		switch mods := p.modifiers(); {
+		case p.atClass():
 			p.stmts.add(p.class(start, mods))
-			return
+		case kind == scan.Final || kind == scan.At:
+			p.localVariables(start, mods, p.anyType())
+			p.want(scan.Semi)
+		default:
+			p.notAClass()
+			p.stmts.add(&Empty{p.header(start, start)})
 		}
-		p.localVariables(start, mods)
-		p.want(scan.Semi)
-	case !p.atYield() && p.atVariable():
-		p.localVariables(start, Modifiers{})
-		p.want(scan.Semi)
+	case kind == scan.LBrace:
+		p.stmts.add(p.block())
 	default:
-		p.stmts.add(p.simpleStatement())
+		if s := p.keywordStatement(); s != nil {
+			*s.Head() = p.header(start, start)
+			p.stmts.add(s)
+		} else if x, declares := p.typeOrExpression(); declares {
+			p.localVariables(start, Modifiers{}, x)
+			p.want(scan.Semi)
+		} else {
+			s := p.expressionStatement(x)
+			p.want(scan.Semi)
+			s.End = max(s.End, p.prevEnd)
+			p.stmts.add(s)
+		}
 	}
+}
+
+// typeOrExpression parses the start of what is a variable declaration or an expression, and says if it is the former.
+func (p *parser) typeOrExpression() (x Expr, declares bool) {
+	if !p.at(scan.Void) && p.atVariable() || p.atOnlyType() {
+		x = p.anyType()
+	} else {
+		x = p.expression()
+	}
+	return x, isName(p.tok.Kind) && isType(x)
 }
 
 // statement parses the body of another statement, where a declaration is an error.
@@ -80,20 +98,15 @@ func (p *parser) statement() Stmt {
 	return s
 }
 
-func (p *parser) localVariables(start Pos, mods Modifiers) {
-	t := p.anyType()
-	if !isName(p.tok.Kind) && t.Head().Start == start {
-		p.errorf(t.Head().Pos, "not a statement")
-		p.stmts.add(&Empty{p.header(start, start)})
-		return
-	}
+func (p *parser) localVariables(start Pos, mods Modifiers, t Expr) {
+	p.refuseRestricted(t, "var")
 	for n := 0; n == 0 || p.got(scan.Comma); n++ {
-		v := p.declarator(start, mods, t, p.localName)
+		v := p.declarator(start, p.pos(), mods, t, p.localName())
 		p.allowVar(v)
 		if v.Var && n > 0 {
 			p.errorf(v.Pos, "'var' is not allowed in a compound declaration")
 		} else if v.Name == "_" && v.Init == nil && !p.at(scan.Colon) {
-			p.expected(scan.Assign)
+			p.syntaxError(p.tok.Pos, "= expected")
 		}
 		p.stmts.add(v)
 	}
@@ -101,34 +114,12 @@ func (p *parser) localVariables(start Pos, mods Modifiers) {
 
 // allowVar turns the type `var` into the flag (JLS 14.4).
 func (p *parser) allowVar(v *VarDecl) {
-	elem := v.Type
-	for array, ok := elem.(*ArrayType); ok; array, ok = elem.(*ArrayType) {
-		elem = array.Elem
-	}
-	if name, ok := elem.(*Ident); ok && name.Name == "var" {
-		if elem != v.Type {
+	if name, ok := innermost(v.Type).(*Ident); ok && name.Name == "var" {
+		if name != v.Type {
 			p.errorf(v.Pos, "'var' is not allowed as an element type of an array")
 		}
 		v.Type, v.Var = nil, true
 	}
-}
-
-func (p *parser) simpleStatement() Stmt {
-	p.enter()
-	defer p.leave()
-	start := p.tok.Pos
-	if p.at(scan.LBrace) {
-		return p.block()
-	}
-	s := p.keywordStatement()
-	if s == nil {
-		x := p.expressionStatement()
-		p.want(scan.Semi)
-		x.End = max(x.End, p.prevEnd)
-		return x
-	}
-	*s.Head() = p.header(start, start)
-	return s
 }
 
 // keywordStatement parses any statement but a block or an expression, and leaves the header to its caller.
@@ -185,14 +176,14 @@ func (p *parser) keywordStatement() Stmt {
 		}
 		return p.terminated(s)
 	case p.got(scan.Else):
-		p.errorf(pos, "'else' without 'if'")
 		p.statement()
+		p.syntaxError(pos, "'else' without 'if'")
 	case p.got(scan.Finally):
-		p.errorf(pos, "'finally' without 'try'")
 		p.statement()
+		p.syntaxError(pos, "'finally' without 'try'")
 	case p.at(scan.Catch):
-		p.errorf(pos, "'catch' without 'try'")
 		p.catchClause()
+		p.syntaxError(pos, "'catch' without 'try'")
 	default:
 		return nil
 	}
@@ -211,11 +202,10 @@ func (p *parser) optionalLabel() string {
 	return ""
 }
 
-// expressionStatement parses a statement expression, without its semicolon (JLS 14.8).
-func (p *parser) expressionStatement() *ExprStmt {
-	x := p.expression()
-	if !IsStatementExpr(x) && !p.at(scan.EOF) {
-		p.diags.Errorf(x.Head().Pos, "not a statement")
+// expressionStatement makes a statement of an expression (JLS 14.8).
+func (p *parser) expressionStatement(x Expr) *ExprStmt {
+	if !IsStatementExpr(x) {
+		p.errorf(x.Head().Pos, "not a statement")
 	}
 	return &ExprStmt{p.header(x.Head().Start, x.Head().Pos), x}
 }
@@ -231,34 +221,49 @@ func IsStatementExpr(x Expr) bool {
 	return false
 }
 
-func (p *parser) expressionStatements(end scan.Kind) []Stmt {
-	mark := p.stmts.mark()
-	for more := !p.at(end); more; more = p.got(scan.Comma) {
-		p.stmts.add(p.expressionStatement())
+// expressionStatements adds a list that begins with x to the open one.
+func (p *parser) expressionStatements(x Expr) {
+	for p.stmts.add(p.expressionStatement(x)); p.got(scan.Comma); {
+		p.stmts.add(p.expressionStatement(p.expression()))
+	}
+}
+
+func (p *parser) forInit() []Stmt {
+	start, mark := p.tok.Pos, p.stmts.mark()
+	if p.at(scan.Final) || p.at(scan.At) {
+		p.localVariables(start, p.variableModifiers(), p.anyType())
+	} else if !p.at(scan.Semi) {
+		switch x, declares := p.typeOrExpression(); {
+		case declares:
+			p.localVariables(start, Modifiers{}, x)
+		case isType(x) && p.at(scan.Colon):
+			p.errorf(start, "bad initializer for for-loop")
+			p.stmts.add(p.variable(start, start, Modifiers{}, x, "<error>"))
+		default:
+			p.expressionStatements(x)
+		}
 	}
 	return p.stmts.since(mark)
 }
 
 func (p *parser) forStatement() Stmt {
 	p.want(scan.LParen)
-	s := &For{}
-	if start, mark := p.tok.Pos, p.stmts.mark(); p.atVariable() {
-		p.localVariables(start, p.variableModifiers())
-		s.Init = p.stmts.since(mark)
-		if v, ok := s.Init[0].(*VarDecl); ok && len(s.Init) == 1 && v.Init == nil && p.got(scan.Colon) {
+	s := &For{Init: p.forInit()}
+	if len(s.Init) == 1 {
+		if v, ok := s.Init[0].(*VarDecl); ok && v.Init == nil && p.got(scan.Colon) {
 			x := p.expression()
 			p.want(scan.RParen)
 			return &ForEach{Var: v, X: x, Body: p.statement()}
 		}
-	} else {
-		s.Init = p.expressionStatements(scan.Semi)
 	}
-	p.want(scan.Semi)
-	if !p.at(scan.Semi) {
+	if p.want(scan.Semi); !p.at(scan.Semi) {
 		s.Cond = p.expression()
 	}
-	p.want(scan.Semi)
-	s.Update = p.expressionStatements(scan.RParen)
+	if p.want(scan.Semi); !p.at(scan.RParen) {
+		mark := p.stmts.mark()
+		p.expressionStatements(p.expression())
+		s.Update = p.stmts.since(mark)
+	}
 	p.want(scan.RParen)
 	s.Body = p.statement()
 	return s
@@ -286,15 +291,20 @@ func (p *parser) tryStatement(pos Pos) Stmt {
 
 // resource parses one resource of a try statement (JLS 14.20.3).
 func (p *parser) resource() Node {
-	if start := p.tok.Pos; p.atVariable() {
-		v := p.declarator(start, p.variableModifiers(), p.anyType(), p.localName)
-		p.allowVar(v)
-		if v.Init == nil {
-			p.expected(scan.Assign)
+	start, mods := p.tok.Pos, Modifiers{}
+	x, declares := Expr(nil), p.at(scan.Final) || p.at(scan.At)
+	if declares {
+		mods, x = p.variableModifiers(), p.anyType()
+	} else {
+		x, declares = p.typeOrExpression()
+	}
+	if declares {
+		v := p.declarator(start, p.pos(), mods, x, p.localName())
+		if p.allowVar(v); v.Init == nil {
+			p.syntaxError(p.tok.Pos, "= expected")
 		}
 		return v
 	}
-	x := p.expression()
 	switch x.(type) {
 	case *Ident, *Select, *This:
 	default:
@@ -322,17 +332,21 @@ func (p *parser) catchType() Expr {
 }
 
 // cases parses a switch block (JLS 14.11.1).
-func (p *parser) cases(inExpression bool) (cases []*Case) {
+func (p *parser) cases(inExpression bool) []*Case {
 	p.want(scan.LBrace)
+	cases := p.caseGroups(inExpression)
+	p.want(scan.RBrace)
+	return cases
+}
+
+func (p *parser) caseGroups(inExpression bool) (cases []*Case) {
 	for !p.at(scan.RBrace) && !p.at(scan.EOF) {
 		if p.at(scan.Case) || p.at(scan.Default) {
 			cases = append(cases, p.caseGroup(inExpression))
 		} else {
-			p.syntaxError(p.tok.Pos, "case, default, or '}' expected")
-			p.next()
+			p.syntaxError(p.take(), "case, default, or '}' expected")
 		}
 	}
-	p.want(scan.RBrace)
 	return cases
 }
 
@@ -371,7 +385,7 @@ func (p *parser) caseLabels(c *Case) {
 		case p.atPattern():
 			c.Labels, patterns = append(c.Labels, p.topPattern()), true
 		default:
-			c.Labels = append(c.Labels, p.conditional())
+			c.Labels = append(c.Labels, p.assignment())
 		}
 	}
 	if pos := p.tok.Pos; p.gotWord("when") {

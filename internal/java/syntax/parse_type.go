@@ -25,30 +25,78 @@ func (p *parser) typeName() string {
 
 // typ parses a type (JLS 4).
 func (p *parser) typ() Expr {
-	if p.atWord("var") && p.peek(1) != scan.Dot {
-		p.errorf(p.tok.Pos, "'var' is not allowed here")
-	} else if p.at(scan.Void) {
-		p.errorf(p.tok.Pos, "'void' type not allowed here")
-	}
-	return p.anyType()
+	t := p.anyType()
+	p.refuseRestricted(t, "")
+	return t
 }
 
-// anyType also lets `var` and `void` through.
-func (p *parser) anyType() Expr { return p.brackets(p.elementType()) }
+// refuseRestricted reports a type that is a restricted name other than the allowed one.
+func (p *parser) refuseRestricted(t Expr, allowed string) {
+	if name, ok := innermost(t).(*Ident); ok && name.Name != allowed && restricted(name.Name) != 0 {
+		p.syntaxError(t.Head().Pos, "'"+name.Name+"' is not allowed here")
+	}
+}
+
+func innermost(t Expr) Expr {
+	for {
+		switch outer := t.(type) {
+		case *ArrayType:
+			t = outer.Elem
+		case *AnnotatedType:
+			t = outer.Type
+		default:
+			return t
+		}
+	}
+}
+
+// anyType also lets `var` through.
+func (p *parser) anyType() Expr {
+	t := p.elementType()
+	if void, ok := t.(*Primitive); ok && void.Kind == 'V' {
+		return t
+	} else if _, bad := t.(*Bad); bad {
+		return t
+	}
+	for t = p.brackets(t); p.at(scan.Dot); p.link() { // an expression, where a type is wanted
+		if t = p.selection(t, p.take()); p.lost() {
+			p.got(scan.Class)
+		}
+	}
+	if p.at(scan.At) && p.kind(p.skipAnnotations(p.index)) != scan.Ellipsis {
+		pos := p.tok.Pos
+		p.annotations()
+		return p.bad(pos, "illegal start of type")
+	}
+	return t
+}
 
 // elementType parses a type up to its brackets.
 func (p *parser) elementType() Expr {
-	annotations := p.annotations()
-	if kind := primitiveKind(p.tok.Kind); kind != 0 {
-		pos := p.take()
-		return p.annotated(annotations, &Primitive{p.header(pos, pos), kind})
+	switch kind := p.kind(p.skipAnnotations(p.index)); {
+	case primitiveKind(kind) != 0:
+		return p.annotated(p.annotations(), p.primitive())
+	case isName(kind):
+		return p.classType(true)
 	}
-	if !isName(p.tok.Kind) {
-		return p.bad("illegal start of type")
+	if p.annotations(); p.at(scan.Lt) {
+		p.syntaxError(p.tok.Pos, "illegal start of type")
+		p.typeArguments()
 	}
-	t := p.annotated(annotations, p.ident())
-	for {
-		if p.at(scan.Lt) {
+	return p.bad(p.tok.Pos, "illegal start of type")
+}
+
+func (p *parser) primitive() Expr {
+	kind := primitiveKind(p.tok.Kind)
+	pos := p.take()
+	return &Primitive{p.header(pos, pos), kind}
+}
+
+// classType parses a name that may have annotations and, if generic is set, type arguments.
+func (p *parser) classType(generic bool) Expr {
+	t := p.annotated(p.annotations(), p.ident())
+	for ; ; p.link() {
+		if generic && p.at(scan.Lt) {
 			pos := p.tok.Pos
 			args := p.typeArguments()
 			t = &TypeApply{p.header(t.Head().Start, pos), t, args}
@@ -57,8 +105,7 @@ func (p *parser) elementType() Expr {
 			return t
 		}
 		dot := p.take()
-		annotations := p.annotations()
-		t = p.annotated(annotations, p.selection(t, dot))
+		t = p.annotated(p.annotations(), p.selection(t, dot))
 	}
 }
 
@@ -102,22 +149,27 @@ func (p *parser) typeArguments() (args []Expr) {
 
 // closeAngle consumes a `>`, splitting it from a longer operator if need be (JLS 3.5).
 func (p *parser) closeAngle() {
+	rest := *p.tok
 	switch p.tok.Kind {
 	case scan.Gt:
 		p.next()
 		return
 	case scan.Shr:
-		p.tok.Kind = scan.Gt
+		rest.Kind = scan.Gt
 	case scan.Ushr:
-		p.tok.Kind = scan.Shr
+		rest.Kind = scan.Shr
 	case scan.Ge:
-		p.tok.Kind = scan.Assign
+		rest.Kind = scan.Assign
+	case scan.ShrAssign:
+		rest.Kind = scan.Ge
+	case scan.UshrAssign:
+		rest.Kind = scan.ShrAssign
 	default:
-		p.expected(scan.Gt, scan.Comma)
+		p.syntaxError(p.tok.Pos, "> or ',' expected")
 		return
 	}
-	p.tok.Pos++
-	p.prevEnd = p.tok.Pos
+	rest.Pos++
+	p.rest, p.tok, p.prevEnd = rest, &p.rest, rest.Pos
 }
 
 func (p *parser) typeArgument() Expr {
@@ -129,6 +181,9 @@ func (p *parser) typeArgument() Expr {
 	w := &Wildcard{Super: p.at(scan.Super)}
 	if p.got(scan.Extends) || p.got(scan.Super) {
 		w.Bound = p.typ()
+	} else if isName(p.tok.Kind) {
+		p.name()
+		p.report(pos, ">, extends, or super expected")
 	}
 	w.Header = p.header(pos, pos)
 	return p.annotated(annotations, w)
@@ -147,7 +202,7 @@ func (p *parser) typeParameters() (params []*TypeParam) {
 		param.Header = p.header(pos, pos)
 		params = append(params, param)
 	}
-	p.closeAngle()
+	p.want(scan.Gt)
 	return params
 }
 
@@ -165,11 +220,9 @@ func (p *parser) annotation() *Annotation {
 	if p.got(scan.LParen) {
 		for more := !p.at(scan.RParen); more; more = p.got(scan.Comma) {
 			start, arg := p.tok.Pos, &ElementValue{Name: "value"}
-			if p.at(scan.Ident) && p.peek(1) == scan.Assign {
+			if isName(p.tok.Kind) && p.peek(1) == scan.Assign {
 				arg.Name = p.name()
 				p.next()
-			} else if a.Args != nil {
-				p.errorf(start, "annotation values must be of the form 'name=value'")
 			}
 			arg.Value = p.elementValue()
 			arg.Header = p.header(start, start)
@@ -188,7 +241,7 @@ func (p *parser) elementValue() Expr {
 	case scan.At:
 		return p.annotation()
 	case scan.LBrace:
-		return p.arrayInit(p.elementValue)
+		return p.arrayInit(p.elementValue, "annotation is missing element value")
 	}
 	return p.conditional()
 }
@@ -210,6 +263,11 @@ func (p *parser) pattern() Pattern {
 		return &TypePattern{p.header(start, start), v}
 	}
 	record := &RecordPattern{Type: t}
+	if mods.Annotations != nil {
+		p.errorf(mods.Annotations[0].Pos, "annotations not allowed on record patterns")
+	} else if mods.Flags&Final != 0 {
+		p.errorf(start, "modifier final not allowed here")
+	}
 	for more := !p.at(scan.RParen); more; more = p.got(scan.Comma) {
 		record.Components = append(record.Components, p.pattern())
 	}

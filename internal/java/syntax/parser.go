@@ -1,8 +1,6 @@
 package syntax
 
 import (
-	"fmt"
-
 	"github.com/bromo-vm/bromo/internal/java/diag"
 	"github.com/bromo-vm/bromo/internal/java/scan"
 )
@@ -25,28 +23,31 @@ func (r *Parser) Parse(diags *diag.List) *File {
 		r.tokens = make([]scan.Token, 0, len(diags.Source.Text)/8)
 	}
 	r.tokens = scan.Tokens(diags, r.tokens[:0])
-	p := parser{tokens: r.tokens, diags: diags, index: -1, lostAt: -1, quietUntil: NoPos}
+	p := parser{tokens: r.tokens, diags: diags, index: -1, lostUntil: NoPos, quietUntil: NoPos}
 	p.next()
 	return p.file()
 }
 
 // parser descends recursively and never backtracks: where the grammar is ambiguous it looks ahead (lookahead.go).
-// After an error it pretends that what was missing was there, and says nothing more until it has moved on.
 type parser struct {
 	tokens  []scan.Token
 	index   int
 	tok     *scan.Token
 	prevEnd Pos
+	rest    scan.Token // what is left of an operator whose first `>` closed type arguments
 
 	diags      *diag.List
-	quietUntil Pos // errors up to here would only repeat the last one
-	lostAt     int // the index of the token at which the last error left the parser
+	quietUntil Pos  // errors up to here would only repeat the last one
+	lostUntil  Pos  // how far the last error reaches
+	guessing   bool // this is a trial, whose errors are dropped
+	abandoned  bool
 
-	lastID    NodeID
-	depth     int
-	links     int
-	inLabel   bool // an arrow ends a case label, and starts no lambda
-	inCreator bool // type arguments may be a diamond
+	lastID     NodeID
+	depth      int
+	links      int
+	inLabel    bool // an arrow ends a case label, and starts no lambda
+	inCreator  bool // type arguments may be a diamond
+	hasPackage bool
 
 	idents   slab[Ident]
 	selects  slab[Select]
@@ -105,9 +106,11 @@ func (p *parser) next() {
 	p.index++
 	p.tok = &p.tokens[p.index]
 	if p.tok.Kind == scan.Error {
-		p.quietUntil = max(p.quietUntil, p.tok.End)
+		p.quietUntil = max(p.quietUntil, p.tok.Pos)
 	}
 }
+
+func (p *parser) pos() Pos { return p.tok.Pos }
 
 // take consumes a token and returns its position.
 func (p *parser) take() Pos {
@@ -137,58 +140,6 @@ func (p *parser) want(kind scan.Kind) {
 	}
 }
 
-// expected reports a missing token just after the previous one, where it should have been.
-func (p *parser) expected(kinds ...scan.Kind) {
-	names := make([]any, len(kinds))
-	for i, kind := range kinds {
-		names[i] = kind.String()
-		switch kind {
-		case scan.Dot, scan.Comma, scan.Semi, scan.LParen, scan.RParen, scan.LBracket, scan.RBracket, scan.LBrace, scan.RBrace:
-			names[i] = "'" + kind.String() + "'"
-		}
-	}
-	format := [...]string{1: "%s expected", 2: "%s or %s expected", 3: "%s, %s, or %s expected"}[len(kinds)]
-	p.syntaxError(p.prevEnd, fmt.Sprintf(format, names...))
-}
-
-// syntaxError reports that the parser has lost its way.
-func (p *parser) syntaxError(pos Pos, message string) {
-	if pos > p.quietUntil {
-		if p.at(scan.EOF) {
-			pos, message = p.tokens[max(p.index-1, 0)].Pos, "reached end of file while parsing"
-			p.quietUntil = p.tok.End
-		}
-		p.diags.Errorf(pos, "%s", message)
-	}
-	p.quietUntil = max(p.quietUntil, pos)
-	p.lostAt = p.index
-}
-
-// errorf reports a construct that parsed but is not allowed.
-func (p *parser) errorf(pos Pos, format string, args ...any) {
-	if pos > p.quietUntil {
-		p.diags.Errorf(pos, format, args...)
-	}
-}
-
-func (p *parser) bad(message string) Expr {
-	p.syntaxError(p.tok.Pos, message)
-	return &Bad{p.header(p.tok.Pos, p.tok.Pos)}
-}
-
-// recover runs after each element of a list that began at token start. If the element ended in an error, it skips
-// to a token that resumes accepts, or past a semicolon. It always makes progress.
-func (p *parser) recover(start int, resumes func(scan.Kind) bool) {
-	if p.index == start {
-		p.next()
-	} else if p.lostAt != p.index {
-		return
-	}
-	for !p.at(scan.EOF) && !resumes(p.tok.Kind) && !p.got(scan.Semi) {
-		p.next()
-	}
-}
-
 // enter counts a level of nesting.
 func (p *parser) enter() {
 	if p.depth++; p.depth > MaxNesting {
@@ -208,7 +159,7 @@ func (p *parser) abandon(format string, limit int) {
 	p.errorf(p.tok.Pos, format, limit)
 	p.index = len(p.tokens) - 1
 	p.tok = &p.tokens[p.index]
-	p.quietUntil = p.tok.End
+	p.abandoned = true
 }
 
 func (p *parser) leave() { p.depth-- }
@@ -237,7 +188,10 @@ func (p *parser) name() string {
 
 // localName parses the name of a variable that may be unnamed (JLS 6.1).
 func (p *parser) localName() string {
-	if p.got(scan.Underscore) {
+	if pos := p.tok.Pos; p.got(scan.Underscore) {
+		if p.at(scan.LBracket) {
+			p.errorf(pos, "the underscore keyword '_' is not allowed to be followed by brackets")
+		}
 		return "_"
 	}
 	return p.name()

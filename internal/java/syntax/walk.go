@@ -107,6 +107,9 @@ func (v visitor) node(n Node) {
 		optional(v, n.Body)
 	case *NewArray:
 		v.node(n.Elem)
+		for _, list := range n.Annotations {
+			each(v, list)
+		}
 		each(v, n.Dims)
 		optional(v, n.Init)
 	case *ArrayInit:
