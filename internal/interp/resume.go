@@ -53,6 +53,9 @@ func (x *activation) loop(in instruction) error {
 	bci := x.BCI(m, x.frame())
 	x.frame().PC = program{t.Space, m.Code}.entryAt(m, bci) // the plain program is the same here, but slower
 	t.ReportLoops(m)
+	if err := t.CheckStop(); err != nil {
+		return err
+	}
 	if t.VM.Compiler == nil || in.a() != 0 || !t.VM.Compiler.HotLoop(t, m, bci) {
 		return x.next(nil)
 	}

@@ -192,6 +192,9 @@ func (x *activation) call(m *vm.Method, in instruction) (err error) {
 		}
 		if m.CallBudget <= 0 {
 			t.ReportCalls(m)
+			if err := t.CheckStop(); err != nil {
+				return err
+			}
 		}
 		if !m.IsCompiled() {
 			m.CallBudget--

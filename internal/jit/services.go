@@ -84,7 +84,11 @@ func (x *thread) prologue() heap.Addr {
 	if method := x.c.codeOf(x.VM.Method(vm.MethodID(x.c.callee(x.run())))); method != nil {
 		size = uintptr(method.FrameSize)
 	}
-	if err := x.EnsureStack(size); err != nil {
+	err := x.EnsureStack(size)
+	if err == nil {
+		err = x.CheckStop()
+	}
+	if err != nil {
 		x.run().Errand = abi.Bridge // the arguments are dead
 		return x.throw(err)
 	}
@@ -109,6 +113,9 @@ func (x *thread) serveSite() heap.Addr {
 	case code.Poll:
 		x.Poll()
 		x.ForceStack(0) // the frame itself may be what reaches below the limit
+		if err := x.CheckStop(); err != nil {
+			return x.throw(err)
+		}
 		return x.c.stubs.Resume
 	case code.Lock:
 		if err := x.Lock(heap.Ref(operand(0))); err != nil {

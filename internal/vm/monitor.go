@@ -227,8 +227,8 @@ func (t *Thread) Wait(obj heap.Ref, timeout time.Duration) error {
 	if !t.HoldsLock(obj) {
 		return notOwner()
 	}
-	if t.takeInterrupt() {
-		return &Exception{Class: InterruptedException}
+	if err := t.interruption(""); err != nil {
+		return err
 	}
 	m, err := t.inflate(obj)
 	if err != nil {
@@ -249,10 +249,7 @@ func (t *Thread) Wait(obj heap.Ref, timeout time.Duration) error {
 		return nil
 	}
 	m.waiters = slices.DeleteFunc(m.waiters, func(w *waiter) bool { return w == self })
-	if t.takeInterrupt() {
-		return &Exception{Class: InterruptedException}
-	}
-	return nil
+	return t.interruption("")
 }
 
 // Notify is Object.notify, or notifyAll. Objects do not move.

@@ -83,16 +83,16 @@ func (t *Thread) takeInterrupt() bool {
 // Sleep is Thread.sleep, for a duration that is not negative.
 func (t *Thread) Sleep(duration time.Duration) error {
 	if duration > 0 {
-		t.await(statusSleeping, duration, func() bool { return false })
+		t.await(statusSleeping, duration, func() bool { return t.stop.pending })
 	}
-	if t.takeInterrupt() {
-		return Errorf(InterruptedException, "sleep interrupted")
-	}
-	return nil
+	return t.interruption("sleep interrupted")
 }
 
 // Park is LockSupport.park. A timeout of zero is none, and a negative one has passed already.
-func (t *Thread) Park(timeout time.Duration) {
+func (t *Thread) Park(timeout time.Duration) error {
+	if t.stop.pending && !*t.interrupted() { // the caller has seen the interrupt, and waits on
+		return t.stopWaiting()
+	}
 	select {
 	case <-t.permit:
 	default:
@@ -100,6 +100,7 @@ func (t *Thread) Park(timeout time.Duration) {
 			t.block(statusParked, t.permit, timeout)
 		}
 	}
+	return nil
 }
 
 // Unpark is LockSupport.unpark. Any goroutine may call it.

@@ -59,6 +59,8 @@ type Thread struct {
 
 	awaited *monitor // the one that this thread is blocked on
 
+	stop stopRequest
+
 	permit chan struct{} // for park
 	wakeup chan struct{} // for sleep and wait
 }

@@ -141,8 +141,7 @@ func park(t *vm.Thread, a vm.Args) (vm.Value, error) {
 			timeout = -1
 		}
 	}
-	t.Park(timeout)
-	return 0, nil
+	return 0, t.Park(timeout)
 }
 
 func unpark(t *vm.Thread, a vm.Args) (vm.Value, error) {
