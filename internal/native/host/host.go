@@ -10,6 +10,7 @@ import (
 	"errors"
 	"os"
 	"strings"
+	"sync"
 
 	"golang.org/x/sys/unix"
 )
@@ -21,6 +22,7 @@ type Host struct {
 	mappings    mappings
 	mounts      Mounts
 	descriptors descriptors
+	pollables   sync.Map // descriptor to *Pollable
 	objects     objects
 	signals     signals
 	waiters     waiters
@@ -58,5 +60,5 @@ func (h *Host) Getwd() (string, error) { return unix.Getwd() }
 func (h *Host) Close() error {
 	h.signals.close()
 	h.objects.clear()
-	return errors.Join(h.descriptors.closeAll(), h.mappings.unmapAll())
+	return errors.Join(h.closePollables(), h.descriptors.closeAll(), h.mappings.unmapAll())
 }

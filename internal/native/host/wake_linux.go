@@ -4,6 +4,7 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
+	"time"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -12,34 +13,45 @@ import (
 // wakeSignal breaks a system call. Go's runtime handles it by doing nothing.
 const wakeSignal = unix.Signal(62)
 
-// waiters knows which system thread each waiter's call is blocked on.
+// waiters knows where each waiter is blocked.
 type waiters struct {
-	threads  sync.Map // waiter to *atomic.Int32, which is zero between calls
+	byName   sync.Map // to *waiter
 	prepared sync.Once
+}
+
+// waiter says where a thread is blocked. Its first two fields are zero between calls.
+type waiter struct {
+	thread  atomic.Int32 // of the system, in Wakeable
+	awaited atomic.Pointer[Pollable]
+	resumed time.Time // when its last Await ended
+}
+
+func (all *waiters) named(name uint32) *waiter {
+	found, ok := all.byName.Load(name)
+	if !ok {
+		found, _ = all.byName.LoadOrStore(name, new(waiter))
+	}
+	return found.(*waiter)
 }
 
 // Wakeable runs call, whose system calls fail with EINTR if Wake names this waiter meanwhile.
 func (h *Host) Wakeable(waiter uint32, call func()) {
-	entry, ok := h.waiters.threads.Load(waiter)
-	if !ok {
-		entry, _ = h.waiters.threads.LoadOrStore(waiter, new(atomic.Int32))
-	}
-	thread := entry.(*atomic.Int32)
+	me := h.waiters.named(waiter)
 	runtime.LockOSThread()
-	thread.Store(int32(unix.Gettid()))
+	me.thread.Store(int32(unix.Gettid()))
 	call()
-	thread.Store(0)
+	me.thread.Store(0)
 	runtime.UnlockOSThread()
 }
 
-// Wake breaks the system call that a waiter is blocked in, if any. It misses a call that
+// Wake breaks the Wakeable call or the Await that a waiter is blocked in, if any. It misses one that
 // is just starting, so the caller repeats it or first makes the descriptor unable to block.
 func (h *Host) Wake(waiter uint32) {
-	entry, ok := h.waiters.threads.Load(waiter)
-	if !ok {
-		return
+	target := h.waiters.named(waiter)
+	if p := target.awaited.Swap(nil); p != nil {
+		p.rouse()
 	}
-	if thread := entry.(*atomic.Int32).Load(); thread != 0 {
+	if thread := target.thread.Load(); thread != 0 {
 		h.waiters.prepared.Do(stopRestarting)
 		_ = unix.Tgkill(unix.Getpid(), int(thread), wakeSignal) // a thread that has ended needs no waking
 	}

@@ -23,7 +23,7 @@ func (n natives) inputStream() vm.Natives {
 	return vm.Natives{
 		"initIDs":    posix.Nothing,
 		"open0":      func(t *vm.Thread, a vm.Args) (vm.Value, error) { return 0, n.open(t, a, unix.O_RDONLY) },
-		"read0":      whileOpen(readByte),
+		"read0":      whileOpen(n.readByte),
 		"readBytes":  n.readBytes,
 		"length0":    whileOpen(length),
 		"position0":  whileOpen(position),
@@ -44,7 +44,7 @@ func (n natives) outputStream() vm.Natives {
 			}
 			return 0, n.open(t, a, unix.O_WRONLY|unix.O_CREAT|unix.O_TRUNC)
 		},
-		"write":      whileOpen(writeByte),
+		"write":      whileOpen(n.writeByte),
 		"writeBytes": n.writeBytes,
 	}
 }
@@ -53,9 +53,9 @@ func (n natives) randomAccessFile() vm.Natives {
 	return vm.Natives{
 		"initIDs":        posix.Nothing,
 		"open0":          func(t *vm.Thread, a vm.Args) (vm.Value, error) { return 0, n.open(t, a, openFlags(a.Int(2))) },
-		"read0":          whileOpen(readByte),
+		"read0":          whileOpen(n.readByte),
 		"readBytes0":     n.readBytes,
-		"write0":         whileOpen(writeByte),
+		"write0":         whileOpen(n.writeByte),
 		"writeBytes0":    n.writeBytes,
 		"getFilePointer": whileOpen(position),
 		"seek0":          whileOpen(seek),
@@ -127,24 +127,24 @@ func whileOpen(operation func(t *vm.Thread, fd int, a vm.Args) (int64, error)) v
 	}
 }
 
-func read(t *vm.Thread, fd int, into []byte) (int, error) {
-	return posix.Call(t, func() (int, error) { return unix.Read(fd, into) })
+func (n natives) read(t *vm.Thread, fd int, into []byte) (int, error) {
+	return posix.Persisting(n.host, t, fd, host.Reading, func(bool) (int, error) { return unix.Read(fd, into) })
 }
 
-func write(t *vm.Thread, fd int, from []byte) (int, error) {
-	return posix.Call(t, func() (int, error) { return unix.Write(fd, from) })
+func (n natives) write(t *vm.Thread, fd int, from []byte) (int, error) {
+	return posix.Persisting(n.host, t, fd, host.Writing, func(bool) (int, error) { return unix.Write(fd, from) })
 }
 
-func readByte(t *vm.Thread, fd int, _ vm.Args) (int64, error) {
+func (n natives) readByte(t *vm.Thread, fd int, _ vm.Args) (int64, error) {
 	var b [1]byte
-	if n, err := read(t, fd, b[:]); n <= 0 {
+	if count, err := n.read(t, fd, b[:]); count <= 0 {
 		return posix.EOF, err
 	}
 	return int64(b[0]), nil
 }
 
-func writeByte(t *vm.Thread, fd int, a vm.Args) (int64, error) {
-	_, err := write(t, fd, []byte{byte(a.Int(1))})
+func (n natives) writeByte(t *vm.Thread, fd int, a vm.Args) (int64, error) {
+	_, err := n.write(t, fd, []byte{byte(a.Int(1))})
 	return 0, err
 }
 
@@ -163,7 +163,7 @@ func (n natives) readBytes(t *vm.Thread, a vm.Args) (vm.Value, error) {
 	defer n.buffers.Put(buffer)
 	total := 0
 	for {
-		count, err := read(t, fd, buffer[:min(len(into)-total, len(buffer))])
+		count, err := n.read(t, fd, buffer[:min(len(into)-total, len(buffer))])
 		if count <= 0 && total == 0 {
 			return vm.Int(posix.EOF), posix.IOFailure(err)
 		}
@@ -187,7 +187,7 @@ func (n natives) writeBytes(t *vm.Thread, a vm.Args) (vm.Value, error) {
 		if err != nil {
 			return 0, err
 		}
-		count, err := write(t, fd, buffer[:copy(buffer[:], from[total:])])
+		count, err := n.write(t, fd, buffer[:copy(buffer[:], from[total:])])
 		if err != nil {
 			return 0, posix.IOFailure(err)
 		}

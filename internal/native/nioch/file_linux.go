@@ -27,24 +27,23 @@ func (n natives) transferTo(t *vm.Thread, a vm.Args) (vm.Value, error) {
 	if appending := a.Bool(4); appending { // the kernel refuses
 		return vm.Long(posix.UnsupportedCase), nil
 	}
-	return n.transfer(t, func() (int, error) {
-		copied, err := unix.CopyFileRange(src, &offset, dst, nil, count, 0)
+	return copied(posix.Sending(n.host, t, dst, count, func(sent int, _ bool) (int, error) {
+		n, err := unix.CopyFileRange(src, &offset, dst, nil, count-sent, 0)
 		if posix.CannotCopyRange(err) {
-			return unix.Sendfile(dst, src, &offset, count)
+			return unix.Sendfile(dst, src, &offset, count-sent)
 		}
-		return copied, err
-	})
+		return n, err
+	}))
 }
 
 func (n natives) transferFrom(t *vm.Thread, a vm.Args) (vm.Value, error) {
 	src, dst, offset, count := posix.Descriptor(t, a.Ref(0)), posix.Descriptor(t, a.Ref(1)), a.Long(2), int(a.Long(3))
-	return n.transfer(t, func() (int, error) { return unix.CopyFileRange(src, nil, dst, &offset, count, 0) })
+	return copied(posix.Interruptible(n.host, t, func() (int, error) { return unix.CopyFileRange(src, nil, dst, &offset, count, 0) }))
 }
 
-func (n natives) transfer(t *vm.Thread, call func() (int, error)) (vm.Value, error) {
-	copied, err := posix.Interruptible(n.host, t, call)
+func copied(n int, err error) (vm.Value, error) {
 	if posix.CannotCopyRange(err) {
 		return vm.Long(posix.UnsupportedCase), nil
 	}
-	return posix.Status(copied, err)
+	return posix.Status(n, err)
 }

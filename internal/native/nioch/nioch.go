@@ -38,7 +38,7 @@ func Natives(h *host.Host, class string) vm.Natives {
 		return vm.Natives{
 			"init":      posix.Nothing,
 			"close0":    func(t *vm.Thread, a vm.Args) (vm.Value, error) { return n.close(t, posix.Descriptor(t, a.Ref(0))) },
-			"preClose0": preClose,
+			"preClose0": n.preClose,
 		}
 	case "sun/nio/ch/UnixFileDispatcherImpl":
 		return n.fileDispatcher()
@@ -64,14 +64,14 @@ func (n natives) close(t *vm.Thread, fd int) (vm.Value, error) {
 
 // preClose puts a dead socket in a descriptor's place. Threads that are about to use the
 // number then cannot block, and cannot reach a file that is opened later.
-func preClose(t *vm.Thread, a vm.Args) (vm.Value, error) {
+func (n natives) preClose(t *vm.Thread, a vm.Args) (vm.Value, error) {
 	fd := posix.Descriptor(t, a.Ref(0))
 	return 0, posix.IOFailure(posix.Do(t, func() error {
 		ends, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
 		if err != nil {
 			return err
 		}
-		return errors.Join(unix.Close(ends[1]), posix.Replace(fd, ends[0]), unix.Close(ends[0]))
+		return errors.Join(unix.Close(ends[1]), n.host.Replace(fd, ends[0]), unix.Close(ends[0]))
 	}))
 }
 
@@ -85,7 +85,7 @@ func (n natives) utilities() vm.Natives {
 		"writevMax": posix.Constant(math.MaxInt32),
 		"fdLimit":   descriptorLimit,
 		"makePipe":  n.makePipe,
-		"write1":    writeOne,
+		"write1":    n.writeOne,
 		"drain":     drain,
 		"drain1":    drainOne,
 		"fdVal":     func(t *vm.Thread, a vm.Args) (vm.Value, error) { return vm.Int(posix.Descriptor(t, a.Ref(0))), nil },
@@ -94,7 +94,7 @@ func (n natives) utilities() vm.Natives {
 			return 0, nil
 		},
 		"configureBlocking": func(t *vm.Thread, a vm.Args) (vm.Value, error) {
-			return 0, posix.IOFailure(unix.SetNonblock(posix.Descriptor(t, a.Ref(0)), !a.Bool(1)))
+			return 0, posix.IOFailure(n.host.SetBlocking(posix.Descriptor(t, a.Ref(0)), a.Bool(1)))
 		},
 	}
 }
@@ -107,17 +107,16 @@ func descriptorLimit(*vm.Thread, vm.Args) (vm.Value, error) {
 
 // makePipe returns the reading end in the upper half.
 func (n natives) makePipe(_ *vm.Thread, a vm.Args) (vm.Value, error) {
-	flags := unix.O_NONBLOCK
-	if a.Bool(0) {
-		flags = 0
+	read, write, err := posix.Pipe(n.host)
+	if err == nil {
+		err = errors.Join(n.host.SetBlocking(read, a.Bool(0)), n.host.SetBlocking(write, a.Bool(0)))
 	}
-	read, write, err := posix.Pipe(n.host, flags)
 	return vm.Int(read)<<32 | vm.Int(write), posix.IOFailure(err)
 }
 
-func writeOne(t *vm.Thread, a vm.Args) (vm.Value, error) {
+func (n natives) writeOne(t *vm.Thread, a vm.Args) (vm.Value, error) {
 	fd, b := int(a.Int(0)), []byte{byte(a.Int(1))}
-	return posix.Status(posix.Call(t, func() (int, error) { return unix.Write(fd, b) }))
+	return posix.Status(posix.Awaiting(n.host, t, fd, host.Writing, func(bool) (int, error) { return unix.Write(fd, b) }))
 }
 
 // discard reads and drops up to limit bytes that are waiting, and returns how many there were.

@@ -18,29 +18,17 @@ func Queued(fd int) (int, error) {
 }
 
 // Pipe returns the two ends of a new pipe of the VM.
-func Pipe(h *host.Host, flags int) (read, write int, err error) {
+func Pipe(h *host.Host) (read, write int, err error) {
 	var ends [2]int
-	err = unix.Pipe2(ends[:], flags|unix.O_CLOEXEC)
-	read, _ = h.Adopt(ends[0], err)
-	write, _ = h.Adopt(ends[1], err)
+	err = unix.Pipe2(ends[:], unix.O_NONBLOCK|unix.O_CLOEXEC)
+	read, _ = h.AdoptPollable(ends[0], err)
+	write, _ = h.AdoptPollable(ends[1], err)
 	return read, write, err
 }
 
 // Dup returns a new descriptor of the VM for the same open file.
 func Dup(h *host.Host, fd int) (int, error) {
 	return h.Adopt(unix.FcntlInt(uintptr(fd), unix.F_DUPFD_CLOEXEC, 0))
-}
-
-// Replace makes fd refer to the open file of source.
-func Replace(fd, source int) error { return unix.Dup3(source, fd, unix.O_CLOEXEC) }
-
-// vectored is readv or writev, on count iovec structures in native memory.
-func vectored(fd int, vectors int64, count int32, reading bool) (int, error) {
-	call := uintptr(unix.SYS_WRITEV)
-	if reading {
-		call = unix.SYS_READV
-	}
-	return Result(unix.Syscall(call, uintptr(fd), uintptr(vectors), uintptr(count)))
 }
 
 // Result turns the results of unix.Syscall into the usual ones.

@@ -116,26 +116,3 @@ func Status[T int | int64](n T, err error) (vm.Value, error) {
 	}
 	return vm.Long(n), IOFailure(err)
 }
-
-// Transfers returns the methods read0, readv0, write0 and writev0 of a dispatcher, which
-// result finishes.
-func Transfers(h *host.Host, result func(n int, err error, reading bool) (vm.Value, error)) vm.Natives {
-	method := func(reading bool, call func(fd int, address int64, count int32, reading bool) (int, error)) vm.NativeFunc {
-		return func(t *vm.Thread, a vm.Args) (vm.Value, error) {
-			fd, address, count := Descriptor(t, a.Ref(0)), a.Long(1), a.Int(2)
-			n, err := Interruptible(h, t, func() (int, error) { return call(fd, address, count, reading) })
-			return result(n, err, reading)
-		}
-	}
-	return vm.Natives{
-		"read0": method(true, contiguous), "write0": method(false, contiguous),
-		"readv0": method(true, vectored), "writev0": method(false, vectored),
-	}
-}
-
-func contiguous(fd int, address int64, count int32, reading bool) (int, error) {
-	if reading {
-		return unix.Read(fd, host.Bytes(address, int(count)))
-	}
-	return unix.Write(fd, host.Bytes(address, int(count)))
-}

@@ -60,12 +60,13 @@ func (c *command) connect(h *host.Host, given []int32) (parentEnds, childEnds [3
 	for stream := range c.streams {
 		parent, child := -1, -1
 		if given[stream] == -1 && err == nil {
-			if parent, child, err = posix.Pipe(h, 0); stream == unix.Stdin {
+			if parent, child, err = posix.Pipe(h); stream == unix.Stdin {
 				parent, child = child, parent
 			}
 		}
 		parentEnds[stream], childEnds[stream] = int32(parent), int32(child)
-		c.streams[stream] = uintptr(max(given[stream], int32(child)))
+		inherited := max(int(given[stream]), child)
+		c.streams[stream], err = uintptr(inherited), cmp.Or(err, h.Detach(inherited))
 	}
 	return parentEnds, childEnds, err
 }

@@ -107,7 +107,7 @@ func (a *address) take(call uintptr, fd int, flags uintptr) (int, error) {
 // accept skips the connections that were given up while they waited.
 func (a *address) accept(listener int) (int, error) {
 	for {
-		if fd, err := a.take(unix.SYS_ACCEPT4, listener, unix.SOCK_CLOEXEC); err != unix.ECONNABORTED {
+		if fd, err := a.take(unix.SYS_ACCEPT4, listener, unix.SOCK_NONBLOCK|unix.SOCK_CLOEXEC); err != unix.ECONNABORTED {
 			return fd, err
 		}
 	}

@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/bromo-vm/bromo/internal/native/host"
 	"github.com/bromo-vm/bromo/internal/native/posix"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
@@ -23,7 +24,7 @@ func (n natives) datagramDispatcher() vm.Natives {
 		return posix.Transferred(n, err, reading)
 	})
 	table["dup0"] = func(t *vm.Thread, a vm.Args) (vm.Value, error) {
-		return 0, posix.IOFailure(posix.Replace(posix.Descriptor(t, a.Ref(1)), posix.Descriptor(t, a.Ref(0))))
+		return 0, posix.IOFailure(n.host.Replace(posix.Descriptor(t, a.Ref(1)), posix.Descriptor(t, a.Ref(0))))
 	}
 	return table
 }
@@ -34,12 +35,12 @@ func disconnect(t *vm.Thread, a vm.Args) (vm.Value, error) {
 }
 
 func (n natives) receive(t *vm.Thread, a vm.Args) (vm.Value, error) {
-	fd, data, size := uintptr(posix.Descriptor(t, a.Ref(0))), uintptr(a.Long(1)), uintptr(min(a.Int(2), largestDatagram))
+	fd, data, size := posix.Descriptor(t, a.Ref(0)), uintptr(a.Long(1)), uintptr(min(a.Int(2), largestDatagram))
 	sender, connected := uintptr(a.Long(3)), a.Bool(4)
 	for {
-		count, err := posix.Interruptible(n.host, t, func() (int, error) {
+		count, err := posix.Awaiting(n.host, t, fd, host.Reading, func(bool) (int, error) {
 			room := uint32(unix.SizeofSockaddrInet6)
-			return posix.Result(unix.Syscall6(unix.SYS_RECVFROM, fd, data, size, 0, sender, uintptr(unsafe.Pointer(&room))))
+			return posix.Result(unix.Syscall6(unix.SYS_RECVFROM, uintptr(fd), data, size, 0, sender, uintptr(unsafe.Pointer(&room))))
 		})
 		if err != unix.ECONNREFUSED {
 			return status(count, err)
@@ -51,10 +52,10 @@ func (n natives) receive(t *vm.Thread, a vm.Args) (vm.Value, error) {
 }
 
 func (n natives) send(t *vm.Thread, a vm.Args) (vm.Value, error) {
-	fd, data, size := uintptr(posix.Descriptor(t, a.Ref(0))), uintptr(a.Long(1)), uintptr(min(a.Int(2), largestDatagram))
+	fd, data, size := posix.Descriptor(t, a.Ref(0)), uintptr(a.Long(1)), uintptr(min(a.Int(2), largestDatagram))
 	target, targetSize := uintptr(a.Long(3)), uintptr(a.Int(4))
-	count, err := posix.Interruptible(n.host, t, func() (int, error) {
-		return posix.Result(unix.Syscall6(unix.SYS_SENDTO, fd, data, size, 0, target, targetSize))
+	count, err := posix.Awaiting(n.host, t, fd, host.Writing, func(bool) (int, error) {
+		return posix.Result(unix.Syscall6(unix.SYS_SENDTO, uintptr(fd), data, size, 0, target, targetSize))
 	})
 	if err == unix.ECONNREFUSED {
 		return 0, portUnreachable()

@@ -3,9 +3,11 @@ package sockets
 import (
 	"errors"
 	"math"
+	"time"
 
 	"golang.org/x/sys/unix"
 
+	"github.com/bromo-vm/bromo/internal/native/host"
 	"github.com/bromo-vm/bromo/internal/native/inet"
 	"github.com/bromo-vm/bromo/internal/native/posix"
 	"github.com/bromo-vm/bromo/internal/vm"
@@ -125,24 +127,25 @@ func shutdown(fd int, a vm.Args) (int, error) {
 	return 0, nil
 }
 
-// poll returns the events that occurred: none if time ran out or a signal came.
-func (n natives) poll(t *vm.Thread, fd int, events int16, milliseconds int64) (int16, error) {
-	watched := []unix.PollFd{{Fd: int32(fd), Events: events}}
-	_, err := posix.Interruptible(n.host, t, func() (int, error) { return unix.Poll(watched, int(min(milliseconds, math.MaxInt32))) })
-	if err == unix.EINTR {
-		return 0, nil
+// poll returns the events that occurred: none if time ran out or the library broke the wait.
+func (n natives) poll(t *vm.Thread, fd int, d host.Direction, milliseconds int64) (int16, error) {
+	if milliseconds != 0 {
+		timeout := time.Duration(min(milliseconds, math.MaxInt32)) * time.Millisecond
+		if err := posix.Await(n.host, t, fd, d, timeout); err != nil && err != unix.EAGAIN && err != unix.EINTR {
+			return 0, failure(err)
+		}
 	}
-	return watched[0].Revents, failure(err)
+	return host.Events(fd, d), nil
 }
 
 func (n natives) pollEvents(t *vm.Thread, a vm.Args) (vm.Value, error) {
-	events, err := n.poll(t, posix.Descriptor(t, a.Ref(0)), int16(a.Int(1)), a.Long(2))
+	events, err := n.poll(t, posix.Descriptor(t, a.Ref(0)), host.Direction(a.Int(1)), a.Long(2))
 	return vm.Int(events), err
 }
 
 func (n natives) pollConnect(t *vm.Thread, a vm.Args) (vm.Value, error) {
 	fd := posix.Descriptor(t, a.Ref(0))
-	events, err := n.poll(t, fd, unix.POLLOUT, a.Long(1))
+	events, err := n.poll(t, fd, host.Writing, a.Long(1))
 	if events == 0 {
 		return vm.Bool(false), err
 	}
@@ -154,7 +157,7 @@ func (n natives) pollConnect(t *vm.Thread, a vm.Args) (vm.Value, error) {
 
 func (n natives) sendUrgent(t *vm.Thread, a vm.Args) (vm.Value, error) {
 	fd, data := posix.Descriptor(t, a.Ref(0)), []byte{byte(a.Int(1))}
-	return posix.Status(posix.Interruptible(n.host, t, func() (int, error) { return 1, unix.Send(fd, data, unix.MSG_OOB) }))
+	return posix.Status(posix.Awaiting(n.host, t, fd, host.Writing, func(bool) (int, error) { return 1, unix.Send(fd, data, unix.MSG_OOB) }))
 }
 
 // discardUrgent reports whether there was urgent data.

@@ -165,6 +165,7 @@ func extendedOptions() vm.Natives {
 			return 0, optionFailure(o.set(int(a.Int(0)), int(a.Int(1))))
 		}
 	}
+	delete(table, "setIncomingNapiId0") // that option can only be read
 	return table
 }
 

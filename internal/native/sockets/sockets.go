@@ -1,8 +1,8 @@
 // Package sockets implements the native methods behind TCP, UDP and Unix-domain sockets,
 // which java.net and the socket channels share.
 //
-// Invariant: a call that can wait for the peer is interruptible. It is not repeated after
-// a signal, but tells the library, which looks whether its socket is still open.
+// Invariant: a call that can wait for the peer does so on Go's poller, and is interruptible. It is not
+// repeated then, but tells the library, which looks whether its socket is still open.
 package sockets
 
 import (
@@ -90,11 +90,21 @@ func onSocket(i int, operation func(fd int, a vm.Args) (int, error)) vm.NativeFu
 }
 
 func (n natives) socket(family, kind int) (int, error) {
-	return n.host.Adopt(unix.Socket(family, kind|unix.SOCK_CLOEXEC, 0))
+	return n.host.AdoptPollable(unix.Socket(family, kind|unix.SOCK_NONBLOCK|unix.SOCK_CLOEXEC, 0))
 }
 
+// connect leaves a connection that is in progress to the library, which awaits it even on a blocking socket.
 func (n natives) connect(t *vm.Thread, fd int, to address) (vm.Value, error) {
-	return status(posix.Interruptible(n.host, t, func() (int, error) { return 1, to.connect(fd) }))
+	attempt := func() (int, error) { return 1, to.connect(fd) }
+	result, err := posix.Interruptible(n.host, t, attempt)
+	if p := n.host.Use(fd); p != nil {
+		defer p.Release()
+		// A Unix-domain listener's queue is full. Nothing but a blocking connect learns when it has room.
+		if err == unix.EAGAIN && p.Blocking() && n.host.Detach(fd) == nil {
+			result, err = posix.Interruptible(n.host, t, attempt)
+		}
+	}
+	return status(result, err)
 }
 
 // accepting makes a native method whose arguments are a listening FileDescriptor, one to
@@ -103,7 +113,7 @@ func (n natives) accepting(describe func(address, *vm.Thread) (heap.Ref, error))
 	return func(t *vm.Thread, a vm.Args) (vm.Value, error) {
 		var peer address
 		listener := posix.Descriptor(t, a.Ref(0))
-		fd, err := n.host.Adopt(posix.Interruptible(n.host, t, func() (int, error) { return peer.accept(listener) }))
+		fd, err := n.host.AdoptPollable(posix.Awaiting(n.host, t, listener, host.Reading, func(bool) (int, error) { return peer.accept(listener) }))
 		if err != nil {
 			return posix.Status(0, err)
 		}
