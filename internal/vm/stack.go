@@ -9,11 +9,11 @@ type StackOffset uintptr
 const (
 	// StackReserve is the room that always lies below StackLimit, for what generated
 	// code pushes before it checks the limit and when it calls Go.
-	StackReserve = 2048
+	StackReserve = 1280
 	// DefaultStackSize is the limit of a thread's stack when -Xss does not set one.
 	DefaultStackSize = 1 << 20
 
-	initialStackSize = 4096
+	initialStackSize = 2688 // one of Go's size classes
 	minStackSize     = 64 << 10
 	maxStackSize     = 1 << 30
 
@@ -48,7 +48,11 @@ func (t *Thread) ForceStack(size uintptr) {
 	if t.VM.Config.StressStack {
 		t.stressStack(need)
 	} else if need > t.stackBytes-StackReserve {
-		t.moveStack(max(min(4*t.stackBytes, t.maxStack), need))
+		growth := uintptr(4)
+		if t.stackBytes < minStackSize { // a program may have very many such threads
+			growth = 2
+		}
+		t.moveStack(max(min(growth*t.stackBytes, t.maxStack), need))
 	}
 }
 

@@ -17,7 +17,7 @@ const RegisterArguments = 6
 
 // UncheckedFrameSize is the largest frame that may reach below the stack limit. vm.StackReserve has room for two such
 // frames and a Run.
-const UncheckedFrameSize = 512
+const UncheckedFrameSize = 256
 
 const _ = uint(vm.StackReserve - 2*UncheckedFrameSize - 2*RunSize)
 
