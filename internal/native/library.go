@@ -14,6 +14,7 @@ import (
 
 	"github.com/bromo-vm/bromo/internal/assertion"
 	"github.com/bromo-vm/bromo/internal/classpath"
+	"github.com/bromo-vm/bromo/internal/native/absent"
 	"github.com/bromo-vm/bromo/internal/native/bignum"
 	"github.com/bromo-vm/bromo/internal/native/digest"
 	"github.com/bromo-vm/bromo/internal/native/host"
@@ -89,7 +90,10 @@ func (l *Library) Natives(class string) vm.Natives {
 	if natives := l.languageNatives(class); natives != nil {
 		return natives
 	}
-	return system.Natives(l.config.Host, class)
+	if natives := system.Natives(l.config.Host, class); natives != nil {
+		return natives
+	}
+	return absent.Natives(class)
 }
 
 // Substitutes builds the Go code that replaces methods of a boot class, or returns nil.
@@ -103,6 +107,8 @@ func (l *Library) Substitutes(class string) vm.Natives {
 		return digest.Substitutes(class)
 	case "java/util/zip":
 		return zip.Substitutes(class)
+	case "sun/awt", "sun/java2d":
+		return absent.Substitutes(class)
 	case "jdk/internal/jimage":
 		return loader.Substitutes(l.config.Image, class)
 	}
@@ -122,7 +128,7 @@ func (l *Library) languageNatives(class string) vm.Natives {
 		return reflect.Natives(class)
 	case "jdk/internal/loader", "jdk/internal/jimage":
 		return loader.Natives(c.Image, c.BootPath, class)
-	case "jdk/internal/misc", "jdk/internal/perf", "jdk/internal/vm", "jdk/internal/vm/vector":
+	case "jdk/internal/misc", "jdk/internal/perf", "jdk/internal/vm", "jdk/internal/vm/vector", "sun/rmi/transport":
 		return misc.Natives(c.Host, c.VMArgs, class)
 	case "sun/management", "com/sun/management/internal", "jdk/internal/platform":
 		return management.Natives(c.Processors, class)

@@ -2,71 +2,110 @@ package native
 
 import (
 	"os"
-	"slices"
+	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/bromo-vm/bromo/internal/classfile"
 	"github.com/bromo-vm/bromo/internal/classpath"
+	"github.com/bromo-vm/bromo/internal/native/host"
+	"github.com/bromo-vm/bromo/internal/vm"
 )
 
-// unreachable lists the native methods that the library calls only for features that the VM has told it are absent.
-var unreachable = map[string][]string{
-	"java/lang/Thread": {"setCurrentThread"},
-	"java/lang/VirtualThread": {"postPinnedEvent", "takeVirtualThreadListToUnblock",
-		"notifyJvmtiStart", "notifyJvmtiEnd", "notifyJvmtiMount", "notifyJvmtiUnmount", "notifyJvmtiDisableSuspend"},
-	"java/lang/invoke/MethodHandle": {"invokeBasic", "linkToVirtual", "linkToStatic", "linkToSpecial", "linkToInterface", "linkToNative"},
-	"jdk/internal/vm/Continuation":  {"doYield", "enterSpecial", "isPinned0"},
+// excuses holds the names in the manual's tables of native methods that are not written, and whether each has been needed.
+type excuses map[string]bool
 
-	"sun/management/MemoryPoolImpl": {"setUsageThreshold0", "setCollectionThreshold0", "setPoolUsageSensor", "setPoolCollectionSensor"},
-	"sun/management/ThreadImpl": {"getThreadTotalCpuTime0", "getThreadTotalCpuTime1", "getThreadUserCpuTime0", "getThreadUserCpuTime1",
-		"getThreadAllocatedMemory0", "getThreadAllocatedMemory1", "getTotalThreadAllocatedMemory", "setThreadCpuTimeEnabled0",
-		"setThreadAllocatedMemoryEnabled0", "setThreadContentionMonitoringEnabled0", "resetContentionTimes0", "findDeadlockedThreads0"},
-	"com/sun/management/internal/Flag": {"setLongValue", "setDoubleValue", "setBooleanValue", "setStringValue"},
-	"com/sun/management/internal/OperatingSystemImpl": {"getSingleCpuLoad0", "getHostConfiguredCpuCount0", "getHostOnlineCpuCount0",
-		"getHostTotalCpuTicks0"},
-	"jdk/internal/platform/CgroupMetrics": {"isContainerized0", "getTotalMemorySize0", "getTotalSwapSize0"},
+// readExcuses takes the names in the first column. A module, a package or a class covers all that is in it, and a
+// name that starts with a dot is another method of the class before it.
+func readExcuses(t *testing.T) excuses {
+	t.Helper()
+	manual, err := os.ReadFile("../../docs/compatibility.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, section, _ := strings.Cut(string(manual), "\n## Native methods\n")
+	section, _, _ = strings.Cut(section, "\n## ")
+	named, class := excuses{}, ""
+	for _, row := range regexp.MustCompile(`(?m)^\|[^|]*`).FindAllString(section, -1) {
+		for _, match := range regexp.MustCompile("`(.+?)`").FindAllStringSubmatch(row, -1) {
+			name := match[1]
+			if name[0] == '.' {
+				name = class + name
+			}
+			class, named[name] = name[:strings.LastIndex(name, ".")], false
+		}
+	}
+	return named
 }
 
-// TestTablesMatchTheJDK checks that each table has exactly the native methods of its class.
-func TestTablesMatchTheJDK(t *testing.T) {
+func (e excuses) cover(module, method string) bool {
+	for name := range e {
+		if name == module || strings.HasPrefix(method+".", name+".") {
+			e[name] = true
+			return true
+		}
+	}
+	return false
+}
+
+// TestEveryNativeMethodIsWrittenOrDocumented compares the tables of natives with the JDK's image and with the manual.
+func TestEveryNativeMethodIsWrittenOrDocumented(t *testing.T) {
 	jdk, err := classpath.FindJDK(os.Getenv)
 	if err != nil {
-		t.Skip(err)
+		t.Fatal(err)
 	}
 	image, err := classpath.OpenImage(jdk.ImagePath())
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = image.Close() })
-	library := New(Config{JDK: jdk, Image: image})
+	library, excused := New(Config{JDK: jdk, Image: image, Host: host.New()}), readExcuses(t)
 	for resource, err := range image.Names() {
 		if err != nil {
 			t.Fatal(err)
 		}
-		class := strings.TrimSuffix(resource.Name, ".class")
-		table := library.languageNatives(class)
-		if table == nil {
+		class, isClass := strings.CutSuffix(resource.Name, ".class")
+		if !isClass {
 			continue
 		}
-		data, _, err := library.BootClass(resource.Module, class)
-		if err != nil {
-			t.Fatal(err)
+		table, unused := library.Natives(class), map[string]bool{}
+		for key := range table {
+			unused[key] = key != vm.OtherMethods
 		}
-		file, err := classfile.Parse(data)
-		if err != nil {
-			t.Fatal(err)
+		for _, m := range nativeMethods(t, image, resource.Module, resource.Name) {
+			name := strings.ReplaceAll(class, "/", ".") + "." + m.Name
+			if table[m.Name] == nil && table[m.Name+m.Descriptor] == nil && !excused.cover(resource.Module, name) {
+				t.Errorf("%s, in %s, is neither written nor named in docs/compatibility.md", name, resource.Module)
+			}
+			unused[m.Name], unused[m.Name+m.Descriptor] = false, false
 		}
-		for _, m := range file.Methods {
-			if m.Access.Has(classfile.AccNative) {
-				if table[m.Name] == nil && !slices.Contains(unreachable[class], m.Name) {
-					t.Errorf("%s.%s is not implemented", class, m.Name)
-				}
-				delete(table, m.Name)
+		for key, isUnused := range unused {
+			if isUnused {
+				t.Errorf("%s has no native method %s", class, key)
 			}
 		}
-		for name := range table {
-			t.Errorf("%s has no native method %s", class, name)
+	}
+	for name, needed := range excused {
+		if !needed {
+			t.Errorf("docs/compatibility.md says that %s is not written, but it is, or the JDK has no such native method", name)
 		}
 	}
+}
+
+func nativeMethods(t *testing.T, image *classpath.Image, module, name string) (methods []classfile.Member) {
+	t.Helper()
+	data, err := image.Resource(module, name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	file, err := classfile.Parse(data)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, m := range file.Methods {
+		if m.Access.Has(classfile.AccNative) {
+			methods = append(methods, m)
+		}
+	}
+	return methods
 }

@@ -85,6 +85,9 @@ type NativeFunc func(t *Thread, a Args) (Value, error)
 // keyed by name and descriptor: "load(I)V".
 type Natives map[string]NativeFunc
 
+// OtherMethods is the key in Natives that serves each native method which has no key of its own.
+const OtherMethods = "*"
+
 // Library supplies what the VM needs of the class library.
 type Library interface {
 	// BootClass returns the class file of a class in a module of the boot loader, or on

@@ -132,6 +132,9 @@ func (m *Method) Native() NativeFunc {
 	})
 	f := c.natives.find(m)
 	if f == nil {
+		f = c.natives[OtherMethods]
+	}
+	if f == nil {
 		f = unsatisfied
 	}
 	m.InterpreterState.Store(f)

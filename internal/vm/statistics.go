@@ -22,6 +22,7 @@ type Statistics struct {
 type CollectionTotals struct {
 	Count int
 	Pause time.Duration
+	Last  time.Time
 }
 
 // countCollection runs while the world is stopped.
@@ -32,6 +33,7 @@ func (s *Statistics) countCollection(report heap.Report) {
 	}
 	totals.Count++
 	totals.Pause += report.Pause
+	totals.Last = time.Now()
 	s.PeakHeap, s.Survived = max(s.PeakHeap, report.Before), report.After
 }
 

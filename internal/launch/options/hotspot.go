@@ -22,6 +22,10 @@ func (p *parser) hotSpotFlag(flag string) error {
 		setting = flag[1:]
 	}
 	name, value, hasValue := strings.Cut(setting, "=")
+	if option, _, _ := strings.Cut(name, ":"); option == "StartFlightRecording" || option == "FlightRecorderOptions" {
+		p.Notes = append(p.Notes, "Warning: bromo does not support JFR, and ignores -XX:"+option)
+		return nil
+	}
 	if !slices.Contains(strings.Fields(hotSpotFlags), name) {
 		return unrecognizedError("Unrecognized VM option '" + setting + "'")
 	}

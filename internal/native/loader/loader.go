@@ -6,11 +6,13 @@ package loader
 import (
 	"io/fs"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unsafe"
 
 	"github.com/bromo-vm/bromo/internal/classpath"
+	"github.com/bromo-vm/bromo/internal/native/absent"
 	"github.com/bromo-vm/bromo/internal/native/glue"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
@@ -83,10 +85,14 @@ func bootPackages(t *vm.Thread, bootPath classpath.Path) map[string]string {
 	return packages
 }
 
+func libraryName(file string) string {
+	name, _, _ := strings.Cut(strings.TrimPrefix(filepath.Base(file), "lib"), ".")
+	return name
+}
+
 func findBuiltinLibrary(t *vm.Thread, a vm.Args) (vm.Value, error) {
-	name, _, _ := strings.Cut(strings.TrimPrefix(a.String(0), "lib"), ".")
-	switch name {
-	case "java", "jimage", "nio", "net", "extnet", "zip", "management", "management_ext", "prefs", "jaas", "rmi", "syslookup":
+	switch name := libraryName(a.String(0)); name {
+	case "awt", "java", "jimage", "nio", "net", "extnet", "zip", "management", "management_ext", "prefs", "jaas", "rmi", "syslookup":
 		return vm.Returning(t.NewString(name))
 	}
 	return 0, nil
@@ -100,7 +106,7 @@ func loadLibrary(t *vm.Thread, a vm.Args) (vm.Value, error) {
 		*vm.FieldOf[int64](t.VM, a.Ref(0), "handle") = 1
 		*vm.FieldOf[int32](t.VM, a.Ref(0), "jniVersion") = jniVersion
 	case mustLoad:
-		return 0, vm.Errorf(vm.UnsatisfiedLinkError, "%s: bromo cannot load JNI libraries", a.String(1))
+		return 0, absent.Library(libraryName(a.String(1)), a.String(1))
 	}
 	return vm.Bool(builtIn), nil
 }

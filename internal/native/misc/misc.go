@@ -3,6 +3,7 @@
 package misc
 
 import (
+	"cmp"
 	"os"
 	"slices"
 	"time"
@@ -49,6 +50,8 @@ func Natives(h *host.Host, vmArgs []string, class string) vm.Natives {
 		return vm.Natives{"registerNatives": glue.Nothing, "getMaxLaneCount": glue.Constant(vm.Int(-1)), "getCPUFeatures": glue.Text("")}
 	case "jdk/internal/perf/Perf":
 		return perfNatives()
+	case "sun/rmi/transport/GC":
+		return vm.Natives{"maxObjectInspectionAge": sinceFullCollection}
 	}
 	return nil
 }
@@ -69,6 +72,11 @@ func machineNatives(vmArgs []string) vm.Natives {
 			return vm.Returning(t.NewStringArray(vmArgs))
 		},
 	}
+}
+
+// sinceFullCollection returns milliseconds. RMI asks for a collection when they are too many.
+func sinceFullCollection(t *vm.Thread, _ vm.Args) (vm.Value, error) {
+	return vm.Long(time.Since(cmp.Or(t.VM.Statistics().Full.Last, t.VM.Started)).Milliseconds()), nil
 }
 
 // latestUserLoader returns the loader of the innermost frame that is not the JDK's own.
