@@ -19,6 +19,7 @@ func (c cli) compile(args []string) int {
 	return java.Command{
 		Stdout: c.stdout, Stderr: c.stderr, Getenv: c.getenv,
 		Colour:  diag.WantsColour(c.stderr, c.getenv),
+		RunJava: func(args []string) int { return c.main(append([]string{"run"}, args...)) },
 		FindJDK: func() (classpath.JDK, error) { return c.findJDK(c.getenv) },
 	}.Run(args)
 }

@@ -24,3 +24,33 @@ func TestCompileThenRun(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestProcessorsRunOnTheJDKsCompiler(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	writeFiles(t, dir, map[string]string{
+		"Main.java": `void main() { IO.println(Made.N); }`,
+		"tool/Maker.java": `import module java.compiler;
+			@SupportedAnnotationTypes("*") @SupportedSourceVersion(SourceVersion.RELEASE_25)
+			public class Maker extends AbstractProcessor {
+				public boolean process(java.util.Set<? extends TypeElement> annotations, RoundEnvironment round) {
+					if (processingEnv.getElementUtils().getTypeElement("Made") == null) {
+						try (var out = processingEnv.getFiler().createSourceFile("Made").openWriter()) {
+							out.write("class Made { static int N = 42; }");
+						} catch (java.io.IOException e) {
+							throw new Error(e);
+						}
+					}
+					return false;
+				}
+			}`,
+	})
+	for _, args := range []string{"compile tool/Maker.java", "compile -cp tool -processor Maker Main.java"} {
+		if got := runCommand(t, dir, strings.Fields(args)...); got != (outcome{}) {
+			t.Fatalf("%s: %+v", args, got)
+		}
+	}
+	if got := bromo(t, dir, "Main"); got != (outcome{stdout: "42\n"}) {
+		t.Errorf("got %+v", got)
+	}
+}

@@ -62,6 +62,8 @@ func TestSourceLaunch(t *testing.T) {
 		{"--source 25 absent", 1, `^error: source file not found: absent\n$`},
 		{"--source 99 script", 1, `^error: invalid value for --source option: 99\n$`},
 		{"--source 17 Shadow.java", 1, `implicitly declared classes are not supported in -source 17`},
+		{"--source 8 Abstract.java", 1, `^error: abstract class`},
+		{"--enable-preview Shadow.java", 0, `^!\n$`},
 		{"tree/a/b/App.java", 0, `^true\ntrue\nbeside\n202\ntrue\ntrue\n$`},
 		{"mod/shop/Main.java", 0, `^module shop\n$`},
 	} {

@@ -26,16 +26,28 @@ const help = usage + `
   -d DIR                      where the class files go; by default, beside their sources
   -cp, --class-path PATH      where to find other classes, and their sources
   -sourcepath PATH            where to find the sources of other classes
-  --patch-module MODULE=PATH  compile the sources as part of a module of the JDK
-  --release N                 the class file version, from 11 to 25
+  --release N                 the language, class library and class files of Java 8 to 25
+  -source N, -target N        only the language; only the class files
   -g, -g:none, -g:lines,vars,source
                               which debug tables to write
   -parameters                 keep the names of parameters for reflection
-  -encoding NAME              UTF-8, US-ASCII, ISO-8859-1 or windows-1252
+  -encoding NAME              the encoding of the sources; by default, UTF-8
+  -implicit:none              write no classes for sources that were not named
   -nowarn, -Werror            hide warnings; fail on them
-  -Xmaxerrs N                 how many errors to show
+  -Xmaxerrs N, -Xmaxwarns N   how many errors and warnings to show
   -XDstringConcat=inline      join strings without invokedynamic
   @FILE                       read more arguments from a file
+
+Modules:
+  -p, --module-path PATH      where to find other modules
+  --module-source-path PATH   where to find the sources of several modules
+  -m, --module NAMES          compile what has changed in those modules
+  --add-modules, --limit-modules, --add-exports, --add-reads, --patch-module,
+  --module-version, --upgrade-module-path, --system
+                              as for javac
+
+With any of javac's other options, such as those for annotation processors,
+the JDK's compiler does the work, running on bromo.
 `
 
 // Command is what the compiler's command line takes from its surroundings.
@@ -44,6 +56,8 @@ type Command struct {
 	Colour         bool // Stderr is a terminal
 	Getenv         func(string) string
 	FindJDK        func() (classpath.JDK, error)
+	// RunJava runs a command line of the java launcher on bromo, and returns its exit status.
+	RunJava func(args []string) int
 }
 
 // Run does what javac would with args, and returns its exit status.
@@ -52,10 +66,12 @@ func (c Command) Run(args []string) int {
 	switch {
 	case err != nil:
 		return c.misused(err)
+	case options.ForJDK != "":
+		return c.handOver(options, args)
 	case options.Help:
 		fmt.Fprint(c.Stdout, help)
 		return exitOK
-	case options.Files == nil && !options.Version:
+	case options.Files == nil && options.Modules.Compile == nil && !options.Version:
 		return c.misused(errors.New("no source files"))
 	}
 	jdk, err := c.FindJDK()
@@ -70,14 +86,20 @@ func (c Command) Run(args []string) int {
 		return c.failed(exitSystem, err)
 	}
 	defer image.Close() //nolint:errcheck // it was only read
+	options.command = true
 	result, err := Compile(options, image)
-	if err != nil {
+	switch {
+	case errors.Is(err, errForJDK):
+		return c.handOver(options, args)
+	case errors.As(err, new(usageError)):
 		return c.misused(err)
+	case err != nil:
+		return c.failed(exitErrors, err)
 	}
 	if !result.Report(c.Stderr, options, c.Colour) {
 		return exitErrors
 	}
-	if err := write(result.Classes, options.Output); err != nil {
+	if err := write(result.Classes, options); err != nil {
 		return c.failed(exitErrors, err)
 	}
 	return exitOK
@@ -93,13 +115,15 @@ func (c Command) misused(err error) int {
 	return c.failed(exitUsage, err)
 }
 
-// write saves classes in their packages' folders under output, or if that is empty, beside their sources.
-func write(classes []Class, output string) error {
+// write saves classes in their packages' folders in the output folder, or without one, beside their sources.
+func write(classes []Class, options *Options) error {
 	errs := make([]error, len(classes))
 	parallel(len(classes), func(_ *struct{}, i int) {
 		class := classes[i]
-		file := filepath.Join(output, class.Name+".class")
-		if output == "" {
+		file := filepath.Join(options.Output, class.Name+".class")
+		if options.Modules.SourcePath != nil {
+			file = filepath.Join(options.Output, class.Module, class.Name+".class")
+		} else if options.Output == "" {
 			file = filepath.Join(filepath.Dir(class.Source), path.Base(class.Name)+".class")
 		}
 		err := os.WriteFile(file, class.Bytes, 0o666)

@@ -19,20 +19,37 @@ import (
 	"github.com/bromo-vm/bromo/internal/java/check"
 	"github.com/bromo-vm/bromo/internal/java/diag"
 	"github.com/bromo-vm/bromo/internal/java/emit"
+	"github.com/bromo-vm/bromo/internal/java/modules"
 	"github.com/bromo-vm/bromo/internal/java/syntax"
 )
 
 type compilation struct {
 	*Options
-	config  check.Config
+	opener modules.Opener
+	trees  map[string][]modules.Folder // the module source path
+	here   string
+
 	units   []check.Unit
-	named   int             // how many units were not found by searching
-	known   map[string]bool // the absolute paths of the units
-	classes [][]emit.Class  // by unit
+	named   int               // how many units were not found by searching
+	known   map[string]int    // the units, by absolute path
+	general []diag.Diagnostic // about no file
+	classes [][]emit.Class    // by unit
 }
 
+// usageError is a mistake in the command line.
+type usageError struct{ error }
+
+// errForJDK says that a build needs something that only the JDK's compiler does.
+var errForJDK = errors.New("this build needs the JDK's compiler")
+
 func newCompilation(options *Options) *compilation {
-	return &compilation{Options: options, known: map[string]bool{}}
+	c := &compilation{Options: options, known: map[string]int{}, trees: modules.SourceTrees(options.Modules.SourcePath)}
+	c.opener.Release = options.Emit.Release
+	c.here, _ = os.Getwd()
+	for _, text := range options.warnings {
+		c.general = append(c.general, diag.Diagnostic{Pos: syntax.NoPos, Severity: diag.Warning, Message: text})
+	}
+	return c
 }
 
 // Compile compiles the sources and files of options against the classes of a JDK's image, and writes nothing.
@@ -42,49 +59,75 @@ func Compile(options *Options, image *classpath.Image) (*Result, error) {
 }
 
 func (c *compilation) run(image *classpath.Image) (result *Result, err error) {
-	sources := newSourcePath(c.Options)
-	path, err := openClassPath(c.Options, sources)
+	defer func() { err = errors.Join(err, c.opener.Close()) }()
+	files, err := c.outdated()
+	if err == nil {
+		err = c.parse(c.Sources, slices.Concat(c.Files, files))
+	}
+	if c.named = len(c.units); err == nil && c.named > 0 && !c.failed() {
+		err = c.compile(image)
+	}
+	if err == nil && c.command && c.needsJDK() {
+		err = errForJDK
+	}
 	if err != nil {
 		return nil, err
-	}
-	defer func() { err = errors.Join(err, path.Close()) }()
-	c.config = check.Config{Image: image, ClassPath: path, Module: c.PatchModule}
-	files := c.Files
-	if c.PatchModule != "" && files != nil { // as with javac, a patch's own declaration comes along
-		files = slices.Concat(files, sourcePath(c.PatchPath).findAll([]string{"module-info"}))
-	}
-	if err := c.parse(c.Sources, c.unknown(files)); err != nil {
-		return nil, err
-	}
-	c.named = len(c.units)
-	for len(c.units) > 0 && !c.failed() {
-		if files = c.unknown(sources.findAll(c.translate())); files == nil {
-			break
-		}
-		for i, unit := range c.units {
-			c.units[i].Diags = diag.NewList(unit.File.Source)
-		}
-		if err := c.parse(nil, files); err != nil {
-			return nil, err
-		}
 	}
 	return c.result(), nil
 }
 
+// compile translates the units, and again with more of them for as long as they need classes that have sources.
+func (c *compilation) compile(image *classpath.Image) error {
+	graph, err := c.openGraph(image)
+	if err == nil && !c.failed() {
+		c.checkGraph(graph)
+	}
+	for err == nil && !c.failed() {
+		known := len(c.units)
+		if err = c.parseSourcesOf(graph, c.translate(graph)); len(c.units) == known {
+			break
+		}
+		for i, unit := range c.units[:known] {
+			c.units[i].Diags = diag.NewList(unit.File.Source)
+		}
+	}
+	return err
+}
+
+// parseSourcesOf adds the files that the graph has for some classes.
+func (c *compilation) parseSourcesOf(graph *modules.Graph, classes []string) error {
+	slices.Sort(classes)
+	home := func(i int) *modules.Home { return graph.Locate(modules.PackageOf(classes[i])) }
+	files := make([]string, len(classes))
+	parallel(len(classes), func(_ *struct{}, i int) { files[i] = modules.FindSource(home(i).Sources, classes[i]) })
+	if err := c.parse(nil, files); err != nil {
+		return err
+	}
+	for i, file := range files {
+		if file != "" {
+			c.units[c.known[c.key(file)]].Module = home(i).Module
+		}
+	}
+	return nil
+}
+
 func (c *compilation) failed() bool {
-	return slices.ContainsFunc(c.units, func(u check.Unit) bool { return u.Diags.Errors() > 0 })
+	return slices.ContainsFunc(c.units, func(u check.Unit) bool { return u.Diags.Errors() > 0 }) ||
+		slices.ContainsFunc(c.general, func(d diag.Diagnostic) bool { return d.Severity == diag.Error })
+}
+
+func (c *compilation) key(file string) string {
+	if filepath.IsAbs(file) {
+		return filepath.Clean(file)
+	}
+	return filepath.Join(c.here, file)
 }
 
 // unknown keeps the files that are not yet part of the compilation.
 func (c *compilation) unknown(files []string) (fresh []string) {
-	here, _ := os.Getwd()
 	for _, file := range files {
-		key := filepath.Clean(file)
-		if !filepath.IsAbs(key) {
-			key = filepath.Join(here, key)
-		}
-		if !c.known[key] {
-			c.known[key], fresh = true, append(fresh, file)
+		if _, known := c.known[c.key(file)]; !known && file != "" {
+			c.known[c.key(file)], fresh = -1, append(fresh, file)
 		}
 	}
 	return fresh
@@ -108,7 +151,9 @@ func parallel[State any](n int, work func(state *State, i int)) {
 	group.Wait()
 }
 
+// parse adds units for the texts, and for those of the files that have none.
 func (c *compilation) parse(texts []Source, files []string) error {
+	files = c.unknown(files)
 	n := len(texts) + len(files)
 	units, errs := make([]check.Unit, n), make([]error, n)
 	parallel(n, func(parser *syntax.Parser, i int) {
@@ -120,19 +165,22 @@ func (c *compilation) parse(texts []Source, files []string) error {
 		}
 		if errs[i] == nil {
 			defer survive(unit.Diags)
-			if unit.File = parser.Parse(unit.Diags); c.Emit.Release < classpath.Release {
-				syntax.CheckRelease(unit.File, c.Emit.Release, unit.Diags)
+			if unit.File = parser.Parse(unit.Diags); c.Level < classpath.Release {
+				syntax.CheckRelease(unit.File, c.Level, unit.Diags)
 			}
 		}
 	})
+	for i, file := range files {
+		c.known[c.key(file)] = len(c.units) + len(texts) + i
+	}
 	c.units = append(c.units, units...)
 	return cmp.Or(errs...)
 }
 
 // translate checks and emits the units, and returns the classes that were looked for in vain.
-func (c *compilation) translate() (missing []string) {
+func (c *compilation) translate(graph *modules.Graph) (missing []string) {
 	defer survive(c.units[0].Diags)
-	program := check.Declare(c.config, c.units)
+	program := check.Declare(check.Config{Modules: graph}, c.units)
 	c.classes = make([][]emit.Class, len(c.units))
 	if c.OnlyNamed {
 		c.classes = c.classes[:c.named]
@@ -168,16 +216,20 @@ func origin(stack []byte) string {
 }
 
 func (c *compilation) result() *Result {
-	r := &Result{}
+	r := &Result{Diagnostics: c.general}
 	for _, unit := range c.units {
 		found := unit.Diags.All()
 		slices.SortStableFunc(found, func(a, b diag.Diagnostic) int { return cmp.Compare(a.Pos, b.Pos) })
 		r.Diagnostics = append(r.Diagnostics, found...)
-		r.Errors += unit.Diags.Errors()
+	}
+	for _, d := range r.Diagnostics {
+		if d.Severity == diag.Error {
+			r.Errors++
+		}
 	}
 	for i := 0; i < len(c.classes) && r.Errors == 0; i++ {
 		for _, class := range c.classes[i] {
-			r.Classes = append(r.Classes, Class{class, c.units[i].File.Source.Name})
+			r.Classes = append(r.Classes, Class{class, c.units[i].File.Source.Name, c.units[i].Module})
 		}
 	}
 	return r

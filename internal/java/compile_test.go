@@ -32,6 +32,10 @@ func javac(t *testing.T, args ...string) (status int, output string) {
 	status = Command{
 		Stdout: &out, Stderr: &out, Getenv: func(string) string { return "" },
 		FindJDK: func() (classpath.JDK, error) { return jdk, nil },
+		RunJava: func(args []string) int {
+			fmt.Fprintln(&out, "java", strings.Join(args, " "))
+			return 0
+		},
 	}.Run(args)
 	return status, out.String()
 }
@@ -151,22 +155,10 @@ func TestNewerSourceReplacesItsClass(t *testing.T) {
 	}
 }
 
-func TestModule(t *testing.T) {
-	inFolder(t, map[string]string{
-		"module-info.java": `import p.Main; @Deprecated module m { requires java.logging; exports p; uses Runnable; provides Runnable with Main; }`,
-		"p/Main.java": `package p; public class Main implements Runnable {
-			public void run() { System.out.println(getClass().getModule()); }
-			public static void main(String[] a) { java.util.ServiceLoader.load(Runnable.class).forEach(Runnable::run); } }`,
-	})
-	mustCompile(t, "-d", "out", "module-info.java", "p/Main.java")
-	if got := hotSpot(t, "-p", "out", "-m", "m/p.Main"); got != "module m\n" {
-		t.Errorf("got %q", got)
-	}
-}
-
 func TestFailures(t *testing.T) {
 	inFolder(t, map[string]string{
 		"Good.java": "class Good {}", "Bad.java": "class Bad { int n = \"\"; }", "Latin.java": "// \xe9", "R.java": "record R() {}",
+		"bad.jar": "no archive", "Blank.java": `class Blank { boolean b = "".isBlank(); }`,
 	})
 	for _, test := range []struct {
 		args   string
@@ -177,7 +169,16 @@ func TestFailures(t *testing.T) {
 		{"-x Good.java", 2, "error: invalid flag: -x\n"},
 		{"Good.java -d", 2, "error: -d requires an argument\n"},
 		{"--release 99 Good.java", 2, "error: release version 99 not supported\n"},
-		{"-processor P Good.java", 2, "error: -processor is not supported yet\n"},
+		{"--release 17 -source 17 Good.java", 2, "error: option --source cannot be used together with --release\n"},
+		{"-target 11 Good.java", 2, "error: specified target release 11 is too old for the default source release 25\n"},
+		{"-source 7 Good.java", 2, "error: Source option 7 is no longer supported. Use 8 or later.\n"},
+		{"--release 8 -p lib Good.java", 2, "error: option --module-path not allowed with target 8\n"},
+		{"--add-exports java.base Good.java", 2, "error: bad value for --add-exports option: 'java.base'\n"},
+		{"-d Good.java Good.java", 2, "error: not a directory: Good.java\n"},
+		{"-cp bad.jar Good.java", 1, "error: error reading bad.jar; "},
+		{"--add-modules absent Good.java", 1, "error: module not found: absent\n1 error\n"},
+		{"--release 8 -Werror Good.java", 1, "warning: [options] source value 8 is obsolete"},
+		{"--release 10 Blank.java", 1, "Blank.java:1: error: cannot find symbol\n"},
 		{"Absent.java", 2, "error: file not found: Absent.java\n"},
 		{"--release 11 R.java", 1, "R.java:1: error: records are not supported in -source 11\n"},
 		{"Latin.java", 1, "Latin.java:1: error: unmappable character (0xE9) for encoding UTF-8\n"},
@@ -208,5 +209,53 @@ func TestCompileInMemory(t *testing.T) {
 			t.Fatalf("%s: %v, %v", text, result, err)
 		}
 		options.Classes[result.Classes[0].Name] = result.Classes[0].Bytes
+	}
+}
+
+// TestOldReleases runs a program that is full of private access from nested classes, with and without nestmates.
+func TestOldReleases(t *testing.T) {
+	want, err := os.ReadFile("testdata/Nest.out")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for release, major := range map[string]byte{"8": 52, "10": 54, "11": 55} {
+		classes := t.TempDir()
+		mustCompile(t, "--release", release, "-d", classes, "testdata/Nest.java")
+		if class, _ := os.ReadFile(filepath.Join(classes, "Nest.class")); class[7] != major {
+			t.Errorf("release %s has version %d", release, class[7])
+		}
+		if got := hotSpot(t, "-cp", classes, "Nest"); got != string(want) {
+			t.Errorf("release %s: got\n%s\nwant\n%s", release, got, want)
+		}
+	}
+}
+
+func TestEncodings(t *testing.T) {
+	for encoding, text := range map[string]string{
+		"Cp1251": "\xc6", "KOI8-R": "\xf6", "ISO8859_5": "\xb6", "MS932": "\x84\x47", "GBK": "\xa7\xa8", "UTF-16": "\xff\xfe\x16\x04",
+	} {
+		inFolder(t, map[string]string{"A.java": text})
+		if diags, err := readSource("A.java", encoding); err != nil || diags.Errors() > 0 || diags.Source.Text != "\u0416" {
+			t.Errorf("%s: %v, %v", encoding, diags, err)
+		}
+	}
+}
+
+func TestHandOver(t *testing.T) {
+	inFolder(t, map[string]string{
+		"A.java": "class A {}", "N.java": "class N { native void f(); }", "U.java": "class U { int _ = 1, b = _; }",
+		"plugin/META-INF/services/com.sun.source.util.Plugin":               "P",
+		"processor/META-INF/services/javax.annotation.processing.Processor": "P",
+	})
+	for args, handed := range map[string]bool{
+		"-processor P A.java": true, "-processor P -proc:none A.java": false, "-Akey A.java": true, "-proc:full A.java": true,
+		"-cp processor A.java": false, "-cp plugin A.java": true, "-Xplugin:P A.java": true,
+		"-Xdoclint A.java": true, "-Xdoclint:none A.java": false, "--enable-preview --release 25 A.java": true,
+		"-h include A.java": false, "-h include N.java": true, "--release 8 U.java": true, "-encoding Big5 A.java": true,
+	} {
+		status, output := javac(t, strings.Fields("-J-Xss4m "+args)...)
+		if status != 0 || strings.HasSuffix(output, " -Xss4m -m jdk.compiler/com.sun.tools.javac.Main "+args+"\n") != handed {
+			t.Errorf("%s: exit status %d\n%s", args, status, output)
+		}
 	}
 }

@@ -51,7 +51,7 @@ func CompileProgram(file string, options Options, image *classpath.Image, w io.W
 	}
 	first := p.options
 	c := newCompilation(&first)
-	c.unknown([]string{file})
+	c.known[c.key(file)] = 0
 	if err := c.parse([]Source{source}, nil); err != nil {
 		return nil, err
 	}

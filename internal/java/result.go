@@ -18,14 +18,15 @@ type Result struct {
 // Class is a class file and the source that it came from.
 type Class struct {
 	emit.Class
-	Source string
+	Source, Module string
 }
 
 // Report prints the diagnostics and their totals, and says whether the compilation succeeded.
 func (r *Result) Report(w io.Writer, options *Options, colour bool) bool {
 	var shown [diag.Warning + 1]int
+	most := [...]int{diag.Error: options.MaxErrors, diag.Warning: options.MaxWarnings}
 	for _, d := range r.Diagnostics {
-		if shown[d.Severity] < options.MaxErrors && (d.Severity == diag.Error || !options.NoWarn) {
+		if shown[d.Severity] < most[d.Severity] && (d.Severity == diag.Error || !options.NoWarn) {
 			shown[d.Severity]++
 			fmt.Fprint(w, d.Render(colour))
 		}

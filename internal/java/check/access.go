@@ -2,7 +2,6 @@ package check
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/bromo-vm/bromo/internal/java/syntax"
 	"github.com/bromo-vm/bromo/internal/java/types"
@@ -63,17 +62,6 @@ func (c *checker) errorAccess(at syntax.Node, name any, flags types.Flags, owner
 		c.errorf(at, "%s has protected access in %s", name, place)
 	default:
 		c.errorf(at, "%s is not public in %s; cannot be accessed from outside package", name, place)
-	}
-}
-
-// checkExported reports a package of the JDK that the unnamed module cannot see (JLS 7.4.3).
-func (c *checker) checkExported(at syntax.Node, p *types.Package) {
-	if c.program.config.Module != "" || p.Module == "" || p.HasSource {
-		return
-	}
-	if m := c.u.Module(p.Module); m != nil && !slices.Contains(m.Exports, p.Name) {
-		c.errorf(at, "package %s is not visible\n"+
-			"  (package %[1]s is declared in module %s, which does not export it to the unnamed module)", p, m.Name)
 	}
 }
 

@@ -15,25 +15,24 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/bromo-vm/bromo/internal/classpath"
 	"github.com/bromo-vm/bromo/internal/java/diag"
 	"github.com/bromo-vm/bromo/internal/java/flow"
+	"github.com/bromo-vm/bromo/internal/java/modules"
 	"github.com/bromo-vm/bromo/internal/java/syntax"
 	"github.com/bromo-vm/bromo/internal/java/types"
 )
 
 // Config says where the classes that are not being compiled come from.
 type Config struct {
-	Image     *classpath.Image
-	ClassPath classpath.Path
-	// Module is the JDK module that the sources patch, or "" for the unnamed module, which sees only exported packages.
-	Module string
+	Modules *modules.Graph
 }
 
 // Unit is one file of a compilation. It must have no syntax errors.
 type Unit struct {
 	File  *syntax.File
 	Diags *diag.List
+	// Module is the module that the file is part of, or "" for the unnamed one.
+	Module string
 	// AnyName lets a public class be in a file of another name, as in a source launch.
 	AnyName bool
 }
@@ -76,7 +75,7 @@ type checker struct {
 // Sources are not searched for. A driver with a source path looks there for Universe.Missing once the files are
 // checked, and starts again with those that it finds.
 func Declare(config Config, units []Unit) *Program {
-	u := types.NewUniverse(config.Image, config.ClassPath)
+	u := types.NewUniverse(config.Modules)
 	p := &Program{Universe: u, config: config, classes: map[*types.Class]*class{}}
 	for _, unit := range units {
 		c := &checker{Unit: unit, program: p, u: u, solver: types.NewSolver(u), typeCache: map[memberKey]lookup[*types.Class]{}}
@@ -138,7 +137,7 @@ func (p *Program) Check(i int) *types.Info {
 	c.constants, c.locals, c.names = map[*types.Var]*class{}, map[*types.Class]*class{}, map[string]bool{}
 	c.checkImports()
 	if c.File.Module != nil {
-		info.ModuleAnnotations = c.annotations(c.File.Module.Mods.Annotations, "MODULE")
+		c.checkModule(c.File.Module)
 	}
 	c.packageAnnotations()
 	for _, k := range c.classes {

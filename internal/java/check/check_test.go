@@ -10,6 +10,7 @@ import (
 
 	"github.com/bromo-vm/bromo/internal/classpath"
 	"github.com/bromo-vm/bromo/internal/java/diag"
+	"github.com/bromo-vm/bromo/internal/java/modules"
 	"github.com/bromo-vm/bromo/internal/java/syntax"
 	"github.com/bromo-vm/bromo/internal/java/types"
 )
@@ -36,7 +37,7 @@ func checkText(t *testing.T, name, text string) (*types.Info, *diag.List) {
 	if diags.Errors() > 0 {
 		t.Fatal(diags.All())
 	}
-	return Declare(Config{Image: openImage(t)}, []Unit{{File: file, Diags: diags}}).Check(0), diags
+	return Declare(Config{Modules: modules.Plain(openImage(t))}, []Unit{{File: file, Diags: diags}}).Check(0), diags
 }
 
 // TestSources compares what the checker finds with the comments in the sources. `// ERROR` gives javac's headline

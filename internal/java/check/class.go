@@ -138,7 +138,9 @@ func (c *checker) checkSealing(k *class) {
 		switch sub := k.Permitted[i].Class(); {
 		case slices.Contains(k.Permitted[:i], sub.Raw()):
 			c.errorf(e, "invalid permits clause\n  (must not contain duplicates: %s)", sub)
-		case sub.Package != k.Package && c.program.config.Module == "":
+		case sub.Package.Module != c.Module && c.Module != "":
+			c.errorf(e, "class %s in module %s cannot extend a sealed class in a different module", k, c.Module)
+		case sub.Package != k.Package && c.Module == "":
 			c.errorf(e, "class %s in unnamed module cannot extend a sealed class in a different package", k)
 		case !slices.ContainsFunc(sub.Supertypes(), func(t *types.ClassType) bool { return t.Class() == k.Class }):
 			c.errorf(e, "invalid permits clause\n  (subclass %s must extend sealed class)", sub)

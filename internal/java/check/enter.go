@@ -46,20 +46,16 @@ func (c *checker) enterFile() {
 		name = strings.ReplaceAll(syntax.QualifiedName(c.File.Package.Name), ".", "/")
 	}
 	c.pkg = c.u.Package(name)
-	if c.pkg.HasSource = true; c.pkg.Module != "" && c.program.config.Module == "" && c.File.Package != nil {
-		if slices.Contains(c.u.Module(c.pkg.Module).Exports, name) {
-			c.errorf(c.File.Package, "package exists in another module: %s", c.pkg.Module)
-		}
-	}
+	c.claimPackage()
 	c.imports = imports{classes: map[string]*types.Class{}, prefixes: map[*syntax.Import]entity{}}
 	for _, imp := range c.File.Imports {
-		if module := syntax.QualifiedName(imp.Name); imp.Module && !c.importModule(module) {
-			c.errorf(imp, "imported module not found: %s", module)
+		if imp.Module {
+			c.importModule(imp, syntax.QualifiedName(imp.Name))
 		}
 	}
 	for _, decl := range c.File.Classes {
 		if decl.Implicit {
-			c.importModule("java.base")
+			c.importModule(decl, "java.base")
 		}
 		if symbol, fresh := c.u.Declare(c.pkg.Qualify(decl.Name)); fresh {
 			c.enterClass(symbol, decl, types.TopLevel, nil)

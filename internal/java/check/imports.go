@@ -170,23 +170,6 @@ func (c *checker) importedMethods(name string, onDemand bool) (methods []*types.
 	return methods, sites
 }
 
-// importModule imports the packages that a module and those that it makes readable export (JLS 7.5.5).
-func (c *checker) importModule(name string) bool {
-	m := c.u.Module(name)
-	if m == nil {
-		return false
-	}
-	for _, exported := range m.Exports {
-		if p := c.u.Package(exported); !slices.Contains(c.imports.modules, p) {
-			c.imports.modules = append(c.imports.modules, p)
-		}
-	}
-	for _, required := range m.Transitive {
-		c.importModule(required)
-	}
-	return true
-}
-
 func (c *checker) checkImports() {
 	for _, imp := range c.File.Imports {
 		if imp.Module {

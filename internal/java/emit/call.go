@@ -95,6 +95,8 @@ func (g *generator) invoke(call *types.Call, host *types.Class, super bool) type
 	op, member := cf.Invokevirtual, g.member(site, call.Method.Name, g.methodDescriptor(t.Params, t.Result))
 	if call.Method.Flags.Has(types.Static) {
 		op = cf.Invokestatic
+	} else if call.Method.Flags.Has(types.Private) && !g.hasNestmates() {
+		op, member = cf.Invokespecial, g.member(call.Method.Owner.Raw(), call.Method.Name, member.Descriptor)
 	} else if super && !call.Method.Flags.Has(types.Private) {
 		op, member = cf.Invokespecial, g.member(types.Erasure(call.Site), call.Method.Name, member.Descriptor)
 	}
@@ -145,5 +147,5 @@ func (g *generator) initialize(call *types.Call, args operands, pos syntax.Pos) 
 	if pos != syntax.NoPos {
 		g.at(pos)
 	}
-	g.code.Invoke(cf.Invokespecial, g.member(c.Raw(), constructor, g.descriptorOf(call.Method)))
+	g.access(g.host(call.Method.Flags&types.Private, c, nil), cf.Invokespecial, g.member(c.Raw(), constructor, g.descriptorOf(call.Method)))
 }

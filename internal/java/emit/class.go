@@ -57,7 +57,8 @@ func (f *unit) newClassWriter(c *types.Class, pos syntax.Pos) *classWriter {
 	return w
 }
 
-func (f *unit) writeClass(c *types.Class) {
+// writeClass writes all of a class but what other classes may yet ask of it.
+func (f *unit) writeClass(c *types.Class) *classWriter {
 	w := f.newClassWriter(c, c.Decl.Pos)
 	for _, v := range c.Fields() {
 		w.writeField(v)
@@ -69,7 +70,6 @@ func (f *unit) writeClass(c *types.Class) {
 		w.writeBridge(b)
 	}
 	w.writeStaticInitializer()
-	w.writeAccessors()
 	w.writeDeserializer()
 	for i := range f.plan.Captures(c) {
 		field := w.captureField(c, i)
@@ -91,12 +91,12 @@ func (f *unit) writeClass(c *types.Class) {
 		}
 		w.addClassList(cf.AttrPermittedSubclasses, permitted)
 	}
-	w.finish()
+	return w
 }
 
-// keepsOuter follows javac, which drops an unused enclosing instance unless that would change a serial form.
+// keepsOuter follows javac, which since 18 drops an unused enclosing instance, unless that would change a serial form.
 func (w *classWriter) keepsOuter() bool {
-	return w.class.HasOuterInstance && (w.plan.UsesOuter(w.class) || w.class.IsSubclass(w.u.Serializable.Class()))
+	return w.class.HasOuterInstance && (w.plan.UsesOuter(w.class) || w.Release < 18 || w.class.IsSubclass(w.u.Serializable.Class()))
 }
 
 // synthesize declares a class that has no source of its own.
@@ -193,10 +193,12 @@ func (w *classWriter) finish() {
 	for _, member := range slices.Backward(c.Nested) {
 		w.descriptor(member.Raw())
 	}
-	if c.Outer != nil {
+	if c.Outer == nil {
+		if members := w.nestMembers(); w.hasNestmates() {
+			w.addClassList(cf.AttrNestMembers, members)
+		}
+	} else if w.hasNestmates() {
 		w.pool.AddAttribute(cf.AttrNestHost, cf.U2(w.classEntry(c.Outermost())))
-	} else {
-		w.addClassList(cf.AttrNestMembers, w.nestMembers())
 	}
 	w.addInnerClasses()
 	bytes, err := w.pool.Bytes()

@@ -12,7 +12,7 @@ import (
 // already on the stack and comes before the parts of e.
 func (g *generator) concatenate(first types.Type, e syntax.Expr) {
 	parts := g.stringParts(nil, e)
-	if g.InlineConcat {
+	if g.InlineConcat || g.Release < 9 {
 		g.concatenateInline(first, parts)
 	} else {
 		g.concatenateDynamic(first, parts)

@@ -1,11 +1,12 @@
 // Package emit writes the class files of a checked compilation unit.
 //
-// It walks the tree once, erasing and desugaring as it goes, with package lower's plan at hand. A class is written
-// after the classes nested in it, because those may ask it for access methods. Files are independent, and the
+// It walks the tree once, erasing and desugaring as it goes, with package lower's plan at hand. A class is finished
+// only after the code of the whole file, which may ask it for access methods. Files are independent, and the
 // output depends only on the input.
 package emit
 
 import (
+	"path/filepath"
 	"slices"
 
 	"github.com/bromo-vm/bromo/internal/java/diag"
@@ -19,6 +20,8 @@ type Options struct {
 	Lines, Vars, Source bool // the debug attributes
 	Parameters          bool // MethodParameters for every method
 	InlineConcat        bool // StringBuilder in place of invokedynamic
+	EveryPackageInfo    bool // a class for package-info.java even without annotations
+	ModuleVersion       string
 }
 
 // Class is one class file.
@@ -45,10 +48,15 @@ func File(u *types.Universe, info *types.Info, diags *diag.List, options Options
 		Options: options, u: u, info: info, plan: lower.NewPlan(info), diags: diags,
 		accessors: map[*types.Class][]accessor{}, helpers: map[*types.Class]*helper{},
 	}
+	var writers []*classWriter
 	for _, c := range slices.Backward(info.Classes) {
-		f.writeClass(c)
+		writers = append(writers, f.writeClass(c))
 	}
-	if p := info.File.Package; p != nil && len(info.PackageAnnotations) > 0 {
+	for _, w := range writers {
+		w.writeAccessors()
+		w.finish()
+	}
+	if p := info.File.Package; p != nil && (len(info.PackageAnnotations) > 0 || f.EveryPackageInfo && filepath.Base(info.File.Source.Name) == "package-info.java") {
 		f.writePackageInfo(p)
 	}
 	if m := info.File.Module; m != nil {

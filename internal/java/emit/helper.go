@@ -1,7 +1,6 @@
 package emit
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -126,79 +125,4 @@ func (g *generator) initializeAssertions() {
 	g.code.Int(1)
 	g.code.Op(cf.Ixor)
 	g.code.Field(cf.Putstatic, g.assertionsField())
-}
-
-// accessor is a static method that runs one instruction for a nested class, which the VM would not let run it:
-// one on a protected member that the outer class inherits from another package, or `Outer.super.m()`.
-type accessor struct {
-	op     cf.Opcode
-	member bytecode.Member
-}
-
-// access runs a field or invoke instruction with the rights of class host.
-func (g *generator) access(host *types.Class, op cf.Opcode, member bytecode.Member) {
-	if host == g.class {
-		if op.Has(cf.Invokes) {
-			g.code.Invoke(op, member)
-		} else {
-			g.code.Field(op, member)
-		}
-		return
-	}
-	a := accessor{op, member}
-	if !slices.Contains(g.accessors[host], a) {
-		g.accessors[host] = append(g.accessors[host], a)
-	}
-	g.code.Invoke(cf.Invokestatic, g.accessorMethod(host, slices.Index(g.accessors[host], a)))
-}
-
-func (w *classWriter) accessorMethod(host *types.Class, i int) bytecode.Member {
-	a := w.accessors[host][i]
-	rest := a.member.Descriptor[1:]
-	switch a.op {
-	case cf.Getfield, cf.Getstatic:
-		rest = ")" + a.member.Descriptor
-	case cf.Putfield, cf.Putstatic:
-		rest = a.member.Descriptor + ")V"
-	}
-	if a.op != cf.Getstatic && a.op != cf.Putstatic && a.op != cf.Invokestatic {
-		rest = w.descriptor(host.Raw()) + rest
-	}
-	return w.member(host.Raw(), fmt.Sprintf("access$%d00", i), "("+rest)
-}
-
-func (w *classWriter) writeAccessors() {
-	flags := cf.AccStatic
-	if w.class.Flags.Has(types.Interface) {
-		flags |= cf.AccPrivate
-	}
-	for i, a := range w.accessors[w.class] {
-		m := w.accessorMethod(w.class, i)
-		w.addSynthetic(flags, m.Name, m.Descriptor, func(g *generator, params []bytecode.Local) {
-			g.loadAll(params)
-			g.access(w.class, a.op, a.member)
-			g.code.Return(cf.ReturnType(m.Descriptor))
-		})
-	}
-}
-
-// siteIn is the type through which host names a member of site. An access method's receiver is only known to be a host.
-func (w *classWriter) siteIn(host *types.Class, site types.Type) types.Type {
-	if host != w.class && w.u.AsSuper(site, host) != nil {
-		return host.Raw()
-	}
-	return site
-}
-
-// host is the class whose rights allow the use of a member of owner through a receiver of type site (JLS 6.6.2).
-func (w *classWriter) host(flags types.Flags, owner *types.Class, site types.Type) *types.Class {
-	if !flags.Has(types.Protected) || owner.Package == w.class.Package {
-		return w.class
-	}
-	for c := w.class; c != nil; c = c.Outer {
-		if c.IsSubclass(owner) && (flags.Has(types.Static) || w.u.AsSuper(site, c) != nil) {
-			return c
-		}
-	}
-	return w.class
 }

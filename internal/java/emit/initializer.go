@@ -61,7 +61,9 @@ func (g *generator) storeCaptures() {
 	if g.keepsOuter() {
 		g.code.Load(0)
 		g.code.Load(g.leading[0])
-		g.requireNonNull()
+		if g.Release >= 25 {
+			g.requireNonNull()
+		}
 		g.code.Field(cf.Putfield, g.outerField(g.class))
 	}
 	for i, v := range g.plan.Captures(g.class) {

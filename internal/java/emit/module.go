@@ -29,12 +29,12 @@ func (f *unit) writeModuleInfo(decl *syntax.ModuleDecl) {
 	isBase := func(name syntax.Expr) bool { return syntax.QualifiedName(name) == "java.base" }
 	requiresBase := func(d *syntax.Directive) bool { return d.Kind == syntax.Requires && isBase(d.Name) }
 	if !isBase(decl.Name) && !slices.ContainsFunc(decl.Directives, requiresBase) {
-		sections[syntax.Requires] = [][]uint16{{w.pool.Module("java.base"), uint16(cf.AccMandated), 0}}
+		sections[syntax.Requires] = [][]uint16{w.requirement("java.base", uint16(cf.AccMandated))}
 	}
 	for _, d := range decl.Directives {
 		sections[d.Kind] = append(sections[d.Kind], w.directive(d))
 	}
-	body := []uint16{w.moduleEntry(decl.Name), uint16(boolToInt(decl.Open) * moduleOpen), 0}
+	body := []uint16{w.moduleEntry(decl.Name), uint16(boolToInt(decl.Open) * moduleOpen), w.versionEntry(w.ModuleVersion)}
 	for _, entries := range sections {
 		body = append(append(body, uint16(len(entries))), slices.Concat(entries...)...)
 	}
@@ -51,19 +51,13 @@ func (w *classWriter) directive(d *syntax.Directive) (entry []uint16) {
 	target := w.moduleEntry
 	switch d.Kind {
 	case syntax.Requires:
-		if name := syntax.QualifiedName(d.Name); w.u.Module(name) == nil {
-			w.diags.Errorf(d.Name.Head().Pos, "module not found: %s", name)
-		}
 		flags := boolToInt(d.Transitive)*requireTransitive | boolToInt(d.Static)*requireStatic
-		return []uint16{w.moduleEntry(d.Name), uint16(flags), 0}
+		return w.requirement(syntax.QualifiedName(d.Name), uint16(flags))
 	case syntax.Uses:
 		return []uint16{w.serviceEntry(d.Name)}
 	case syntax.Provides:
 		entry, target = []uint16{w.serviceEntry(d.Name)}, w.serviceEntry
 	default:
-		if d.Kind == syntax.Exports && !w.u.Exists(w.u.Package(internalName(d.Name))) {
-			w.diags.Errorf(d.Name.Head().Pos, "package is empty or does not exist: %s", syntax.QualifiedName(d.Name))
-		}
 		entry = []uint16{w.pool.Package(cf.FromGoString(internalName(d.Name))), 0}
 	}
 	entry = append(entry, uint16(len(d.Targets)))
@@ -74,31 +68,17 @@ func (w *classWriter) directive(d *syntax.Directive) (entry []uint16) {
 }
 
 func (w *classWriter) serviceEntry(name syntax.Expr) uint16 {
-	c := w.service(name)
-	if c == nil {
-		w.diags.Errorf(name.Head().Pos, "cannot find symbol\n  symbol: class %s", syntax.QualifiedName(name))
-		return 0
-	}
-	return w.classEntry(c)
+	return w.classEntry(w.info.SymbolOf(name).(*types.Class))
 }
 
-// service finds a class that a module declaration names, where only imports are in scope.
-func (w *classWriter) service(name syntax.Expr) *types.Class {
-	if name, ok := name.(*syntax.Select); ok {
-		if outer := w.service(name.X); outer != nil {
-			return outer.MemberClass(name.Name)
-		}
-		return w.u.TopLevel(w.u.Package(internalName(name.X)), name.Name)
+// requirement records the version of the module that the code was compiled against.
+func (w *classWriter) requirement(module string, flags uint16) []uint16 {
+	return []uint16{w.pool.Module(cf.FromGoString(module)), flags, w.versionEntry(w.u.Modules.Find(module).Version)}
+}
+
+func (w *classWriter) versionEntry(version string) uint16 {
+	if version == "" {
+		return 0
 	}
-	simple := name.(*syntax.Ident).Name
-	found := w.u.TopLevel(w.u.Package("java/lang"), simple)
-	for _, i := range w.info.File.Imports {
-		if i.OnDemand && found == nil {
-			found = w.u.TopLevel(w.u.Package(internalName(i.Name)), simple)
-		} else if last, ok := i.Name.(*syntax.Select); ok && !i.OnDemand && last.Name == simple &&
-			!strings.HasPrefix(syntax.QualifiedName(last), simple+".") {
-			return w.service(last)
-		}
-	}
-	return found
+	return w.utf8(version)
 }

@@ -95,6 +95,9 @@ func (g *generator) receiver(x syntax.Expr, flags types.Flags, owner *types.Clas
 		if !flags.Has(types.Static) {
 			g.loadThis(host)
 		}
+		if flags.Has(types.Private) {
+			return g.host(flags, owner, site)
+		}
 		return host
 	}
 	host := g.host(flags, owner, site)

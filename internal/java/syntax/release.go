@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/bromo-vm/bromo/internal/java/diag"
@@ -13,7 +14,7 @@ type feature struct {
 	since int
 }
 
-// CheckRelease reports the first use of each feature that is newer than release, which is at least 11.
+// CheckRelease reports the first use of each feature that is newer than release.
 func CheckRelease(file *File, release int, diags *diag.List) {
 	reported := map[feature]bool{}
 	Inspect(file, func(n Node) bool {
@@ -29,6 +30,24 @@ func CheckRelease(file *File, release int, diags *diag.List) {
 // featureOf is the newest feature that n itself uses.
 func featureOf(n Node, file *File) feature {
 	switch n := n.(type) {
+	case *ModuleDecl:
+		return feature{"modules", "are", 9}
+	case *Try:
+		if slices.ContainsFunc(n.Resources, func(r Node) bool { _, named := r.(Expr); return named }) {
+			return feature{"variables in try-with-resources", "are", 9}
+		}
+	case *New:
+		if apply, ok := n.Type.(*TypeApply); ok && len(apply.Args) == 0 && n.Body != nil {
+			return feature{"'<>' with anonymous inner classes", "is", 9}
+		}
+	case *Lambda:
+		if slices.ContainsFunc(n.Params, func(p *VarDecl) bool { return p.Var }) {
+			return feature{"var syntax in implicit lambdas", "are", 11}
+		}
+	case *Block:
+		if slices.ContainsFunc(n.Stmts, func(s Stmt) bool { c, ok := s.(*ClassDecl); return ok && c.Kind != Class }) {
+			return feature{"local records, enums and interfaces", "are", 16}
+		}
 	case *Import:
 		if n.Module {
 			return feature{"module imports", "are", 25}
@@ -41,6 +60,8 @@ func featureOf(n Node, file *File) feature {
 			return feature{"sealed classes", "are", 17}
 		case n.Kind == Record:
 			return feature{"records", "are", 16}
+		case n.Kind == Interface && slices.ContainsFunc(n.Members, isPrivateMethod):
+			return feature{"private interface methods", "are", 9}
 		}
 	case *MethodDecl:
 		if n.Body != nil && ConstructorCallIndex(n.Body) > 0 {
@@ -49,6 +70,8 @@ func featureOf(n Node, file *File) feature {
 	case *VarDecl:
 		if n.Name == "_" {
 			return feature{"unnamed variables", "are", 22}
+		} else if n.Var {
+			return feature{"local variables with var", "are", 10}
 		}
 	case *AnyPattern:
 		return feature{"unnamed variables", "are", 22}
@@ -81,4 +104,9 @@ func featureOfCase(c *Case) feature {
 		return feature{"multiple case labels", "are", 14}
 	}
 	return feature{}
+}
+
+func isPrivateMethod(member Member) bool {
+	m, ok := member.(*MethodDecl)
+	return ok && m.Mods.Flags&Private != 0
 }

@@ -362,3 +362,18 @@ func (r *signatureReader) typeArgument() Type {
 	}
 	return r.typ()
 }
+
+// cursor reads an attribute's body. Past the end it reads zeros.
+type cursor []byte
+
+func (c *cursor) skip(n int) { *c = (*c)[min(n, len(*c)):] }
+
+func (c *cursor) u1() (value byte) {
+	if len(*c) > 0 {
+		value = (*c)[0]
+	}
+	c.skip(1)
+	return value
+}
+
+func (c *cursor) u2() uint16 { return uint16(c.u1())<<8 | uint16(c.u1()) }

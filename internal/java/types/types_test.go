@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/bromo-vm/bromo/internal/classpath"
+	"github.com/bromo-vm/bromo/internal/java/modules"
 )
 
 func newUniverse(t *testing.T) *Universe {
@@ -19,7 +20,7 @@ func newUniverse(t *testing.T) *Universe {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = image.Close() })
-	return NewUniverse(image, nil)
+	return NewUniverse(modules.Plain(image))
 }
 
 // parse reads a signature in which "~" stands for "Ljava/lang/" and "#" for "Ljava/util/".

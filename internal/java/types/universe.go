@@ -1,45 +1,44 @@
 package types
 
 import (
-	"io/fs"
 	"strings"
 	"sync"
 
 	"github.com/bromo-vm/bromo/internal/classfile"
-	"github.com/bromo-vm/bromo/internal/classpath"
+	"github.com/bromo-vm/bromo/internal/java/modules"
 )
 
-// Universe holds the classes of one compilation, from source, the JDK's image and the class path, in that order.
+// Universe holds the classes of one compilation, from source or else from its modules.
 type Universe struct {
 	Object, String, Throwable, RuntimeException, Error, Cloneable, Serializable *ClassType
 	// ArrayLength is the length field of every array.
 	ArrayLength *Var
+	Modules     *modules.Graph
 
-	image *classpath.Image
-	path  classpath.Path
 	boxes [Double + 1]*ClassType
 
 	mu       sync.RWMutex
 	classes  map[string]*Class
 	packages map[string]*Package
-	modules  map[string]*Module
 }
 
 // Package is a package, or a name that might be one.
 type Package struct {
 	Name      string // in internal form, such as "java/lang"; "" if unnamed
-	Module    string // the JDK's module that has it, or ""
+	Module    string // the module that has it, or "" for the unnamed one
 	HasSource bool
+
+	home *modules.Home
 }
 
 func (p *Package) String() string { return strings.ReplaceAll(p.Name, "/", ".") }
 
 // NewUniverse reads nothing yet, so source classes can still take the place of any of the JDK's.
-func NewUniverse(image *classpath.Image, path classpath.Path) *Universe {
+func NewUniverse(graph *modules.Graph) *Universe {
 	u := &Universe{
 		ArrayLength: &Var{Name: "length", Flags: Public | Final, Type: Int},
-		image:       image, path: path,
-		classes: map[string]*Class{}, packages: map[string]*Package{}, modules: map[string]*Module{},
+		Modules:     graph,
+		classes:     map[string]*Class{}, packages: map[string]*Package{},
 	}
 	u.Object, u.String = u.Named(classfile.ObjectName), u.Named("java/lang/String")
 	u.Throwable, u.Error = u.Named("java/lang/Throwable"), u.Named("java/lang/Error")
@@ -74,28 +73,18 @@ func intern[T any](u *Universe, table map[string]*T, name string, create func() 
 // Package returns the package with a name in internal form, whether or not it exists.
 func (u *Universe) Package(name string) *Package {
 	return intern(u, u.packages, name, func() *Package {
-		module, _ := u.image.ModuleOf(name)
-		return &Package{Name: name, Module: module}
+		home := u.Modules.Locate(name)
+		return &Package{Name: name, Module: home.Module, home: home}
 	})
 }
 
 // Exists reports whether a package has any classes.
-func (u *Universe) Exists(p *Package) bool {
-	for _, entry := range u.path {
-		if p.HasSource || p.Module != "" {
-			break
-		}
-		if _, err := fs.Stat(entry.Files, p.Name); err == nil {
-			return true
-		}
-	}
-	return p.HasSource || p.Module != ""
-}
+func (u *Universe) Exists(p *Package) bool { return p.HasSource || p.home.Exists() }
 
 // Named returns the raw type of the class with a binary name in internal form, without looking for the class.
 func (u *Universe) Named(name string) *ClassType {
 	return &intern(u, u.classes, name, func() *Class {
-		return u.newClass(name, u.Package(name[:max(strings.LastIndexByte(name, '/'), 0)]))
+		return u.newClass(name, u.Package(modules.PackageOf(name)))
 	}).raw
 }
 
@@ -123,7 +112,7 @@ func (p *Package) Qualify(simple string) string {
 
 // TopLevel returns a package's top-level class of that name, or nil.
 func (u *Universe) TopLevel(p *Package, simple string) *Class {
-	if !p.HasSource && p.Module == "" && len(u.path) == 0 {
+	if !u.Exists(p) {
 		return nil
 	}
 	if c := u.Class(p.Qualify(simple)); c != nil && c.Nesting == TopLevel {
@@ -164,13 +153,7 @@ func (u *Universe) Missing() []string {
 
 // find returns a class's file, or nil if it has none that is sound.
 func (u *Universe) find(c *Class) *classfile.File {
-	var data []byte
-	if c.Package.Module != "" {
-		data, _ = u.image.Resource(c.Package.Module, c.Name+".class")
-	}
-	if data == nil {
-		data, _, _ = u.path.Resource(c.Name + ".class")
-	}
+	data := c.Package.home.Class(c.Name)
 	if data == nil {
 		return nil
 	}

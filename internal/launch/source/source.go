@@ -31,9 +31,12 @@ type Launch struct {
 }
 
 // Start begins to compile the source file of a command line. It returns nil for any other command line, and
-// for one with preview features, which are left to the JDK's own source launcher.
+// for one that needs the JDK's compiler, as preview features do. That is left to the JDK's own source launcher.
 func Start(opts *options.Options, jdk classpath.JDK) *Launch {
-	if opts.Mode != options.ModeSource || opts.Action != options.RunMain || opts.EnablePreview {
+	if opts.Mode != options.ModeSource || opts.Action != options.RunMain {
+		return nil
+	}
+	if settings, err := compilerOptions(opts); err == nil && settings.ForJDK != "" {
 		return nil
 	}
 	l := &Launch{jdk, sync.OnceValues(func() (*java.Program, error) { return Compile(opts, jdk) })}
@@ -56,12 +59,12 @@ func Compile(opts *options.Options, jdk classpath.JDK) (*java.Program, error) {
 
 // compilerOptions picks the options of the VM that matter to the compiler.
 func compilerOptions(opts *options.Options) (*java.Options, error) {
-	args := []string{"-Xlint:deprecation", "-Xlint:unchecked", "-Xlint:-options", "--class-path=" + opts.ClassPath()}
+	args := []string{"-Xlint:deprecation", "-Xlint:unchecked", "-Xlint:-options,-incubating", "--class-path=" + opts.ClassPath()}
 	if encoding, ok := opts.Property("file.encoding"); ok && encoding != "COMPAT" {
 		args = append(args, "-encoding", encoding)
 	}
 	if level, ok := opts.Property("jdk.internal.javac.source"); ok {
-		if _, err := java.ParseLevel(level); err != nil {
+		if _, ok := java.ParseLevel(level); !ok {
 			return nil, fmt.Errorf("invalid value for --source option: %s", level)
 		}
 		args = append(args, "--release="+level)
@@ -69,10 +72,18 @@ func compilerOptions(opts *options.Options) (*java.Options, error) {
 	for _, arg := range opts.VMArgs {
 		switch name, _, _ := strings.Cut(arg, "="); name {
 		case "--module-path", "--upgrade-module-path", "--add-modules", "--limit-modules", "--add-exports", "--patch-module":
+			if arg != "--add-modules=ALL-DEFAULT" { // which every source launch has
+				args = append(args, arg)
+			}
+		case "--enable-preview":
 			args = append(args, arg)
 		}
 	}
-	return java.ParseOptions(args, func(string) string { return "" })
+	settings, err := java.ParseOptions(args, func(string) string { return "" })
+	if err == nil {
+		settings.Modules.Add = slices.DeleteFunc(settings.Modules.Add, func(name string) bool { return name == "ALL-DEFAULT" })
+	}
+	return settings, err
 }
 
 // Attach gives a VM that has not started the native methods of the loader.
