@@ -62,6 +62,7 @@ public class LoopGuesses {
         test("window", (a, from, to, step) -> { long n = 0; for (int i = to - step; i <= to + step; i++) n = n * 3 + a[i]; return n; });
         test("element sum", (a, from, to, step) -> { for (int i = from; i < to; i++) a[from + step] += a[i]; return 0; });
         test("regrouped", (a, from, to, step) -> { for (int i = from; i < to; i++) a[i + step - from]++; return 0; });
+        test("running totals", (a, from, to, step) -> { for (int i = from; i < to; i++) a[i] = a[i - 1] * 3 + a[i + 1]; return 0; });
         Box one = new Box(), two = new Box();
         test("fields", (a, from, to, step) -> { Box p = one, q = from < 3 ? one : two; for (int i = from; i < to; i++) { p.value += a[i]; q.value ^= i; } return p.value; });
         test("field index", (a, from, to, step) -> { Box p = one; p.value = 0; for (int i = from; i < to; i++) { a[p.value++] = i; a[p.value++]++; } return p.value; });

@@ -262,7 +262,7 @@ func (e *Emitter) terminate(id ssa.ID) {
 		e.jumpIf(c, e.target(taken))
 		e.continueAt(other)
 	case ssa.Switch:
-		e.search(id, e.f.Switches[v.Aux])
+		e.switchOn(id)
 	case ssa.Return:
 		for _, result := range e.f.Args(id) {
 			t := e.f.TypeOf(result)
@@ -276,47 +276,6 @@ func (e *Emitter) terminate(id ssa.ID) {
 		e.trap(id)
 	default:
 		e.breakpoint()
-	}
-}
-
-// search emits a switch: by a table where the cases are dense, and by bisection until they are.
-func (e *Emitter) search(id ssa.ID, cases []ssa.Case) {
-	const maxCompared, maxSparseness = 3, 4
-	key, succs := e.arg(id, 0).Reg(), e.f.Block(e.f.Value(id).Block).Succs
-	if len(cases) <= maxCompared {
-		for _, c := range cases {
-			e.applyImmediate(cmp, bits32, in(key), c.Key)
-			e.jumpIf(equal, e.target(succs[c.Succ]))
-		}
-		e.jump(e.target(succs[0]))
-		return
-	}
-	low, high := int64(cases[0].Key), int64(cases[len(cases)-1].Key)
-	if high-low >= int64(maxSparseness*len(cases)) {
-		middle, upper := len(cases)/2, e.newLabel()
-		e.applyImmediate(cmp, bits32, in(key), cases[middle].Key)
-		e.jumpIf(greaterEq, upper)
-		e.search(id, cases[:middle])
-		e.bind(upper)
-		e.search(id, cases[middle:])
-		return
-	}
-	index, table := e.alloc.Step(id).Temps[0], e.newLabel()
-	e.lea(bits32, index, at(key, int32(-low)))
-	e.applyImmediate(cmp, bits32, in(index), int32(high-low))
-	e.jumpIf(above, e.target(succs[0]))
-	e.lea(bits64, scratch, atLabel(table))
-	e.encode(bits64, opMovsxd, index, indexed(scratch, index, 2, 0))
-	e.apply(add, bits64, scratch, in(index))
-	e.jumpTo(in(scratch))
-	e.align(4)
-	e.bind(table)
-	for k := low; k <= high; k++ {
-		succ := succs[0]
-		if int64(cases[0].Key) == k {
-			succ, cases = succs[cases[0].Succ], cases[1:]
-		}
-		e.distance(table, e.target(succ))
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/bromo-vm/bromo/internal/classfile"
 	"github.com/bromo-vm/bromo/internal/jit/ssa"
 )
 
@@ -51,10 +52,12 @@ func (l *loop) asCounted() (*counted, bool) {
 type copier struct {
 	*counted
 	copies map[ssa.ID]ssa.ID
+	// carried gives, for a load of what the iteration before has stored, that store.
+	carried map[ssa.ID]ssa.ID
 }
 
 func (s *counted) newCopier(phis []ssa.ID) *copier {
-	c := &copier{s, map[ssa.ID]ssa.ID{}}
+	c := &copier{counted: s, copies: map[ssa.ID]ssa.ID{}}
 	c.setPhis(phis)
 	return c
 }
@@ -110,6 +113,9 @@ func (c *copier) iterate(polls bool) []ssa.ID {
 }
 
 func (c *copier) duplicate(id ssa.ID) ssa.ID {
+	if store := c.copies[c.carried[id]]; store != ssa.None {
+		return c.Arg(store, 2)
+	}
 	v, args := *c.Value(id), slices.Clone(c.Args(id))
 	for i, arg := range args {
 		args[i] = c.copyOf(arg)
@@ -226,16 +232,44 @@ func (s *counted) constantSteps() map[ssa.ID]int64 {
 	return steps
 }
 
+// carriedLoads finds the loads of the element that the iteration before wrote last, as in a table of running totals.
+func (s *counted) carriedLoads(steps map[ssa.ID]int64) map[ssa.ID]ssa.ID {
+	var loads []ssa.ID // those before any effect
+	last := ssa.None
+	for _, id := range s.body {
+		switch v := s.Value(id); {
+		case v.Op == ssa.Load && v.Flags == ssa.Element && last == ssa.None:
+			loads = append(loads, id)
+		case !v.IsRemovable() && v.Op != ssa.Guard && v.Op != ssa.Branch && v.Op != ssa.Poll:
+			last = id
+		}
+	}
+	carried, store := map[ssa.ID]ssa.ID{}, s.Value(last)
+	if store.Op != ssa.Store || store.Flags != ssa.Element || store.Kind < classfile.Int || steps[last] == 0 {
+		return nil
+	}
+	written, ahead := s.splitConstant(s.Arg(last, 1))
+	for _, id := range loads {
+		read, behind := s.splitConstant(s.Arg(id, 1))
+		if v := s.Value(id); s.Arg(id, 0) == s.Arg(last, 0) && read == written && ahead-behind == steps[last] &&
+			v.Kind == store.Kind && v.Aux == store.Aux {
+			carried[id] = last
+		}
+	}
+	return carried
+}
+
 // round emits n iterations. What advances by a constant step is derived from the first, so that no iteration waits for
 // the one before, and accesses differ only in their offsets.
 func (c *copier) round(n int, phis []ssa.ID, steps map[ssa.ID]int64) (nexts []ssa.ID) {
 	firstIndices := map[ssa.ID]ssa.ID{}
+	c.carried = c.carriedLoads(steps)
 	for i := range int64(n) {
 		nexts = c.iterate(i == int64(n-1))
 		for _, id := range c.body {
 			if step, ok := steps[id]; ok && i == 0 {
 				firstIndices[id] = c.Arg(c.copies[id], 1)
-			} else if ok {
+			} else if ok && c.carried[id] == ssa.None {
 				access := c.Value(c.copies[id])
 				access.Aux += i * step << access.Shift
 				c.Args(c.copies[id])[1] = firstIndices[id]

@@ -43,14 +43,16 @@ func (o *Optimizer) simplify(id ssa.ID, limits bounds) ssa.ID {
 	return ssa.None
 }
 
-// withConstant matches x against base op n.
+// withConstant matches x against base op n. Base is None if it is not that.
 func (o *Optimizer) withConstant(x ssa.ID, op ssa.Op) (base ssa.ID, n int64, ok bool) {
 	f := o.f
 	if f.Value(x).Op != op {
 		return ssa.None, 0, false
 	}
-	n, ok = f.ConstantBits(f.Original(f.Arg(x, 1)))
-	return f.Original(f.Arg(x, 0)), n, ok
+	if n, ok = f.ConstantBits(f.Original(f.Arg(x, 1))); !ok {
+		return ssa.None, 0, false
+	}
+	return f.Original(f.Arg(x, 0)), n, true
 }
 
 // operands matches x against a op b, and returns Nones if it is not that.

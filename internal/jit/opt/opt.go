@@ -92,6 +92,7 @@ func Optimizing() []Pass {
 		// These make vectors and raw addresses, which no other pass understands.
 		{"widen loops", (*Optimizer).widenLoops},
 		{"pin arrays", (*Optimizer).pinArrays},
+		{"load unsigned", (*Optimizer).loadUnsigned},
 		// The register allocator favours the paths that run most.
 		{"estimate frequencies", func(o *Optimizer) { o.f.EstimateFrequencies() }},
 		{"drop barriers", (*Optimizer).dropBarriers},

@@ -11,6 +11,9 @@ const (
 	// both arms, and moving the results conditionally, for up to unsureCost operations in all.
 	unsureShare = 0.12
 	unsureCost  = 5
+	// One that goes one way less than sureShare of the time is easy. In a loop it had better stay, since the processor
+	// then runs ahead of the test, where a conditional move might make each iteration wait for the one before.
+	sureShare = 0.06
 )
 
 // formSelects replaces a branch whose arms only choose values by conditional moves.
@@ -34,7 +37,8 @@ func (o *Optimizer) flatten(b ssa.BlockID) bool {
 		return false
 	}
 	test, at, budget := f.TestOf(branch), f.Value(branch).At, 1
-	if total := first.Weight + second.Weight; min(first.Weight, second.Weight) > unsureShare*total && !test.Cond.IsTypeTest() {
+	rarer, total := min(first.Weight, second.Weight), first.Weight+second.Weight
+	if rarer > unsureShare*total && !test.Cond.IsTypeTest() {
 		budget = unsureCost
 	}
 	if budget -= len(first.Values) + len(second.Values) - 2; budget < 0 {
@@ -47,6 +51,14 @@ func (o *Optimizer) flatten(b ssa.BlockID) bool {
 	isDear := func(id ssa.ID) bool { return !o.isCheapArithmetic(id) && !o.isHarmlessLoad(id, branch) }
 	if len(differing) > budget || slices.ContainsFunc(work, isDear) ||
 		slices.ContainsFunc(differing, func(phi ssa.ID) bool { return f.TypeOf(phi).IsFloating() }) {
+		return false
+	}
+	// A choice of constants is a condition's value, and one of the compared values a minimum: later passes know both.
+	isPlainChoice := func(phi ssa.ID) bool {
+		x, y := f.Arg(phi, ifTrue), f.Arg(phi, ifFalse)
+		return f.IsConstant(x) && f.IsConstant(y) || x == test.X && y == test.Y || x == test.Y && y == test.X
+	}
+	if rarer < sureShare*total && f.Block(b).Loop != 0 && len(differing) > 0 && !isPlainChoice(differing[0]) {
 		return false
 	}
 

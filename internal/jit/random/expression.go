@@ -187,7 +187,12 @@ func (m *method) condition(depth int) (branch cf.Opcode) {
 		option{6, func() { m.number(cf.Int, depth); m.number(cf.Int, 0); branch = cf.IfIcmpeq + relation }},
 		option{2, func() { m.number(cf.Int, depth); branch = cf.Ifeq + relation }},
 		option{2, func() { m.number(cf.Int, depth); m.pushInt(1 << m.IntN(4)); m.Op(cf.Iand); branch = cf.Ifeq }},
-		option{1, func() { m.number(cf.Int, depth); m.pushInt(pick(m.dice, 2, 2, 4, -8, 3)); m.Op(cf.Irem); branch = cf.Ifeq }},
+		option{1, func() {
+			m.number(cf.Int, depth)
+			m.pushInt(pick(m.dice, 2, 2, 4, -8, 3))
+			m.Op(cf.Irem)
+			branch = cf.Ifeq
+		}},
 		option{4, func() { m.compare(depth); branch = cf.Ifeq + relation }},
 		option{3, func() { branch = m.rarely() }},
 		option{3, func() { branch = m.objectCondition() }},

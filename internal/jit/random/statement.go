@@ -166,7 +166,7 @@ func (m *method) switchStatement() {
 	}
 	arms, end := []cf.Label{m.NewLabel()}, m.NewLabel()
 	var cases []cf.SwitchCase
-	for range m.between(1, 9) {
+	for range m.between(1, 14) {
 		if len(arms) < 4 && m.oneIn(2) {
 			arms = append(arms, m.NewLabel())
 		}
