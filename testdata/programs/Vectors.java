@@ -165,6 +165,22 @@ public class Vectors {
         System.out.println("aligned " + hash + " " + Arrays.hashCode(to));
     }
 
+    static long scramble(byte[] bytes, int end, byte stop) {
+        int hash = 0, i = 0;
+        for (; i < end && bytes[i] != stop; i++) hash = hash * 31 + bytes[i];
+        return (long) hash << 32 | i;
+    }
+
+    /** A loop that has had a distant end keeps its poll, and its vectors then go through a long array in strips. */
+    static void strips() {
+        byte[] bytes = new byte[600_000];
+        for (int i = 0; i < 300; i++) bytes[i * 1999] = (byte) (i % 100);
+        long hash = 0;
+        for (int i = 0; i < 400; i++) hash = hash * 31 + scramble(bytes, i % 2 == 0 ? Integer.MAX_VALUE : 500, (byte) 1);
+        bytes[550_001] = -1;
+        System.out.println("strips " + hash + " " + scramble(bytes, bytes.length, (byte) -1) + " " + scramble(bytes, 1 << 19, (byte) -2));
+    }
+
     public static void main(String[] args) {
         maps();
         conversions();
@@ -172,5 +188,6 @@ public class Vectors {
         reductions();
         overlaps();
         alignments();
+        strips();
     }
 }

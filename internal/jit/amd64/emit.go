@@ -248,12 +248,25 @@ func (e *Emitter) continueAt(b ssa.BlockID) {
 	}
 }
 
+// isBareLoopTest reports whether a block of optimised code only compares and branches at the top of a loop. A copy of
+// that is quicker than a jump to it.
+func (e *Emitter) isBareLoopTest(b ssa.BlockID) bool {
+	block, last := e.f.Block(b), e.f.Terminator(b)
+	v := e.f.Value(last)
+	return block.Frequency != 0 && e.f.IsLoopHeader(b) && v.Op == ssa.Branch && !v.Cond.IsTypeTest() &&
+		len(block.Values) == len(e.f.Phis(b))+1 && len(e.alloc.MovesBefore(last)) == 0
+}
+
 func (e *Emitter) terminate(id ssa.ID) {
 	v := e.f.Value(id)
 	succs := e.f.Block(v.Block).Succs
 	switch v.Op {
 	case ssa.Jump, ssa.Catch:
-		e.continueAt(succs[0])
+		if to := e.alloc.Destination(succs[0]); to != e.next && e.isBareLoopTest(to) && !e.f.Block(v.Block).Cold {
+			e.terminate(e.f.Terminator(to))
+		} else {
+			e.continueAt(succs[0])
+		}
 	case ssa.Branch:
 		c, taken, other := e.compare(id), succs[0], succs[1]
 		if e.target(taken) == label(e.next) || e.f.Block(other).Cold && e.target(other) != label(e.next) {

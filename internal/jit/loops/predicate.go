@@ -25,7 +25,7 @@ func Predicate(f *ssa.Func) (changed bool) {
 		}
 		if c, ok := l.findCounter(); ok && l.trips >= minPredicatedTrips {
 			l.predicate(c)
-		} else {
+		} else if !ok || !l.boundByLimit(c) {
 			l.boundByIndex()
 		}
 	}
@@ -76,6 +76,17 @@ func (l *loop) predicate(c counter) {
 		l.Value(check).Op = ssa.Invalid
 	}
 	l.rejoin(&d, nil)
+}
+
+// boundByLimit drops the poll of a loop that counts up from a constant, which takes a single guess.
+func (l *loop) boundByLimit(c counter) bool {
+	poll, maxTrips := l.needlessPoll()
+	if _, ok := l.smallConstant(l.initial(c.X)); !ok || poll == ssa.None || c.step <= 0 || c.Cond != ssa.Lt && c.Cond != ssa.Le {
+		return false
+	}
+	l.guess(ssa.If(c.Y, ssa.Lt, l.Constant(l.TypeOf(c.Y), maxTrips)), code.LoopLength)
+	l.Value(poll).Op = ssa.Invalid
+	return true
 }
 
 // boundByIndex drops the poll of a loop that steps through an array, guessing that this is not very long.

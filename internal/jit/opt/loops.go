@@ -23,6 +23,12 @@ func (m loopMemory) Overwrites(value, load ssa.ID) bool {
 	return writes(v)&m.reads(load) != 0 && !isOtherField
 }
 
+func (o *Optimizer) mergeLatches() {
+	if loops.MergeLatches(o.f) {
+		o.tidy()
+	}
+}
+
 func (o *Optimizer) hoistInvariants() {
 	o.findLoopWrites()
 	if loops.Hoist(o.f, loopMemory{o}) {

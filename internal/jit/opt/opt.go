@@ -77,6 +77,7 @@ func Optimizing() []Pass {
 		{"replace scalars again", (*Optimizer).replaceScalarsAgain},
 		{"finish escapes", (*Optimizer).finishEscapes},
 
+		{"merge latches", (*Optimizer).mergeLatches},
 		{"select", (*Optimizer).formSelects},
 
 		// What hoisting makes invariant, predication can test before the loop.
