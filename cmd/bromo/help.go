@@ -12,6 +12,7 @@ import (
 const usage = `Usage: bromo [run] [options] <program> [arguments]
        bromo compile [javac's options] <source files>
        bromo disasm [javap's options] <class files, jars or class names>
+       bromo build -o <file> [options] <program>
        bromo jdk list | install
        bromo cache list | warm | explain | clear
 

@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"strings"
 	"syscall"
 )
 
@@ -17,7 +18,8 @@ type Entry struct {
 	Path string
 	// Files is the entry's content.
 	Files fs.FS
-	jar   io.Closer
+	jar   *zip.Reader
+	file  io.Closer // nil unless the entry holds one open
 }
 
 // OpenEntry opens a folder or a jar.
@@ -33,7 +35,7 @@ func OpenEntry(path string) (*Entry, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s is not a valid jar: %w", path, err)
 	}
-	return &Entry{Path: path, Files: jar, jar: jar}, nil
+	return &Entry{Path: path, Files: jar, jar: &jar.Reader, file: jar}, nil
 }
 
 // OpenEntryIn opens a folder or a jar that has a name in a file system, and goes by path.
@@ -54,7 +56,7 @@ func OpenEntryIn(files fs.FS, name, path string) (*Entry, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s is not a valid jar: %w", path, err)
 	}
-	return &Entry{Path: path, Files: jar, jar: io.NopCloser(nil)}, nil
+	return &Entry{Path: path, Files: jar, jar: jar}, nil
 }
 
 // IsJar reports whether the entry is a jar rather than a folder.
@@ -75,10 +77,10 @@ func (e *Entry) Resource(name string) ([]byte, error) {
 
 // Close releases the entry's file, if it holds one.
 func (e *Entry) Close() error {
-	if e.jar == nil {
+	if e.file == nil {
 		return nil
 	}
-	return e.jar.Close()
+	return e.file.Close()
 }
 
 // Path is a list of entries, searched in order.
@@ -121,4 +123,17 @@ func (p Path) Close() error {
 		err = errors.Join(err, entry.Close())
 	}
 	return err
+}
+
+// JarNames lists the files in a jar, but for those with names that Files cannot open. A folder has none.
+func (e *Entry) JarNames() (names []string) {
+	if e.jar == nil {
+		return nil
+	}
+	for _, file := range e.jar.File {
+		if fs.ValidPath(file.Name) && !strings.Contains(file.Name, `\`) {
+			names = append(names, file.Name)
+		}
+	}
+	return names
 }

@@ -124,26 +124,34 @@ func (img *Image) Bytes() []byte { return img.data }
 // result aliases the mapping and nothing is allocated. The error is
 // fs.ErrNotExist itself if there is no such file, and wraps ErrDamaged otherwise.
 func (img *Image) Resource(module, name string) ([]byte, error) {
-	if img.slots == 0 {
-		return nil, fs.ErrClosed
-	}
-	slot := hashName(hashPrime, module, name) % img.slots
-	switch redirect := int32(word(img.redirects, slot)); {
-	case redirect == 0:
-		return nil, fs.ErrNotExist
-	case redirect < 0:
-		slot = uint32(^redirect)
-	default:
-		slot = hashName(uint32(redirect), module, name) % img.slots
-	}
-	loc, err := img.location(slot)
+	_, loc, err := img.find(module, name)
 	if err != nil {
 		return nil, err
 	}
-	if !img.isNamed(&loc, module, name) {
-		return nil, fs.ErrNotExist
-	}
 	return img.content(&loc)
+}
+
+func (img *Image) find(module, name string) (slot uint32, loc location, err error) {
+	if img.slots == 0 {
+		return 0, loc, fs.ErrClosed
+	}
+	slot, ok := img.slotOf(func(seed uint32) uint32 { return hashText(seed, "/", module, "/", name) })
+	if !ok {
+		return 0, loc, fs.ErrNotExist
+	}
+	if loc, err = img.location(slot); err == nil && !img.isNamed(&loc, module, name) {
+		err = fs.ErrNotExist
+	}
+	return slot, loc, err
+}
+
+// slotOf returns the only slot that a name with these hashes can have.
+func (img *Image) slotOf(hash func(seed uint32) uint32) (slot uint32, ok bool) {
+	redirect := int32(word(img.redirects, hash(hashPrime)%img.slots))
+	if redirect <= 0 {
+		return uint32(^redirect), redirect != 0
+	}
+	return hash(uint32(redirect)) % img.slots, true
 }
 
 // ModuleOf returns the module that has classes in a package, which may be
@@ -173,13 +181,15 @@ func (img *Image) Names() iter.Seq2[ResourceName, error] {
 				return
 			}
 			module := string(img.stringAt(loc[attrModule]))
-			isDirectory := module == "" || module == "modules" || module == "packages"
-			if !isDirectory && !yield(ResourceName{module, string(img.appendName(nil, &loc))}, nil) {
+			if !isFolder(module) && !yield(ResourceName{module, string(img.appendName(nil, &loc))}, nil) {
 				return
 			}
 		}
 	}
 }
+
+// isFolder reports whether the entries with this module name make up the tree of the jrt file system.
+func isFolder(module string) bool { return module == "" || module == "modules" || module == "packages" }
 
 // A location holds the attributes of one resource. The first four are string offsets.
 type location [attrCount]uint64
@@ -196,14 +206,17 @@ const (
 	attrCount
 )
 
-// location decodes a run of attributes. Each is a byte, kind<<3 | length-1,
-// and then a big-endian value.
 func (img *Image) location(slot uint32) (location, error) {
-	var loc location
 	if slot >= img.slots {
-		return loc, img.damaged("its index points outside itself")
+		return location{}, img.damaged("its index points outside itself")
 	}
-	rest := from(img.locations, uint64(word(img.offsets, slot)))
+	return img.locationAt(word(img.offsets, slot))
+}
+
+// locationAt decodes a run of attributes. Each is a byte, kind<<3 | length-1,
+// and then a big-endian value.
+func (img *Image) locationAt(offset uint32) (loc location, err error) {
+	rest := from(img.locations, uint64(offset))
 	for len(rest) > 0 {
 		kind, length := rest[0]>>3, int(rest[0]&7)+1
 		if kind == attrEnd {
@@ -269,10 +282,9 @@ func (img *Image) damaged(format string, args ...any) error {
 	return fmt.Errorf("%w %s: %s", ErrDamaged, img.path, fmt.Sprintf(format, args...))
 }
 
-// hashName is the FNV-1 hash of "/module/name", from a chosen seed.
-func hashName(h uint32, module, name string) uint32 {
-	for _, part := range [...]string{module, name} {
-		h = h*hashPrime ^ '/'
+// hashText is the FNV-1 hash of a full name, "/module/name", from a chosen seed.
+func hashText(h uint32, parts ...string) uint32 {
+	for _, part := range parts {
 		for i := range len(part) {
 			h = h*hashPrime ^ uint32(part[i])
 		}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/bromo-vm/bromo/internal/classpath"
 	"github.com/bromo-vm/bromo/internal/heap"
+	"github.com/bromo-vm/bromo/internal/image"
 	"github.com/bromo-vm/bromo/internal/interp"
 	"github.com/bromo-vm/bromo/internal/launch/hint"
 	"github.com/bromo-vm/bromo/internal/launch/options"
@@ -32,22 +33,30 @@ type launcher struct {
 	source *source.Launch
 	// findingMain is set while the JDK looks for the main class: it reports a failure, and exits.
 	findingMain atomic.Bool
+	// explainMissing is Built.ExplainMissing, and nil unless this is a stand-alone executable.
+	explainMissing func(class string) string
 }
 
 // Run does what opts ask for, and returns the exit status. It is meant for a process of
 // its own, which then exits: the VM's threads are left stopped.
 func Run(opts *options.Options, jdk classpath.JDK) (exitStatus int, err error) {
+	l := &launcher{opts: opts, source: source.Start(opts, jdk)}
+	return l.run(func() (*vm.VM, *image.Image, error) { return restoreOrCreate(opts, jdk) })
+}
+
+// run takes its VM from obtain, along with the image that it holds, if any.
+func (l *launcher) run(obtain func() (*vm.VM, *image.Image, error)) (exitStatus int, err error) {
+	opts := l.opts
 	// Most of what a VM puts on Go's heap stays for good, so frequent collections would find little.
 	debug.SetGCPercent(400)
 	// Each Java thread in a system call holds a thread of the system. Let the system say when there are too many.
 	debug.SetMaxThreads(math.MaxInt32)
-	fromSource := source.Start(opts, jdk)
-	machine, saved, err := restoreOrCreate(opts, jdk)
+	machine, saved, err := obtain()
 	if err != nil {
 		return 1, err
 	}
-	if fromSource != nil {
-		fromSource.Attach(machine)
+	if l.source != nil {
+		l.source.Attach(machine)
 	}
 	logEvents(machine, opts.Log, os.Stdout)
 	if err := attachCompiler(machine, opts); err != nil {
@@ -57,14 +66,14 @@ func Run(opts *options.Options, jdk classpath.JDK) (exitStatus int, err error) {
 	if err != nil {
 		return 1, err
 	}
-	l := &launcher{opts: opts, source: fromSource, start: (*vm.Thread).Boot}
+	l.start = (*vm.Thread).Boot
 	if saved != nil {
 		l.start = saved.Resume
 	}
 	go t.Guard(func() { l.mainThread(t) })
 	exitStatus, err = machine.Wait()
 	finishCompiler(machine)
-	if l.findingMain.Load() && exitStatus != 0 {
+	if l.findingMain.Load() && exitStatus != 0 && l.explainMissing == nil {
 		fmt.Fprint(os.Stderr, hint.For(opts))
 	}
 	return exitStatus, err
@@ -97,21 +106,36 @@ func maxHeap(opts *options.Options) uint64 {
 	return uint64(opts.MaxHeap)
 }
 
-func openLibrary(opts *options.Options, jdk classpath.JDK) (library *native.Library, err error) {
-	config := native.Config{
+func openLibrary(opts *options.Options, jdk classpath.JDK) (*native.Library, error) {
+	config, err := libraryConfig(opts, jdk)
+	if err != nil {
+		return nil, err
+	}
+	return native.New(config), nil
+}
+
+func libraryConfig(opts *options.Options, jdk classpath.JDK) (config native.Config, err error) {
+	config = native.Config{
 		JDK: jdk, Host: host.New(), Patches: map[string]classpath.Path{},
 		VMInfo: "mixed mode", VMArgs: opts.VMArgs, Assertions: opts.Assertions,
 		Processors: opts.ActiveProcessors, HelpfulNullPointers: opts.HelpfulNullPointers,
 	}
-	if config.Image, err = classpath.OpenImage(jdk.ImagePath()); err != nil {
-		return nil, err
+	config.Host.Mount(opts.Mounts)
+	open := func(path string) (*classpath.Entry, error) {
+		if files, name := host.Mounts(opts.Mounts).Find(path); files != nil {
+			return classpath.OpenEntryIn(files, name, path)
+		}
+		return classpath.OpenEntry(path)
 	}
-	if config.BootPath, err = classpath.OpenPath(opts.BootClassPath); err != nil {
-		return nil, err
+	if config.Image, err = jdk.OpenLibrary(); err != nil {
+		return config, err
+	}
+	if config.BootPath, err = classpath.OpenPathWith(open, opts.BootClassPath); err != nil {
+		return config, err
 	}
 	for module, paths := range opts.Patches {
-		if config.Patches[module], err = classpath.OpenPath(paths); err != nil {
-			return nil, err
+		if config.Patches[module], err = classpath.OpenPathWith(open, paths); err != nil {
+			return config, err
 		}
 	}
 	for _, p := range opts.Properties {
@@ -126,7 +150,7 @@ func openLibrary(opts *options.Options, jdk classpath.JDK) (library *native.Libr
 	case options.Compiled:
 		config.VMInfo = "compiled mode"
 	}
-	return native.New(config), nil
+	return config, nil
 }
 
 func (l *launcher) mainThread(t *vm.Thread) {
@@ -138,7 +162,7 @@ func (l *launcher) mainThread(t *vm.Thread) {
 	}
 	status := 0
 	if err := l.perform(t); err != nil {
-		t.ReportUncaught(err)
+		l.reportUncaught(t, err)
 		status = 1
 	}
 	t.Shutdown(status)

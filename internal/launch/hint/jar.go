@@ -26,11 +26,10 @@ func (d *diagnosis) ofJar() string {
 	if !jar.IsJar() {
 		return say("%s is a folder, not a jar.", path) + try(d.commandsFor(mainClasses(jar))...)
 	}
-	manifest, err := jar.Resource("META-INF/MANIFEST.MF")
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	name, err := jar.MainAttribute("Main-Class")
+	if err != nil {
 		return say("%v.", err)
 	}
-	name := mainAttribute(manifest, "Main-Class")
 	if name == "" {
 		commands := d.commandsFor(mainClasses(jar))
 		if len(commands) == 0 {
@@ -38,7 +37,8 @@ func (d *diagnosis) ofJar() string {
 		}
 		return say("%s names no Main-Class in its manifest, so name the class to run.", path) + try(commands...)
 	}
-	d.openBeside(path, strings.Fields(mainAttribute(manifest, "Class-Path")))
+	beside, _ := jar.MainAttribute("Class-Path") // the manifest has been read once
+	d.openBeside(path, strings.Fields(beside))
 	c, err := d.load(internalName(name))
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -67,17 +67,4 @@ func (d *diagnosis) openBeside(jar string, paths []string) {
 		}
 	}
 	d.open(paths)
-}
-
-// mainAttribute reads the first section of a manifest, where a line that starts
-// with a space continues the one before.
-func mainAttribute(manifest []byte, name string) string {
-	text := strings.ReplaceAll(string(manifest), "\r\n", "\n")
-	section, _, _ := strings.Cut(text, "\n\n")
-	for line := range strings.Lines(strings.ReplaceAll(section, "\n ", "")) {
-		if key, value, _ := strings.Cut(line, ":"); strings.EqualFold(key, name) {
-			return strings.TrimSpace(value)
-		}
-	}
-	return ""
 }

@@ -7,7 +7,10 @@
 // JAVA_TOOL_OPTIONS, JDK_JAVA_OPTIONS, the command line, _JAVA_OPTIONS.
 package options
 
-import "slices"
+import (
+	"io/fs"
+	"slices"
+)
 
 // Options is a parsed command line.
 type Options struct {
@@ -33,6 +36,9 @@ type Options struct {
 	ShowSettings string
 	// Offline forbids downloading a JDK.
 	Offline bool
+
+	// Mounts are read-only files that the VM sees over the system's, by absolute path. No option sets them.
+	Mounts map[string]fs.FS
 
 	// BootClassPath holds the folders and jars of -Xbootclasspath/a.
 	BootClassPath []string

@@ -1,0 +1,153 @@
+package bundle
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/signal"
+	"path/filepath"
+
+	"github.com/bromo-vm/bromo/internal/bundle/needs"
+	"github.com/bromo-vm/bromo/internal/classpath"
+	"github.com/bromo-vm/bromo/internal/launch/options"
+)
+
+// Request says what to build.
+type Request struct {
+	Output string
+	// Options are the program's command line. Its Args are only for training.
+	Options *options.Options
+	JDK     classpath.JDK
+	// Train has the executable run once, with this process's standard streams, before it gets its name.
+	Train bool
+	// Log gets a line for each step, and warnings.
+	Log io.Writer
+}
+
+type builder struct {
+	Request
+	replaced fs.FileInfo // what Output names now, or nil
+	image    *classpath.Image
+	index    *needs.Library
+	needs    *needs.Program
+	inputs   inputs
+	tree     tree
+	settings settings
+}
+
+// Build writes a stand-alone executable, and returns its size. Output is replaced whole or not at all.
+func Build(r Request) (size int64, err error) {
+	b := &builder{Request: r, tree: tree{}}
+	b.inputs.warn = b.warn
+	if err := b.checkOutput(); err != nil {
+		return 0, err
+	}
+	self, err := ownProgram()
+	if err != nil {
+		return 0, err
+	}
+	if !self.isStatic() {
+		b.warn("this bromo was built with cgo, so the executable needs the C library too; build bromo with CGO_ENABLED=0")
+	}
+	if b.image, err = classpath.OpenImage(r.JDK.ImagePath()); err != nil {
+		return 0, err
+	}
+	defer func() { err = errors.Join(err, b.image.Close()) }()
+	parts, err := b.assemble()
+	if err != nil {
+		return 0, err
+	}
+	return b.write(self, parts)
+}
+
+func (b *builder) checkOutput() (err error) {
+	if b.replaced, err = os.Stat(b.Output); err == nil && !b.replaced.Mode().IsRegular() {
+		return fmt.Errorf("cannot write %s: it is a folder or a device, and -o names the file to make", b.Output)
+	}
+	if main, err := os.Stat(b.Options.Main); err == nil && b.Options.Mode == options.ModeSource && os.SameFile(main, b.replaced) {
+		return fmt.Errorf("%s is the program's source, so it cannot be the output too", b.Output)
+	}
+	if _, err := os.Stat(filepath.Dir(b.Output)); err != nil {
+		return b.cannotWrite(err)
+	}
+	return nil
+}
+
+// assemble returns the sections.
+func (b *builder) assemble() (parts []part, err error) {
+	if b.index, err = needs.Index(b.image); err != nil {
+		return nil, err
+	}
+	b.needs = needs.NewProgram(b.index)
+	for _, step := range []func() error{b.carryProgram, b.chooseModules, b.carryHome} {
+		if err := step(); err != nil {
+			return nil, err
+		}
+	}
+	for _, warning := range b.needs.Warnings {
+		b.warn("%s", warning)
+	}
+	b.tree.add(settingsFile, treeFile{data: b.settings.encode()})
+	parts, err = b.carryLibrary()
+	return append(parts, part{filesSection, b.tree.write}), err
+}
+
+// write makes a draft beside the output, and gives it the output's name when it is complete.
+func (b *builder) write(self program, parts []part) (size int64, err error) {
+	// Ctrl-C must not leave a draft behind. In training it is how a server is stopped, and the build goes on.
+	interrupted := make(chan os.Signal, 1)
+	signal.Notify(interrupted, os.Interrupt)
+	defer signal.Stop(interrupted)
+	draft, err := filepath.Abs(filepath.Join(filepath.Dir(b.Output), ".bromo-build-"+rand.Text()))
+	if err != nil {
+		return 0, err
+	}
+	defer func() { _ = os.Remove(draft) }() // it is gone if all went well
+	if size, err = writeExecutable(draft, self, parts); err != nil {
+		return 0, b.cannotWrite(err)
+	} else if len(interrupted) > 0 {
+		return 0, errors.New("interrupted")
+	}
+	if b.Train {
+		if err := b.train(draft); err != nil {
+			return 0, err
+		}
+	}
+	return size, b.cannotWrite(os.Rename(draft, b.Output))
+}
+
+func writeExecutable(path string, self program, parts []part) (size int64, err error) {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o777)
+	if err != nil {
+		return 0, err
+	}
+	if err = self.write(file, parts); err == nil {
+		size, err = file.Seek(0, io.SeekEnd)
+	}
+	return size, errors.Join(err, file.Close())
+}
+
+// cannotWrite speaks of the output, where err may speak of the draft.
+func (b *builder) cannotWrite(err error) error {
+	if failure, ok := err.(*fs.PathError); ok {
+		err = failure.Err
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", b.Output, err)
+	}
+	return nil
+}
+
+func (b *builder) progress(format string, args ...any) { fmt.Fprintf(b.Log, format+"\n", args...) }
+
+func (b *builder) warn(format string, args ...any) { b.progress("Warning: "+format, args...) }
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

@@ -1,0 +1,174 @@
+package needs
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bromo-vm/bromo/internal/classfile"
+	"github.com/bromo-vm/bromo/internal/classpath"
+)
+
+// Program is what has been learnt of a program's files.
+type Program struct {
+	// Warnings tell of native code that the program uses and bromo lacks.
+	Warnings []string
+
+	library   *Library
+	declared  map[string]bool // its own classes
+	mentioned map[string]bool // the classes of the JDK that it names
+	roots     map[string]bool // modules
+	// computesNames says that it can load classes that it does not name.
+	computesNames bool
+	// formats says that it names a method that formats text for a locale.
+	formats bool
+}
+
+// NewProgram returns a program with no files.
+func NewProgram(library *Library) *Program {
+	return &Program{library: library, declared: map[string]bool{}, mentioned: map[string]bool{}, roots: map[string]bool{}}
+}
+
+// Declares reports whether the program has a class, whose name is in internal form.
+func (p *Program) Declares(class string) bool { return p.declared[class] }
+
+// Mentions reports whether the program names a class of the JDK.
+func (p *Program) Mentions(class string) bool { return p.mentioned[class] }
+
+// Require adds a module, if it is one of the JDK's.
+func (p *Program) Require(module string) {
+	if p.library.HasModule(module) {
+		p.roots[module] = true
+	}
+}
+
+// Mention adds a class, in internal form, if its package is one of the JDK's.
+func (p *Program) Mention(class string) {
+	slash := strings.LastIndexByte(class, '/')
+	if module, ok := p.library.Packages[class[:max(slash, 0)]]; ok && !p.mentioned[class] {
+		p.mentioned[strings.Clone(class)], p.roots[module] = true, true
+	}
+}
+
+// Scan adds the named files of a folder or a jar, and those of the jars among them. Warnings call it by its title.
+func (p *Program) Scan(title string, files fs.FS, names []string) error {
+	return p.scan(title, files, names, 0)
+}
+
+// ScanClasses adds class files that are in memory.
+func (p *Program) ScanClasses(title string, classes [][]byte) {
+	var natives nativeUse
+	for _, class := range classes {
+		p.scanClass(class, &natives)
+	}
+	p.Warnings = append(p.Warnings, natives.warnings(title)...)
+}
+
+func (p *Program) scan(title string, files fs.FS, names []string, depth int) error {
+	const deepestJar = 2
+	var natives nativeUse
+	for _, name := range names {
+		switch base := path.Base(name); {
+		case path.Dir(name) == "META-INF/services":
+			p.Mention(strings.ReplaceAll(base, ".", "/"))
+		case strings.HasSuffix(base, ".so") || strings.Contains(base, ".so."):
+			natives.library = cmp.Or(natives.library, base)
+		case strings.HasSuffix(base, ".jar") && depth < deepestJar:
+			if jar, err := classpath.OpenEntryIn(files, name, name); err == nil { // or else it is data
+				if err := p.scan(base, jar.Files, jar.JarNames(), depth+1); err != nil {
+					return err
+				}
+			}
+		case strings.HasSuffix(base, ".class"):
+			data, err := fs.ReadFile(files, name)
+			if err != nil {
+				return fmt.Errorf("cannot read %s in %s: %w", name, title, err)
+			}
+			p.scanClass(data, &natives)
+		}
+	}
+	p.Warnings = append(p.Warnings, natives.warnings(title)...)
+	return nil
+}
+
+func (p *Program) scanClass(data []byte, natives *nativeUse) {
+	file, err := classfile.Parse(data)
+	if err != nil { // loading it fails, as it would on any VM
+		return
+	}
+	p.declared[strings.Clone(file.Name())] = true
+	for _, module := range file.ModuleGraph().Requires {
+		p.Require(strings.Clone(module))
+	}
+	for i := range uint16(file.Pool.Len()) {
+		switch file.Pool.Tag(i) {
+		case classfile.TagUtf8:
+			p.scanText(file.Pool.Utf8(i))
+		case classfile.TagMethodref, classfile.TagInterfaceMethodref:
+			method := file.Pool.Ref(i)
+			p.computesNames = p.computesNames || loadsClasses(method)
+			natives.noteCall(file.Name(), method)
+		}
+	}
+}
+
+// scanText takes a class's name in either form, or a descriptor or signature with any number of them.
+func (p *Program) scanText(text string) {
+	p.formats = p.formats || text == "format" || text == "formatted" || text == "printf"
+	if !strings.ContainsAny(text, ";<") {
+		p.Mention(strings.ReplaceAll(text, ".", "/"))
+		return
+	}
+	for part := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ';' || r == '<' || r == ':' }) {
+		if _, class, ok := strings.Cut(part, "L"); ok {
+			p.Mention(class)
+		}
+	}
+}
+
+func loadsClasses(method classfile.Ref) bool {
+	switch method.Name {
+	case "forName":
+		return method.Class == "java/lang/Class"
+	case "loadClass", "findClass", "findSystemClass", "defineClass":
+		return strings.HasSuffix(method.Descriptor, ")Ljava/lang/Class;")
+	}
+	return strings.HasPrefix(method.Name, "defineHiddenClass") || method.Class == "java/net/URLClassLoader"
+}
+
+// nativeUse holds an example of each way in which a jar or a folder needs native code.
+type nativeUse struct{ library, loader, linker, desktop string }
+
+func (n *nativeUse) noteCall(caller string, method classfile.Ref) {
+	var example *string
+	switch class := method.Class; {
+	case (class == "java/lang/System" || class == "java/lang/Runtime") && (method.Name == "load" || method.Name == "loadLibrary"):
+		example = &n.loader
+	case class == "java/lang/foreign/Linker":
+		example = &n.linker
+	case strings.HasPrefix(class, "javax/swing/J"),
+		slices.Contains([]string{"java/awt/Toolkit", "java/awt/Frame", "java/awt/Desktop", "java/awt/image/BufferedImage", "javax/imageio/ImageIO"}, class):
+		example = &n.desktop
+	}
+	if example != nil && *example == "" {
+		*example = classfile.BinaryName(strings.Clone(caller))
+	}
+}
+
+func (n *nativeUse) warnings(title string) (lines []string) {
+	if n.loader != "" {
+		lines = append(lines, fmt.Sprintf("%s loads a native library (in %s); bromo cannot load JNI libraries", title, n.loader))
+	} else if n.library != "" {
+		lines = append(lines, fmt.Sprintf("%s holds a native library (%s); bromo cannot load JNI libraries", title, n.library))
+	}
+	if n.linker != "" {
+		lines = append(lines, fmt.Sprintf("%s calls native code through the foreign linker (in %s), which bromo lacks", title, n.linker))
+	}
+	if n.desktop != "" {
+		lines = append(lines, fmt.Sprintf("%s uses AWT (in %s), whose native libraries bromo lacks", title, n.desktop))
+	}
+	return lines
+}

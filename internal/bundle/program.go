@@ -1,0 +1,184 @@
+package bundle
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bromo-vm/bromo/internal/classfile"
+	"github.com/bromo-vm/bromo/internal/classpath"
+	"github.com/bromo-vm/bromo/internal/launch/hint"
+	"github.com/bromo-vm/bromo/internal/launch/options"
+	"github.com/bromo-vm/bromo/internal/launch/source"
+)
+
+// compiledFolder holds the classes of a program that was given as source.
+const compiledFolder = "compiled"
+
+// carryProgram adds the program's files, learns what they need, and writes the command line that runs them.
+func (b *builder) carryProgram() error {
+	opts := b.Options
+	classPath := strings.Split(opts.ClassPath(), string(filepath.ListSeparator))
+	switch {
+	case opts.Mode == options.ModeJar:
+		if _, err := os.Stat(opts.Main); err != nil {
+			return b.unlaunchable()
+		}
+		classPath = []string{opts.Main}
+	case opts.Mode == options.ModeModule && opts.ClassPath() == "", opts.Mode == options.ModeSource && opts.ClassPath() == ".":
+		classPath = nil
+	}
+	// Each path is respelled once the places of all are known.
+	type pathOption struct {
+		prefix string
+		inputs []input
+	}
+	var words []pathOption
+	for _, word := range slices.Concat(b.keptOptions(), []string{""}) {
+		prefix, entries := splitPathOption(word)
+		if word == "" {
+			entries = classPath
+		}
+		added, err := b.inputs.addPath(entries)
+		if err != nil {
+			return err
+		}
+		words = append(words, pathOption{prefix, added})
+	}
+	for _, i := range b.inputs.list {
+		if err := b.carryInput(i); err != nil {
+			return err
+		}
+	}
+	for _, word := range words[:len(words)-1] {
+		b.settings.words = append(b.settings.words, word.prefix+joinPath(b.inputs.mountedPath(word.inputs)))
+	}
+	return b.carryMain(b.inputs.mountedPath(words[len(words)-1].inputs))
+}
+
+func joinPath(entries []string) string { return strings.Join(entries, string(filepath.ListSeparator)) }
+
+// keptOptions leaves out those that the launcher derives from the kind of program.
+func (b *builder) keptOptions() []string {
+	return slices.DeleteFunc(slices.Clone(b.Options.VMArgs), func(option string) bool {
+		return strings.HasPrefix(option, "-Djdk.module.main=") || b.Options.Mode == options.ModeSource &&
+			(option == "--add-modules=ALL-DEFAULT" || strings.HasPrefix(option, "-Djdk.internal.javac.source="))
+	})
+}
+
+// splitPathOption takes apart an option that names folders and jars. Any other is all prefix.
+func splitPathOption(option string) (prefix string, entries []string) {
+	name, list, _ := strings.Cut(option, "=")
+	switch {
+	case name == "--patch-module":
+		_, list, _ = strings.Cut(list, "=")
+	case strings.HasPrefix(option, "-Xbootclasspath/a:"):
+		_, list, _ = strings.Cut(option, ":")
+	case name != "--module-path" && name != "--upgrade-module-path":
+		return option, nil
+	}
+	return strings.TrimSuffix(option, list), filepath.SplitList(list)
+}
+
+func (b *builder) carryInput(i input) error {
+	if info, err := os.Stat(i.path); err == nil && os.SameFile(info, b.replaced) {
+		return fmt.Errorf("%s is part of the program, so it cannot be the output too", b.Output)
+	}
+	name := b.inputs.name(i)
+	// A folder is often ".", with a repository's history, its secrets and earlier builds beside the classes.
+	names, err := b.tree.copy(name, i.path, func(file string, info fs.FileInfo) bool {
+		isHidden := filepath.Dir(file) == i.path && strings.HasPrefix(filepath.Base(file), ".")
+		return !isHidden && !(info.Mode().IsRegular() && info.Mode()&0o100 != 0 && isBuilt(file))
+	})
+	if err != nil {
+		return fmt.Errorf("cannot carry %s: %w", i.path, err)
+	}
+	if i.pinned {
+		b.settings.pinned = append(b.settings.pinned, i.path)
+	}
+	entry, err := classpath.OpenEntry(i.path)
+	if err != nil {
+		return err
+	}
+	if entry.IsJar() {
+		b.progress("Carrying %s", i.path)
+		names = entry.JarNames()
+	} else {
+		b.progress("Carrying %s, with %s", i.path, count(len(names), "file"))
+		for n := range names {
+			names[n] = strings.TrimPrefix(names[n], name+"/")
+		}
+	}
+	return errors.Join(b.needs.Scan(filepath.Base(i.path), entry.Files, names), entry.Close())
+}
+
+// carryMain ends the command line.
+func (b *builder) carryMain(classPath []string) (err error) {
+	opts, main := b.Options, b.Options.Main
+	launcher := []string{"-cp", joinPath(classPath), main}
+	switch opts.Mode {
+	case options.ModeModule:
+		module, _, _ := strings.Cut(main, "/")
+		b.settings.words = append(b.settings.words, "-cp", joinPath(classPath), "-m", main)
+		return b.require(module)
+	case options.ModeJar:
+		launcher = []string{"-jar", classPath[0]}
+		main, err = mainClassOf(opts.Main)
+	case options.ModeSource:
+		main, err = b.compile()
+		launcher = []string{"-cp", joinPath(slices.Insert(classPath, 0, path.Join(mountPoint, compiledFolder))), main}
+	}
+	if err != nil {
+		return err
+	}
+	b.settings.words = append(b.settings.words, launcher...)
+	main = strings.ReplaceAll(main, ".", "/")
+	if b.needs.Mention(main); !b.needs.Declares(main) && !b.needs.Mentions(main) {
+		return b.unlaunchable()
+	}
+	return nil
+}
+
+func mainClassOf(jar string) (string, error) {
+	entry, err := classpath.OpenEntry(jar)
+	if err != nil {
+		return "", err
+	}
+	main, err := entry.MainAttribute("Main-Class")
+	return main, errors.Join(err, entry.Close())
+}
+
+func (b *builder) unlaunchable() error {
+	return errors.New(strings.TrimSpace(fmt.Sprintf("%s cannot be launched\n%s", b.Options.Main, hint.For(b.Options))))
+}
+
+// compile carries the classes of a source program, and returns the one to launch (JEP 458).
+func (b *builder) compile() (main string, err error) {
+	b.progress("Compiling %s", b.Options.Main)
+	program, err := source.Compile(b.Options, b.JDK)
+	if err != nil {
+		return "", err
+	}
+	var classes [][]byte
+	for _, name := range program.Names() {
+		classes = append(classes, program.Compiled(name))
+		b.tree.add(path.Join(compiledFolder, name+".class"), treeFile{data: program.Compiled(name)})
+	}
+	b.needs.ScanClasses(filepath.Base(program.File), classes)
+	main = program.Declared[0]
+	namesake := path.Join(path.Dir(main), strings.TrimSuffix(filepath.Base(program.File), ".java"))
+	if !hasMain(program.Compiled(main)) && hasMain(program.Compiled(namesake)) {
+		main = namesake
+	}
+	return classfile.BinaryName(main), nil
+}
+
+func hasMain(class []byte) bool {
+	file, err := classfile.Parse(class)
+	return err == nil && (file.Method("main", "([Ljava/lang/String;)V") != nil || file.Method("main", "()V") != nil)
+}

@@ -1,0 +1,24 @@
+package classpath
+
+import (
+	"errors"
+	"io/fs"
+	"strings"
+)
+
+// MainAttribute returns a value from the first section of a jar's manifest, or "" if there is none.
+func (e *Entry) MainAttribute(name string) (string, error) {
+	manifest, err := e.Resource("META-INF/MANIFEST.MF")
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return "", err
+	}
+	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(manifest))
+	section, _, _ := strings.Cut(text, "\n\n")
+	// A line that starts with a space continues the one before.
+	for line := range strings.Lines(strings.ReplaceAll(section, "\n ", "")) {
+		if key, value, _ := strings.Cut(line, ":"); strings.EqualFold(key, name) {
+			return strings.TrimSpace(value), nil
+		}
+	}
+	return "", nil
+}
