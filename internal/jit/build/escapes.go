@@ -34,6 +34,18 @@ func (b *Builder) mayMerge(e edge, bci int) {
 	}
 }
 
+// allocationFlags anchors an allocation that is within a catch of OutOfMemoryError, of its own method or a caller.
+func (s *scope) allocationFlags() ssa.Flags {
+	for ; s != nil; s = s.caller {
+		for _, h := range s.flow.Code.Handlers {
+			if h.Covers(s.in.BCI) && s.method.Class.File.Pool.ClassName(h.CatchType) == vm.OutOfMemoryError {
+				return ssa.Anchored
+			}
+		}
+	}
+	return 0
+}
+
 // box builds the valueOf of a class that shares the boxes of small values, or returns None.
 func (b *Builder) box(m *vm.Method, args []ssa.ID) ssa.ID {
 	if b.level != Optimized || m.Name != "valueOf" || len(args) != 1 || !m.Class.IsInitialized() {

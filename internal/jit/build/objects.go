@@ -103,7 +103,8 @@ func isInstantiable(c *vm.Class) bool {
 
 func (b *Builder) newInstance(class *vm.Class) ssa.ID {
 	b.allocates = true
-	return b.fresh(b.Emit(ssa.Value{Op: ssa.New, Type: ssa.Ref, Aux: int64(class.Size), State: b.stateBefore()}, b.classID(class)), class)
+	v := ssa.Value{Op: ssa.New, Type: ssa.Ref, Aux: int64(class.Size), State: b.stateBefore(), Flags: b.allocationFlags()}
+	return b.fresh(b.Emit(v, b.classID(class)), class)
 }
 
 func (b *Builder) newArray(class *vm.Class, length ssa.ID) ssa.ID {
@@ -113,7 +114,7 @@ func (b *Builder) newArray(class *vm.Class, length ssa.ID) ssa.ID {
 
 func (b *Builder) allocateArray(class ssa.ID, shift uint8, length ssa.ID) ssa.ID {
 	b.allocates = true
-	return b.Emit(ssa.Value{Op: ssa.NewArray, Type: ssa.Ref, Shift: shift, State: b.stateBefore()}, class, length)
+	return b.Emit(ssa.Value{Op: ssa.NewArray, Type: ssa.Ref, Shift: shift, State: b.stateBefore(), Flags: b.allocationFlags()}, class, length)
 }
 
 // ensureInitialized sees to it that a class is initialised, or is being so by this thread. It may trap instead, and

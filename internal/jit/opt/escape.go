@@ -148,7 +148,11 @@ func (e *escapes) findObjects() bool {
 
 func (e *escapes) canBeVirtual(id ssa.ID) bool {
 	f := e.f
-	switch v := f.Value(id); v.Op {
+	v := f.Value(id)
+	if v.Flags&ssa.Anchored != 0 {
+		return false
+	}
+	switch v.Op {
 	case ssa.Box:
 		return true
 	case ssa.New:

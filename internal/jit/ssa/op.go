@@ -176,6 +176,7 @@ const (
 	Fresh                           // a store into an object that was allocated since the last safepoint, which needs no barrier
 	Initializing                    // a store into an object that has been used for nothing else, so that no earlier load can overlap it
 	OutsideFields                   // an Untyped access to an array of primitives, or outside the heap
+	Anchored                        // an allocation whose failure a handler waits for, so that it must not move
 	Open                            // a phi that may yet get more arguments
 )
 
