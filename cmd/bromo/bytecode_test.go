@@ -156,3 +156,22 @@ func TestOddBytecode(t *testing.T) {
 		})
 	}
 }
+
+func TestInterpretedLocalsKeepTheirObjects(t *testing.T) {
+	dir := t.TempDir()
+	const source = `void main() {
+		Object kept = new Object();
+		var weak = new java.lang.ref.WeakReference<>(kept);
+		System.gc();
+		IO.println(weak.get() != null);
+		kept = null;
+		System.gc();
+		IO.println(weak.get() != null);
+	}`
+	if err := os.WriteFile(filepath.Join(dir, "Kept.java"), []byte(source), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if got := bromo(t, dir, "Kept.java"); got.stdout != "true\nfalse\n" {
+		t.Errorf("got %+v", got)
+	}
+}

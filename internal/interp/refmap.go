@@ -20,7 +20,7 @@ func (*Interpreter) BCI(m *vm.Method, frame *vm.FrameHeader) int {
 	return int(p.bcis()[p.indexOf(frame.PC)])
 }
 
-// VisitRefs visits the live references of a frame.
+// VisitRefs visits the references of a frame.
 func (in *Interpreter) VisitRefs(m *vm.Method, frame *vm.FrameHeader, calling bool, visit func(*heap.Ref)) {
 	if frame.Flags&vm.Locked != 0 {
 		visit(frame.RefSlot(lockSlot(frame)))
@@ -42,12 +42,13 @@ func (in *Interpreter) VisitRefs(m *vm.Method, frame *vm.FrameHeader, calling bo
 	}
 }
 
-// refMap lists the slots that hold live references. Flow analysis gives the locals and the
+// refMap lists the slots that hold references. Flow analysis gives the locals and the
 // kinds of the operands; translating the method again tells where the operands are.
+// A local that is never read again still keeps its object, which programs written on HotSpot count on.
 func (in *Interpreter) refMap(m *vm.Method, bci int, key refMapKey) []uint16 {
 	body, localSlots := m.Body(), layoutOf(m).localSlots(nil)
 	var slots []uint16
-	for local := range body.Flow().LocalsAt(bci).References() {
+	for local := range body.Flow().HeldAt(m.Signature().Params, bci).References() {
 		slots = append(slots, uint16(slotOf(localSlots, local)))
 	}
 	if key.throwing {

@@ -56,6 +56,10 @@ func TestLoop(t *testing.T) {
 	expect(t, "live at the top", maps.Collect(a.LiveIn(0).All()), "map[0:int 1:reference 2:long 3:long 33:reference]")
 	expect(t, "references before the store", slices.Collect(a.LocalsAt(5).References()), "[1]")
 	expect(t, "references after the store", slices.Collect(a.LocalsAt(7).References()), "[1 33]")
+	parameters := []cf.Kind{cf.Int, cf.Reference, cf.Long, cf.Reference}
+	expect(t, "held before the store", slices.Collect(a.HeldAt(parameters, 5).References()), "[1 4]")
+	expect(t, "held after the store", slices.Collect(a.HeldAt(parameters, 7).References()), "[1 4 33]")
+	expect(t, "held at the end", slices.Collect(a.HeldAt(parameters, 14).References()), "[1 4]")
 	expect(t, "live at the end", maps.Collect(a.LocalsAt(14).All()), "map[]")
 	expect(t, "stack at the end", a.StackAt(18), "[reference long long int]")
 	expect(t, "unreachable stack", a.StackAt(10), "[]")
