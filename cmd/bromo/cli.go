@@ -18,11 +18,15 @@ type cli struct {
 	getenv         func(string) string
 	findJDK        func(getenv func(string) string) (classpath.JDK, error)
 	launch         func(*options.Options, classpath.JDK) (exitStatus int, err error)
+	// asJava is set when bromo was started under the name of one of the JDK's commands.
+	asJava bool
 }
 
 // main runs a command and returns the exit status.
-func (c cli) main(args []string) int {
-	status, err := c.dispatch(args)
+func (c cli) main(args []string) int { return c.exitStatus(c.dispatch(args)) }
+
+// exitStatus reports err, if there is one.
+func (c cli) exitStatus(status int, err error) int {
 	if err != nil {
 		fmt.Fprintln(c.stderr, "Error:", err)
 		return max(status, 1)
@@ -66,8 +70,14 @@ func (c cli) run(args []string) (status int, err error) {
 		return 0, nil
 	case opts.Action == options.PrintOnly:
 		jdk, err := c.findJDK(c.getenv)
+		if err == nil && opts.ShowSettings != "" { // which is how scripts ask for java.home
+			opts.Action = options.ValidateModules // which boots, and runs nothing
+			if status, err = c.launch(opts, jdk); err != nil {
+				return status, err
+			}
+		}
 		c.printVersion(opts, jdk, err)
-		return 0, nil
+		return status, nil
 	case opts.Action == options.MissingMain:
 		fmt.Fprint(c.stderr, usage+"\nbromo --help lists the options.\n")
 		return 1, nil
@@ -76,6 +86,7 @@ func (c cli) run(args []string) (status int, err error) {
 	if err != nil {
 		return 1, err
 	}
+	opts.StandIn = standInFor(jdk)
 	if opts.Version != options.Nowhere {
 		c.printVersion(opts, jdk, nil)
 	}

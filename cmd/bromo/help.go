@@ -1,19 +1,10 @@
 package main
 
-import (
-	"fmt"
-	"runtime"
-	"runtime/debug"
-
-	"github.com/bromo-vm/bromo/internal/classpath"
-	"github.com/bromo-vm/bromo/internal/launch/options"
-)
-
 const usage = `Usage: bromo [run] [options] <program> [arguments]
        bromo compile [javac's options] <source files>
        bromo disasm [javap's options] <class files, jars or class names>
        bromo build -o <file> [options] <program>
-       bromo jdk list | install
+       bromo jdk list | install | home <folder>
        bromo cache list | warm | explain | clear
 
 The program is one of:
@@ -80,24 +71,3 @@ Environment
   JDK_JAVA_OPTIONS, JAVA_TOOL_OPTIONS
                               options to put before those on the command line
 `
-
-// printVersion starts with java's own first line, which build tools parse.
-func (c cli) printVersion(opts *options.Options, jdk classpath.JDK, noJDK error) {
-	w := c.stream(opts.Version)
-	switch {
-	case noJDK != nil:
-		fmt.Fprintln(w, noJDK)
-	case opts.Version == options.Stdout:
-		fmt.Fprintf(w, "openjdk %s %s\n", jdk.Version, jdk.Date)
-	default:
-		fmt.Fprintf(w, "openjdk version %q %s\n", jdk.Version, jdk.Date)
-	}
-	if noJDK == nil {
-		fmt.Fprintf(w, "class library %s from %s\n", jdk.RuntimeVersion, jdk.Home)
-	}
-	version := "(devel)"
-	if info, ok := debug.ReadBuildInfo(); ok {
-		version = info.Main.Version
-	}
-	fmt.Fprintf(w, "bromo %s (64-Bit, %s/%s, %s)\n", version, runtime.GOOS, runtime.GOARCH, runtime.Version())
-}

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"strings"
 	"text/tabwriter"
 
@@ -19,9 +20,13 @@ import (
 
 const jdkUsage = `Usage: bromo jdk list       show the JDKs on this machine, with * by the one that bromo uses
        bromo jdk install    download the newest Temurin 25
+       bromo jdk home DIR   make DIR a JAVA_HOME whose java, javac and other commands are bromo
 `
 
 func (c cli) jdk(args []string) error {
+	if len(args) == 2 && args[0] == "home" && args[1] != "" && args[1][0] != '-' {
+		return c.home(args[1])
+	}
 	switch command := strings.Join(args, " "); command {
 	case "", "list":
 		return c.listJDKs()
@@ -31,12 +36,26 @@ func (c cli) jdk(args []string) error {
 			fmt.Fprintf(c.stdout, "JDK %s is installed in %s\n", jdk.Version, jdk.Home)
 		}
 		return err
-	case "--help", "-h", "help", "list --help", "install --help":
+	case "--help", "-h", "help", "list --help", "install --help", "home --help":
 		fmt.Fprint(c.stdout, jdkUsage)
 		return nil
 	default:
-		return fmt.Errorf("bromo jdk takes list or install, not %q", command)
+		return fmt.Errorf("bromo jdk takes list, install or home DIR, not %q", command)
 	}
+}
+
+func (c cli) home(dir string) error {
+	jdk, err := c.findOrInstallJDK(false)
+	if err == nil {
+		dir, err = filepath.Abs(dir)
+	}
+	if err == nil {
+		err = makeHome(dir, jdk)
+	}
+	if err == nil {
+		fmt.Fprintf(c.stdout, "Set JAVA_HOME to %s, and put its bin folder first in PATH.\n", dir)
+	}
+	return err
 }
 
 func (c cli) listJDKs() error {

@@ -14,8 +14,8 @@ func main() {
 	if bundle.IsRunning() {
 		os.Exit(c.runBuilt(os.Args[1:]))
 	}
-	if filepath.Base(os.Args[0]) == "javac" {
-		os.Exit(c.compile(os.Args[1:]))
+	if isJDKCommand(filepath.Base(os.Args[0])) {
+		os.Exit(c.jdkCommand(os.Args[0], os.Args[1:]))
 	}
 	os.Exit(c.main(os.Args[1:]))
 }

@@ -120,6 +120,7 @@ func libraryConfig(opts *options.Options, jdk classpath.JDK) (config native.Conf
 		VMInfo: "mixed mode", VMArgs: opts.VMArgs, Assertions: opts.Assertions,
 		Processors: opts.ActiveProcessors, HelpfulNullPointers: opts.HelpfulNullPointers,
 	}
+	config.Host.StandIn = opts.StandIn
 	config.Host.Mount(opts.Mounts)
 	open := func(path string) (*classpath.Entry, error) {
 		if files, name := host.Mounts(opts.Mounts).Find(path); files != nil {

@@ -196,7 +196,7 @@ func (p *parser) launcherFlag(option string) bool {
 	case "-jar":
 		p.Mode = ModeJar
 	case "-version", "--version", "-fullversion", "--full-version":
-		p.Action, p.Version = PrintOnly, stream
+		p.Action, p.Version, p.FullVersion = PrintOnly, stream, strings.Contains(option, "full")
 	case "-showversion", "--show-version":
 		p.Version = stream
 	case "-h", "-help", "-?", "--help", "-X", "--help-extra":

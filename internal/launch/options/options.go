@@ -32,10 +32,14 @@ type Options struct {
 
 	// Version and Help say where to print those texts, if anywhere.
 	Version, Help Stream
+	// FullVersion asks for the version in one line.
+	FullVersion bool
 	// ShowSettings is the whole -XshowSettings option, or empty.
 	ShowSettings string
 	// Offline forbids downloading a JDK.
 	Offline bool
+	// StandIn, if set, returns the file to execute when the program starts another. No option sets it.
+	StandIn func(program string) (string, error)
 
 	// Mounts are read-only files that the VM sees over the system's, by absolute path. No option sets them.
 	Mounts map[string]fs.FS

@@ -17,6 +17,9 @@ import (
 
 // Host is one VM's view of the operating system.
 type Host struct {
+	// StandIn, if set before the VM runs, returns the file to execute when Java starts a program.
+	StandIn func(program string) (string, error)
+
 	environment []string
 	memory      allocator
 	mappings    mappings

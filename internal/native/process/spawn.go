@@ -84,7 +84,7 @@ func (c *command) start(h *host.Host) (int, error) {
 		return 0, unix.ENOENT
 	}
 	if strings.Contains(program, "/") {
-		return c.run(program)
+		return c.run(h, program)
 	}
 	search, isSet := h.LookupEnv("PATH")
 	if !isSet {
@@ -96,7 +96,7 @@ func (c *command) start(h *host.Host) (int, error) {
 		if path[0] == '/' && unix.Access(path, unix.F_OK) == unix.ENOENT {
 			continue // without the cost of a process
 		}
-		switch pid, err := c.run(path); err {
+		switch pid, err := c.run(h, path); err {
 		case unix.EACCES:
 			failure = unix.EACCES
 		case unix.ENOENT, unix.ENOTDIR, unix.ELOOP, unix.ESTALE, unix.ENODEV, unix.ETIMEDOUT:
@@ -108,10 +108,15 @@ func (c *command) start(h *host.Host) (int, error) {
 }
 
 // run gives a file that is no executable to the shell, as a script.
-func (c *command) run(path string) (int, error) {
+func (c *command) run(h *host.Host, path string) (pid int, err error) {
 	const shell = "/bin/sh"
+	if h.StandIn != nil {
+		if path, err = h.StandIn(path); err != nil {
+			return 0, err
+		}
+	}
 	attributes := &syscall.ProcAttr{Dir: c.dir, Env: c.environment, Files: c.streams[:]}
-	pid, err := syscall.ForkExec(path, c.arguments, attributes)
+	pid, err = syscall.ForkExec(path, c.arguments, attributes)
 	if err == unix.ENOEXEC {
 		return syscall.ForkExec(shell, append([]string{shell, path}, c.arguments[1:]...), attributes)
 	}
