@@ -80,6 +80,9 @@ func (x *thread) leaveInvalidCode() heap.Addr {
 // deoptimize drops the innermost frame, has the interpreter finish its states, and returns their outcome to its caller.
 // A loop's frame goes back to the activation that entered it, unless it is within an inlined call.
 func (x *thread) deoptimize(top frame, states []vm.FrameState, thrown error) heap.Addr {
+	if thrown == nil {
+		thrown = x.takeFault()
+	}
 	top.run.Extent = top.callerExtent()
 	if top.method.Entry != build.WholeMethod && len(states) == 1 {
 		x.loop, x.failure = &states[0], thrown

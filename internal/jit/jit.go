@@ -76,6 +76,9 @@ func New(machine *vm.VM, options Options) (*Compiler, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot map the code cache: %w", err)
 	}
+	if err := platform.CatchFaults(); err != nil {
+		return nil, err
+	}
 	const coresPerWorker = 3
 	c := &Compiler{
 		vm: machine, options: options, machine: amd64.Machine(), hierarchy: newHierarchy(),

@@ -26,14 +26,18 @@ func (c *Compiler) enqueue(t task) {
 // work compiles until the queue is empty.
 func (c *Compiler) work() {
 	t, err := c.vm.NewThread(0)
-	if err == nil {
-		defer t.Detach()
+	if err != nil {
+		c.dequeue(false)
+		return
+	}
+	defer t.Detach()
+	t.Guard(func() {
 		t.BecomeRunning() // a task that has left the queue must not wait at a safepoint, where its class may be unloaded
-	}
-	for task, ok := c.dequeue(err == nil); ok; task, ok = c.dequeue(true) {
-		c.compile(t, task)
-		t.Poll()
-	}
+		for task, ok := c.dequeue(true); ok; task, ok = c.dequeue(true) {
+			c.compile(t, task)
+			t.Poll()
+		}
+	})
 }
 
 // runBatch does the queued work on a running thread, if there are to be no workers. Objects may move.

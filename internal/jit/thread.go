@@ -31,7 +31,7 @@ func (c *Compiler) threadOf(t *vm.Thread) *thread {
 	if !ok {
 		x = &thread{Thread: t, c: c}
 		x.callback, t.CompilerState = x.serve, x
-		abi.GateOf(t).Base = uintptr(t.Base())
+		abi.GateOf(t).Base, t.Fault.Landing = uintptr(t.Base()), c.address(c.stubs.Crashed)
 	}
 	return x
 }
@@ -92,6 +92,9 @@ func (x *thread) cross(m *vm.Method, target heap.Addr, kinds []classfile.Kind, a
 		atomic.StorePointer(&gate.Goroutine, g)
 	}
 	platform.Enter(unsafe.Pointer(&x.Context), x.c.address(x.c.stubs.Enter), x.callback)
+	if x.Fault.Signal != 0 {
+		x.Pending, x.failure = 0, x.takeFault()
+	}
 	if err := x.failure; err != nil {
 		x.failure = nil
 		return 0, err
@@ -119,19 +122,26 @@ func (x *thread) run() *abi.Run { return (*abi.Run)(x.StackPointer(x.Top)) }
 func (x *thread) serve() uintptr {
 	gate, outer := abi.GateOf(x.Thread), x.Top
 	x.Top = vm.StackOffset(x.StackEnd - gate.Stack)
-	run := x.run()
-	run.FrameHeader = vm.FrameHeader{Link: uint32(x.Top - outer), Flags: vm.CompiledRun}
+	x.run().FrameHeader = vm.FrameHeader{Link: uint32(x.Top - outer), Flags: vm.CompiledRun}
 	var stub heap.Addr
-	switch run.Errand {
-	case abi.Bridge:
-		stub = x.bridge()
-	case abi.Slow:
-		stub = x.serveSite()
-	case abi.Prologue:
-		stub = x.prologue()
-	default:
-		stub = x.leaveInvalidCode()
+	if x.Fault.Signal == 0 {
+		stub = x.perform()
+	} else {
+		stub = x.serveAfterFault()
 	}
 	gate.Stack, x.Top = x.StackEnd-uintptr(x.Top), outer
 	return x.c.address(stub)
+}
+
+func (x *thread) perform() heap.Addr {
+	switch x.run().Errand {
+	case abi.Bridge:
+		return x.bridge()
+	case abi.Slow:
+		return x.serveSite()
+	case abi.Prologue:
+		return x.prologue()
+	default:
+		return x.leaveInvalidCode()
+	}
 }

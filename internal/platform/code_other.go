@@ -11,7 +11,9 @@ import (
 type CodeMemory struct{ Writable []byte }
 
 // MapCode fails: generated code runs only on Linux.
-func MapCode(unsafe.Pointer, int, bool) (CodeMemory, error) { return CodeMemory{}, errors.ErrUnsupported }
+func MapCode(unsafe.Pointer, int, bool) (CodeMemory, error) {
+	return CodeMemory{}, errors.ErrUnsupported
+}
 
 // Close does nothing.
 func (CodeMemory) Close() error { return nil }

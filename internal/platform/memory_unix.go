@@ -59,3 +59,9 @@ func (r Reservation) Release(offset, size uintptr) {
 
 // Close gives up the whole range.
 func (r Reservation) Close() error { return unix.MunmapPtr(r.mapping, r.mapped) }
+
+// IsMapped reports whether there is a mapping at an address, whether or not it can be read.
+func IsMapped(address uintptr) bool {
+	page := address &^ uintptr(unix.Getpagesize()-1)
+	return page != 0 && unix.Msync(unsafe.Slice((*byte)(unsafe.Add(nil, page)), 1), unix.MS_ASYNC) == nil
+}

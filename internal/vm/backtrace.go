@@ -141,11 +141,19 @@ func (vm *VM) ThrowSite(throwable heap.Ref) (Frame, bool) {
 
 // String spells the frame as a line of a stack trace does.
 func (f Frame) String() string {
-	place := f.Method.Class.File.SourceFile()
-	if line := f.LineNumber(); line >= 0 {
-		place += fmt.Sprint(":", line)
-	} else if !f.Method.HasBytecode() {
-		place = "Native Method"
+	return fmt.Sprintf("%s.%s(%s)", f.Method.Class, classfile.ToGoString(f.Method.Name), f.Place())
+}
+
+// Place spells the frame's file and line.
+func (f Frame) Place() string {
+	file := classfile.ToGoString(f.Method.Class.File.SourceFile())
+	switch line := f.LineNumber(); {
+	case line < 0 && !f.Method.HasBytecode():
+		return "Native Method"
+	case file == "":
+		return "Unknown Source"
+	case line >= 0:
+		return fmt.Sprint(file, ":", line)
 	}
-	return fmt.Sprintf("%s.%s(%s)", f.Method.Class, classfile.ToGoString(f.Method.Name), place)
+	return file
 }

@@ -12,22 +12,6 @@ import (
 // The classes of the JDK's image are trusted, since checking them would slow every start. So a damaged one can break
 // the VM itself, and they are checked then instead.
 
-// Guard runs the body of a thread's goroutine. If that panics and the JDK is damaged, the VM fails with one line that
-// says so. Any other panic is a bug in bromo, and takes its course.
-func (t *Thread) Guard(body func()) {
-	returned := false
-	defer func() {
-		if returned {
-			return
-		}
-		if err := t.VM.FindDamage(); err != nil {
-			t.Fail(err)
-		}
-	}()
-	body()
-	returned = true
-}
-
 // FindDamage checks the classes that have been loaded from the image, and describes the first that is damaged.
 // It loads nothing, so it verifies each class only up to the first mention of one that is not loaded.
 func (vm *VM) FindDamage() error {

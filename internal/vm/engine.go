@@ -14,6 +14,8 @@ type Interpreter interface {
 	Resume(t *Thread, frames []FrameState, thrown error) (Value, error)
 	// BCI returns the position of an interpreted frame in m.Body().
 	BCI(m *Method, frame *FrameHeader) int
+	// Monitors returns the objects that an interpreted frame has locked or is about to, latest first.
+	Monitors(m *Method, frame *FrameHeader) []heap.Ref
 	// VisitRefs visits the live references of an interpreted frame. If calling is set,
 	// the arguments of the current instruction belong to the callee now.
 	VisitRefs(m *Method, frame *FrameHeader, calling bool, visit func(*heap.Ref))
@@ -62,6 +64,8 @@ type Compiler interface {
 	// Frames yields the activations of a CompiledRun record, innermost first, inlined
 	// ones included. It returns false if yield did.
 	Frames(t *Thread, run *FrameHeader, yield func(Frame) bool) bool
+	// Activations is Frames in more detail.
+	Activations(run *FrameHeader) []Activation
 	// VisitRefs visits the live references of a CompiledRun record.
 	VisitRefs(t *Thread, run *FrameHeader, visit func(*heap.Ref))
 	// ReachCode passes on the mirrors and constants that the code of a CompiledRun record needs.

@@ -91,6 +91,7 @@ func (t *Thread) enter(m *monitor) {
 	}
 	m.users.Add(1)
 	t.awaited = m
+	t.blocks++
 	t.blockingAs(statusBlocked, func() {
 		// The flag stays set for whoever else sleeps, so leaving wakes the next.
 		for m.Contenders.Store(1); !acquire(); m.Contenders.Store(1) {

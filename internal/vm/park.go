@@ -41,6 +41,7 @@ func (t *Thread) blockingAs(status javaStatus, f func()) {
 
 // block waits for a signal, or until a timeout that is not zero has passed.
 func (t *Thread) block(status javaStatus, flag chan struct{}, timeout time.Duration) {
+	t.waits++
 	if timeout == 0 {
 		t.blockingAs(status|statusUntimed, func() { <-flag })
 		return

@@ -156,7 +156,7 @@ func (t *Thread) Wake(source string) (unstarted []Handle) {
 	threads := heap.Elements[heap.Ref](t.Space, vm.Get(saved.threads))
 	vm.Heap.FreeCell(vm.root.arena, saved.threads)
 	t.Object = threads[0]
-	vm.threadLink(t.Object).Store(int64(t.id))
+	t.enrol()
 	for _, thread := range threads[1:] {
 		unstarted = append(unstarted, t.Hold(thread))
 	}

@@ -37,14 +37,12 @@ func (s *Statistics) countCollection(report heap.Report) {
 	s.PeakHeap, s.Survived = max(s.PeakHeap, report.Before), report.After
 }
 
-func (c *threadCensus) live() int { return int(c.lastID) - len(c.freeIDs) }
-
 // Statistics returns the totals so far. The caller must be running.
 func (vm *VM) Statistics() Statistics {
 	vm.census.lock.Lock()
 	defer vm.census.lock.Unlock()
 	s := vm.statistics
-	s.ThreadsStarted, s.ClassesLoaded = int(vm.census.started), int(vm.root.classesLoaded.Load())
+	s.ClassesLoaded = int(vm.root.classesLoaded.Load())
 	return s
 }
 
@@ -52,7 +50,7 @@ func (vm *VM) Statistics() Statistics {
 func (vm *VM) ResetPeakThreads() {
 	vm.census.lock.Lock()
 	defer vm.census.lock.Unlock()
-	vm.statistics.PeakThreads = vm.census.live()
+	vm.statistics.PeakThreads = vm.census.enrolled
 }
 
 // ResetPeakHeap forgets how full the heap has been. The caller must be running.

@@ -5,11 +5,13 @@ import (
 	"unsafe"
 
 	"github.com/bromo-vm/bromo/internal/heap"
+	"github.com/bromo-vm/bromo/internal/platform"
 )
 
 // Context is the part of a thread that generated code reads and writes. It holds no
 // Go pointers, and a Thread starts with it.
 type Context struct {
+	Fault  platform.Fault // first, where the signal handler finds it
 	Buffer heap.Buffer
 	// StackEnd is the address just above the Java stack. No frame may reach below StackLimit.
 	StackEnd, StackLimit uintptr
@@ -57,7 +59,9 @@ type Thread struct {
 	tracer       tracer
 	defining     []classKey // the classes whose supertypes this thread is loading
 
-	awaited *monitor // the one that this thread is blocked on
+	awaited       *monitor // the one that this thread is blocked on
+	blocks, waits int64
+	enrolled      bool // in the statistics
 
 	stop stopRequest
 

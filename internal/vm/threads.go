@@ -7,8 +7,8 @@ import (
 	"github.com/bromo-vm/bromo/internal/heap"
 )
 
-// firstThreadID is where the library's thread identifiers start; the main thread has the first.
-const firstThreadID = 3
+// firstThreadID is where the library's thread identifiers start. It gives the main thread 3 without asking.
+const firstThreadID = 4
 
 // threadCensus hands out the ids that thin locks name, and counts the threads that keep the VM alive.
 type threadCensus struct {
@@ -16,6 +16,7 @@ type threadCensus struct {
 	lastID    uint32
 	freeIDs   []uint32
 	started   uint32
+	enrolled  int        // the live platform threads
 	users     int        // the started threads that are not daemons
 	usersGone *sync.Cond // not a WaitGroup, since a daemon may start a user thread while the last one ends
 }
@@ -65,10 +66,9 @@ func (vm *VM) NewThread(stackSize uintptr) (*Thread, error) {
 		census.lastID++
 		t.id = census.lastID
 	} else {
-		return nil, Errorf(OutOfMemoryError, "unable to create native thread: there are %d already", census.lastID)
+		return nil, Errorf(OutOfMemoryError, "unable to create native thread: possibly out of memory or process/resource limits reached")
 	}
 	census.started++
-	vm.statistics.PeakThreads = max(vm.statistics.PeakThreads, census.live())
 	t.hashSeed = census.started*0x9E3779B1 | 1
 	t.LockID = heap.LockWord(t.id)<<heap.OwnerShift | heap.Thin
 	return vm.threads.setOnce(t.id, t), nil
@@ -110,6 +110,34 @@ func (vm *VM) threadLink(obj heap.Ref) *atomic.Int64 {
 	return heap.Field[atomic.Int64](vm.Space, obj, vm.Offsets.threadLink)
 }
 
+// enrol makes the thread's java.lang.Thread alive. The statistics leave out virtual threads.
+func (t *Thread) enrol() {
+	vm := t.VM
+	vm.threadLink(t.Object).Store(int64(t.id))
+	if t.enrolled = !t.IsVirtual(); !t.enrolled {
+		return
+	}
+	vm.census.lock.Lock()
+	defer vm.census.lock.Unlock()
+	vm.census.enrolled++
+	vm.statistics.ThreadsStarted++
+	vm.statistics.PeakThreads = max(vm.statistics.PeakThreads, vm.census.enrolled)
+}
+
+func (t *Thread) withdraw() {
+	t.VM.threadLink(t.Object).Store(0)
+	if census := &t.VM.census; t.enrolled {
+		census.lock.Lock()
+		defer census.lock.Unlock()
+		census.enrolled--
+	}
+}
+
+// IsVirtual reports whether the thread, which has a java.lang.Thread, is a virtual one.
+func (t *Thread) IsVirtual() bool {
+	return t.ClassOf(t.Object).Name == "java/lang/ThreadBuilders$BoundVirtualThread"
+}
+
 // Attach gives a thread that has none a java.lang.Thread, with a group and a name.
 func (t *Thread) Attach(group, name Handle) error {
 	vm := t.VM
@@ -120,7 +148,7 @@ func (t *Thread) Attach(group, name Handle) error {
 	if t.Object, err = t.New(vm.Known.Thread); err != nil {
 		return err
 	}
-	vm.threadLink(t.Object).Store(int64(t.id))
+	t.enrol()
 	if _, err := t.Call(constructor, Object(t.Object), group.Value(), name.Value()); err != nil {
 		return err
 	}
@@ -141,7 +169,7 @@ func (t *Thread) Start(obj heap.Ref) error {
 		return err
 	}
 	child.Object = h.Ref()
-	vm.threadLink(child.Object).Store(int64(child.id))
+	child.enrol()
 	child.setStatus(statusRunnable)
 	if !daemon {
 		vm.census.addUsers(1)
@@ -168,7 +196,7 @@ func (t *Thread) Finish(err error) {
 	}
 	locked := t.Lock(t.Object) == nil
 	t.setStatus(statusTerminated)
-	t.VM.threadLink(t.Object).Store(0)
+	t.withdraw()
 	if locked { // then neither of these can fail
 		_ = t.Notify(t.Object, true)
 		_ = t.Unlock(t.Object)

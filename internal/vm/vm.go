@@ -78,6 +78,7 @@ type VM struct {
 	statistics Statistics
 
 	damage  atomic.Pointer[error] // of the first class in the image that could not be parsed
+	ending  sync.Once
 	failure error
 	halted  chan struct{}
 	status  int
@@ -148,9 +149,15 @@ func (t *Thread) Fail(cause error) { t.halt(1, cause) }
 
 func (t *Thread) halt(status int, cause error) {
 	t.StopTheWorld(func([]*Thread) {
-		t.VM.status, t.VM.failure = status, cause
-		close(t.VM.halted)
+		t.VM.announceEnd(status, cause)
 		select {}
+	})
+}
+
+func (vm *VM) announceEnd(status int, cause error) {
+	vm.ending.Do(func() {
+		vm.status, vm.failure = status, cause
+		close(vm.halted)
 	})
 }
 

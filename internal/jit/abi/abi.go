@@ -60,6 +60,8 @@ const (
 	Prologue
 	// Invalidated reports a return into code that must not go on.
 	Invalidated
+	// Crashed reports the thread's Fault. There is no return address, and no way back.
+	Crashed
 )
 
 // Run is the record that generated code pushes when it calls Go. It lies just below a return address.
@@ -107,7 +109,7 @@ type Stubs struct {
 	// Enter calls Gate.Target, with all arguments at Gate.Stack.
 	Enter heap.Addr
 	// The stubs for each Errand. Bridge is at heap.CodeStart.
-	Bridge, Slow, Prologue, Invalidated heap.Addr
+	Bridge, Slow, Prologue, Invalidated, Crashed heap.Addr
 	// The ways back from Go: with the result registers, with all registers, and into the callee's Entry with all.
 	ResumeWithResult, Resume, Retry heap.Addr
 	// Probe searches an answer table, and Lock and Unlock handle nested and inflated locks. They never call Go.

@@ -27,6 +27,7 @@ func Stubs() ([]byte, *abi.Stubs) {
 		Slow:             w.stub(func() { w.callGo(abi.Slow, everything) }),
 		Prologue:         w.stub(func() { w.callGo(abi.Prologue, arguments) }),
 		Invalidated:      w.stub(func() { w.callGo(abi.Invalidated, everything) }),
+		Crashed:          w.stub(func() { w.callGo(abi.Crashed, 0) }),
 		Enter:            w.stub(w.enter),
 		ResumeWithResult: w.stub(func() { w.resume(regalloc.SetOf(rax, xmm0)); w.ret() }),
 		Resume:           w.stub(func() { w.resume(everything); w.ret() }),

@@ -76,7 +76,7 @@ func holdsLock(t *vm.Thread, a vm.Args) (vm.Value, error) {
 // PlatformThreads returns the java.lang.Thread of each live thread that is not virtual.
 func PlatformThreads(t *vm.Thread) (threads []vm.Handle) {
 	for _, thread := range t.VM.Threads() {
-		if obj := thread.Object; obj != 0 && t.VM.ThreadOf(obj) != nil && t.ClassOf(obj).Name != "java/lang/ThreadBuilders$BoundVirtualThread" {
+		if obj := thread.Object; obj != 0 && t.VM.ThreadOf(obj) != nil && !thread.IsVirtual() {
 			threads = append(threads, t.Hold(obj))
 		}
 	}

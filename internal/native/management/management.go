@@ -68,7 +68,7 @@ func refuseLogging(t *vm.Thread, a vm.Args) (vm.Value, error) {
 func runtimeNatives(processors int) vm.Natives {
 	natives := vm.Natives{
 		"getVersion0":               glue.Text("4.0"),
-		"initOptionalSupportFields": glue.Nothing, // all of them stay false
+		"initOptionalSupportFields": declareSupport,
 		"getVmArguments0": func(t *vm.Thread, _ vm.Args) (vm.Value, error) {
 			return t.CallStatic("jdk/internal/misc/VM", "getRuntimeArguments", "()[Ljava/lang/String;")
 		},
@@ -98,6 +98,14 @@ func runtimeNatives(processors int) vm.Natives {
 		natives["get"+name] = unknown
 	}
 	return natives
+}
+
+// declareSupport leaves the other optional features off.
+func declareSupport(_ *vm.Thread, a vm.Args) (vm.Value, error) {
+	for _, feature := range [...]string{"objectMonitorUsageSupport", "synchronizerUsageSupport"} {
+		*vm.StaticField[bool](a.Method().Class, feature) = true
+	}
+	return 0, nil
 }
 
 func logging(topic event.Topic) vm.NativeFunc {

@@ -3,6 +3,7 @@ package management
 import (
 	"slices"
 
+	"github.com/bromo-vm/bromo/internal/classfile"
 	"github.com/bromo-vm/bromo/internal/heap"
 	"github.com/bromo-vm/bromo/internal/native/glue"
 	"github.com/bromo-vm/bromo/internal/native/lang"
@@ -12,8 +13,6 @@ import (
 const (
 	threadClass = "java/lang/Thread"
 	infoClass   = "java/lang/management/ThreadInfo"
-	// blockedOnMonitor is the bit of a thread's status that JVMTI gives to entering a monitor.
-	blockedOnMonitor = 0x400
 )
 
 func threadNatives() vm.Natives {
@@ -22,7 +21,7 @@ func threadNatives() vm.Natives {
 			return vm.Returning(glue.NewArray(t, threadClass, lang.PlatformThreads(t), held))
 		},
 		"getThreadInfo1": func(t *vm.Thread, a vm.Args) (vm.Value, error) {
-			for i, state := range captureThreads(t, a.Ref(0), int(a.Int(1))) {
+			for i, state := range captureThreads(t, a.Ref(0), int(a.Int(1)), false, false) {
 				info, err := newThreadInfo(t, state)
 				if err != nil {
 					return 0, err
@@ -32,10 +31,11 @@ func threadNatives() vm.Natives {
 			return 0, nil
 		},
 		"dumpThreads0": func(t *vm.Thread, a vm.Args) (vm.Value, error) {
-			return vm.Returning(glue.NewArray(t, infoClass, captureThreads(t, a.Ref(0), int(a.Int(3))),
+			return vm.Returning(glue.NewArray(t, infoClass, captureThreads(t, a.Ref(0), int(a.Int(3)), a.Bool(1), a.Bool(2)),
 				func(state *threadState) (heap.Ref, error) { return newThreadInfo(t, state) }))
 		},
-		"findMonitorDeadlockedThreads0": findDeadlocks,
+		"findMonitorDeadlockedThreads0": findDeadlocks(blockedOnMonitor),
+		"findDeadlockedThreads0":        findDeadlocks(blockedOnMonitor | parked),
 		"resetPeakThreadCount0": func(t *vm.Thread, _ vm.Args) (vm.Value, error) {
 			t.VM.ResetPeakThreads()
 			return 0, nil
@@ -43,110 +43,73 @@ func threadNatives() vm.Natives {
 	}
 }
 
-// threadState is what one thread was doing at a moment when all stood still.
-type threadState struct {
-	thread, lock, lockOwner vm.Handle
-	status                  int32
-	frames                  []vm.Frame
-}
-
 // captureThreads returns the state of the threads in a long[] of ids, with nil for those that
 // are not alive, or of all platform threads if ids is null. A negative depth is no limit.
-func captureThreads(t *vm.Thread, ids heap.Ref, depth int) (states []*threadState) {
-	var wanted []int64
-	if ids != 0 {
-		wanted = slices.Clone(heap.Elements[int64](t.Space, ids))
-		states = make([]*threadState, len(wanted))
-	}
+func captureThreads(t *vm.Thread, ids heap.Ref, depth int, monitors, synchronizers bool) (states []*threadState) {
+	wanted := t.Hold(ids)
 	t.StopTheWorld(func([]*vm.Thread) {
-		for _, thread := range lang.PlatformThreads(t) {
-			if ids == 0 {
-				states = append(states, capture(t, thread, depth))
-			}
-			tid := *vm.FieldOf[int64](t.VM, thread.Ref(), "tid")
-			for i, id := range wanted {
-				if id == tid {
-					states[i] = capture(t, thread, depth)
-				}
-			}
+		if states = snapshot(t); ids != 0 {
+			states = pick(t, states, heap.Elements[int64](t.Space, wanted.Ref()))
+		}
+		for _, state := range byThread(states) {
+			state.addStack(t, depth)
+			state.monitors = slices.DeleteFunc(state.monitors, func(m heldMonitor) bool { return !monitors || m.object.Ref() == state.lock.Ref() && state.isInWait() })
+		}
+		if synchronizers {
+			addSynchronizers(t, states)
 		}
 	})
 	return states
 }
 
-func capture(t *vm.Thread, thread vm.Handle, depth int) *threadState {
-	machine, target := t.VM, t.VM.ThreadOf(thread.Ref())
-	state := &threadState{thread: thread, lockOwner: t.Hold(0), status: statusOf(target), frames: lang.VisibleFrames(target, depth)}
-	t.HoldClasses(state.frames)
-	lock, owner := target.AwaitedMonitor()
-	if owner != nil {
-		state.lockOwner.Set(owner.Object)
+func pick(t *vm.Thread, all []*threadState, ids []int64) []*threadState {
+	byID, picked := map[int64]*threadState{}, make([]*threadState, len(ids))
+	for _, state := range all {
+		byID[state.id(t.VM)] = state
 	}
-	if lock == 0 {
-		if lock = t.Load(thread.Ref(), machine.Known.Thread.DeclaredField("parkBlocker").Offset); lock != 0 {
-			state.lockOwner.Set(synchronizerOwner(t, lock))
-		}
+	for i, id := range ids {
+		picked[i] = byID[id]
 	}
-	state.lock = t.Hold(lock)
-	return state
+	return picked
 }
 
-func statusOf(t *vm.Thread) int32 {
-	if t.Object == 0 {
-		return 0
-	}
-	holder := t.VM.GetRef(t.Object, "holder")
-	if holder == 0 {
-		return 0
-	}
-	return *vm.FieldOf[int32](t.VM, holder, "threadStatus")
+func (s *threadState) id(machine *vm.VM) int64 {
+	return *vm.FieldOf[int64](machine, s.thread.Ref(), "tid")
 }
 
-// synchronizerOwner returns the thread that holds a lock of java.util.concurrent, if blocker is one.
-func synchronizerOwner(t *vm.Thread, blocker heap.Ref) heap.Ref {
-	c := t.VM.FindLoaded(t.VM.BootLoader(), "java/util/concurrent/locks/AbstractOwnableSynchronizer")
-	if c == nil || !c.IsInstance(blocker) {
-		return 0
-	}
-	return t.Load(blocker, c.DeclaredField("exclusiveOwnerThread").Offset)
-}
-
-func newThreadInfo(t *vm.Thread, state *threadState) (heap.Ref, error) {
+func newThreadInfo(t *vm.Thread, state *threadState) (_ heap.Ref, err error) {
 	if state == nil {
 		return 0, nil
 	}
-	trace, err := lang.NewTrace(t, state.frames)
-	if err != nil {
-		return 0, err
+	objects, depths := make([]vm.Handle, len(state.monitors)), make([]int32, len(state.monitors))
+	for i, monitor := range state.monitors {
+		objects[i], depths[i] = monitor.object, int32(monitor.depth)
 	}
-	notCounted := vm.Long(-1)
-	return t.Construct(infoClass, "(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ[Ljava/lang/StackTraceElement;)V",
+	var arrays [4]vm.Handle
+	for i, build := range [...]func() (heap.Ref, error){
+		func() (heap.Ref, error) { return lang.NewTrace(t, state.frames) },
+		func() (heap.Ref, error) { return glue.NewArray(t, t.VM.Known.Object.Name, objects, held) },
+		func() (heap.Ref, error) { return vm.NewArrayOf(t, classfile.Int, depths) },
+		func() (heap.Ref, error) { return glue.NewArray(t, t.VM.Known.Object.Name, state.synchronizers, held) },
+	} {
+		if arrays[i], err = t.Holding(build()); err != nil {
+			return 0, err
+		}
+	}
+	notTimed := vm.Long(-1)
+	return t.Construct(infoClass, "(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ[Ljava/lang/StackTraceElement;[Ljava/lang/Object;[I[Ljava/lang/Object;)V",
 		state.thread.Value(), vm.Int(state.status), state.lock.Value(), state.lockOwner.Value(),
-		notCounted, notCounted, notCounted, notCounted, vm.Object(trace))
+		vm.Long(state.blocks), notTimed, vm.Long(state.waits), notTimed, arrays[0].Value(), arrays[1].Value(), arrays[2].Value(), arrays[3].Value())
 }
 
-// findDeadlocks returns the threads in cycles of entering each other's monitors, or null.
-func findDeadlocks(t *vm.Thread, _ vm.Args) (vm.Value, error) {
-	var deadlocked []vm.Handle
-	t.StopTheWorld(func(threads []*vm.Thread) {
-		blockers := map[*vm.Thread]*vm.Thread{}
-		for _, thread := range threads {
-			if _, owner := thread.AwaitedMonitor(); owner != nil && statusOf(thread)&blockedOnMonitor != 0 {
-				blockers[thread] = owner
-			}
+// findDeadlocks makes a native method that returns the threads in deadlocks, or null.
+func findDeadlocks(statuses int32) vm.NativeFunc {
+	return func(t *vm.Thread, _ vm.Args) (vm.Value, error) {
+		var deadlocked []*threadState
+		t.StopTheWorld(func([]*vm.Thread) { deadlocked = slices.Concat(deadlocks(snapshot(t), statuses)...) })
+		if len(deadlocked) == 0 {
+			return 0, nil
 		}
-		for _, thread := range threads {
-			next := blockers[thread]
-			for steps := 0; next != nil && next != thread && steps < len(blockers); steps++ {
-				next = blockers[next]
-			}
-			if next == thread {
-				deadlocked = append(deadlocked, t.Hold(thread.Object))
-			}
-		}
-	})
-	if deadlocked == nil {
-		return 0, nil
+		return vm.Returning(glue.NewArray(t, threadClass, deadlocked, func(s *threadState) (heap.Ref, error) { return held(s.thread) }))
 	}
-	return vm.Returning(glue.NewArray(t, threadClass, deadlocked, held))
 }

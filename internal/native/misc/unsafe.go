@@ -2,6 +2,7 @@ package misc
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"os"
 	"slices"
@@ -46,16 +47,13 @@ func unsafeNatives(h *host.Host) vm.Natives {
 			h.Free(a.Long(1))
 			return 0, nil
 		},
-		"setMemory0":      setMemory,
-		"copyMemory0":     copyMemory,
-		"copySwapMemory0": copySwapMemory,
 
 		"getUncompressedObject": glue.Unsupported("references outside the heap"),
 		"writeback0":            glue.Unsupported("writing back cache lines"),
 		"writebackPreSync0":     glue.Unsupported("writing back cache lines"),
 		"writebackPostSync0":    glue.Unsupported("writing back cache lines"),
 	}
-	addAccessNatives(natives)
+	maps.Copy(natives, vm.Shield(accessNatives()))
 	return natives
 }
 

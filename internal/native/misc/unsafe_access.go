@@ -21,7 +21,8 @@ func place(t *vm.Thread, a vm.Args, i int) unsafe.Pointer {
 
 func at[T any](t *vm.Thread, a vm.Args) *T { return (*T)(place(t, a, 1)) }
 
-func addAccessNatives(natives vm.Natives) {
+func accessNatives() vm.Natives {
+	natives := vm.Natives{"setMemory0": setMemory, "copyMemory0": copyMemory, "copySwapMemory0": copySwapMemory}
 	add := func(name string, get, put, getVolatile, putVolatile vm.NativeFunc) {
 		natives["get"+name], natives["put"+name] = get, put
 		natives["get"+name+"Volatile"], natives["put"+name+"Volatile"] = getVolatile, putVolatile
@@ -40,6 +41,7 @@ func addAccessNatives(natives vm.Natives) {
 	natives["compareAndSetLong"], natives["compareAndExchangeLong"] = compareAndSet64, compareAndExchange64
 	natives["compareAndSetReference"], natives["compareAndExchangeReference"] = withBarrier(compareAndSet32), withBarrier(compareAndExchange32)
 	natives["fullFence"] = fullFence
+	return natives
 }
 
 type narrow interface{ int8 | int16 | uint16 }

@@ -15,7 +15,9 @@ import (
 )
 
 // Natives returns the native methods of a class, or nil if it is not this package's.
-func Natives(h *host.Host, class string) vm.Natives {
+func Natives(h *host.Host, class string) vm.Natives { return vm.Shield(unshielded(h, class)) }
+
+func unshielded(h *host.Host, class string) vm.Natives {
 	switch class {
 	case "java/util/zip/CRC32":
 		return vm.Natives{
@@ -46,14 +48,14 @@ func Substitutes(class string) vm.Natives {
 	update := func(a vm.Args, data []byte) (vm.Value, error) { // the library keeps its sum inverted
 		return vm.Int(^crc32.Update(^uint32(a.Int(0)), table, data)), nil
 	}
-	return vm.Natives{
+	return vm.Shield(vm.Natives{
 		"updateBytes": func(t *vm.Thread, a vm.Args) (vm.Value, error) {
 			return update(a, heap.Elements[byte](t.Space, a.Ref(1))[a.Int(2):a.Int(3)])
 		},
 		"updateDirectByteBuffer": func(_ *vm.Thread, a vm.Args) (vm.Value, error) {
 			return update(a, host.Bytes(a.Long(1)+int64(a.Int(2)), int(a.Int(3)-a.Int(2))))
 		},
-	}
+	})
 }
 
 func updateCRC(sum uint32, data []byte) uint32 { return crc32.Update(sum, crc32.IEEETable, data) }

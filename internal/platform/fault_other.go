@@ -1,0 +1,6 @@
+//go:build !linux || !amd64
+
+package platform
+
+// CatchFaults does nothing: no generated code runs here.
+func CatchFaults() error { return nil }
