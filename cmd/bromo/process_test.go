@@ -45,6 +45,17 @@ func bromo(t *testing.T, dir string, args ...string) outcome {
 
 func runCommand(t *testing.T, dir string, args ...string) outcome {
 	t.Helper()
+	var stdout, stderr bytes.Buffer
+	cmd := newCommand(t, dir, args...)
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	if err := cmd.Run(); err != nil && !errors.As(err, new(*exec.ExitError)) {
+		t.Fatal(err)
+	}
+	return outcome{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
+}
+
+func newCommand(t *testing.T, dir string, args ...string) *exec.Cmd {
+	t.Helper()
 	if _, err := classpath.FindJDK(os.Getenv); err != nil {
 		t.Fatalf("%v; `go run ./cmd/bromo jdk install` fetches one", err)
 	}
@@ -53,15 +64,11 @@ func runCommand(t *testing.T, dir string, args ...string) outcome {
 		t.Fatal(err)
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
-	defer cancel()
-	var stdout, stderr bytes.Buffer
+	t.Cleanup(cancel)
 	cmd := exec.CommandContext(ctx, self, args...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &stdout, &stderr
+	cmd.Dir = dir
 	cmd.Env = append(os.Environ(), asBromo+"=1", "LC_ALL=C.UTF-8", "TZ=UTC", "CLASSPATH=", "JAVA_TOOL_OPTIONS=", "JDK_JAVA_OPTIONS=")
-	if err := cmd.Run(); err != nil && !errors.As(err, new(*exec.ExitError)) {
-		t.Fatal(err)
-	}
-	return outcome{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
+	return cmd
 }
 
 // tool runs one of the JDK's tools on bromo, and requires that it succeeds.

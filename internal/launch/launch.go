@@ -161,7 +161,6 @@ func (l *launcher) mainThread(t *vm.Thread) {
 	} else if err != nil {
 		t.Fail(cmp.Or(t.VM.FindDamage(), fmt.Errorf("the class library failed to start: %w", err)))
 	}
-	go dumpThreadsOnQuit(t.VM, os.Stdout)
 	status := 0
 	if err := l.perform(t); err != nil {
 		l.reportUncaught(t, err)

@@ -1,6 +1,8 @@
 package launch
 
 import (
+	"os"
+
 	"github.com/bromo-vm/bromo/internal/classfile"
 	"github.com/bromo-vm/bromo/internal/heap"
 	"github.com/bromo-vm/bromo/internal/launch/options"
@@ -12,6 +14,7 @@ const helper = "sun/launcher/LauncherHelper"
 
 // perform does what the command line asks for, on a VM that has booted.
 func (l *launcher) perform(t *vm.Thread) error {
+	go dumpThreadsOnQuit(t.VM, os.Stdout)
 	if err := l.showSettings(t); err != nil {
 		return err
 	}
