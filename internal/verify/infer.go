@@ -127,6 +127,7 @@ func (n *inference) flowTo(bci int, arriving *frame, subroutines callChain) {
 	}
 	point := n.points[bci]
 	if !point.reached {
+		n.keepFrames(1 + len(subroutines))
 		point.copyFrom(arriving)
 		point.subroutines, point.reached, point.changed = subroutines.clone(), true, true
 		return

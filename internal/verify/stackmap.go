@@ -35,6 +35,7 @@ func (v *verifier) readStackMaps() {
 	r := stackMapReader{v, data}
 	offset, previous := -1, frame{locals: m.arena, thisUninitialized: v.thisUninitialized}
 	for range r.u2() {
+		v.keepFrames(1)
 		delta, next := r.readFrame(&previous)
 		if len(next.locals) > v.code.MaxLocals || len(next.stack) > v.code.MaxStack {
 			r.malformed("bad type array size")

@@ -73,7 +73,8 @@ type verifier struct {
 	frame                             // the types just before or after it
 	stackBefore int                   // the stack's depth before it, for messages
 
-	maps stackMaps
+	maps  stackMaps
+	slots int // what the frames kept for the current method could hold
 }
 
 func newVerifier(f *classfile.File, h Hierarchy) *verifier {
@@ -115,7 +116,7 @@ func (v *verifier) run(inferring bool) (err error) {
 
 // beginMethod sets up the frame on entry (JVMS 4.10.1.6), and finds the instructions.
 func (v *verifier) beginMethod() {
-	v.in = classfile.Instruction{BCI: -1}
+	v.in, v.slots = classfile.Instruction{BCI: -1}, 0
 	v.frame = frame{locals: v.locals[:0], stack: v.stack[:0]}
 	if !v.method.Access.Has(classfile.AccStatic) {
 		receiver := v.self
@@ -129,4 +130,15 @@ func (v *verifier) beginMethod() {
 	}
 	v.result = v.names.typeOf(classfile.ReturnType(v.method.Descriptor))
 	v.findInstructions()
+}
+
+// maxSlots bounds the memory for one method, here and in later analyses. A small class could otherwise ask for
+// gigabytes, with thousands of blocks that each have the largest frame.
+const maxSlots = 1 << 26
+
+// keepFrames is told of each frame that is kept, or thing of that size.
+func (v *verifier) keepFrames(count int) {
+	if v.slots += count * (v.code.MaxLocals + v.code.MaxStack); v.slots > maxSlots {
+		v.rejectAlike("Method is too large to verify: its branch targets have over %d slots in all", maxSlots)
+	}
 }

@@ -326,6 +326,21 @@ func TestOldExceptionTable(t *testing.T) {
 	}
 }
 
+func TestMemoryIsBounded(t *testing.T) {
+	for _, major := range []uint16{cf.Java5, cf.Java25} {
+		expect(t, subject(t, major, "run", "(I)I", func(m code) {
+			m.MaxLocals = 65535
+			for range 2000 {
+				next := m.NewLabel()
+				m.Branch(cf.Goto, next)
+				m.Bind(next)
+				m.Frame(nil, nil)
+			}
+			done(m)
+		}), "Method is too large to verify: its branch targets have over 67108864 slots in all")
+	}
+}
+
 // FuzzClass looks for panics, both here and in the analyses that rely on verification.
 func FuzzClass(f *testing.F) {
 	for _, r := range slices.Concat(instructionRules(), inferenceRules(), []rule{{body: seq(text, claim("Ljava/lang/Object;"))}}) {
@@ -355,7 +370,10 @@ func checkAnalyses(t *testing.T, data []byte) {
 		if code, _, err = flow.InlineSubroutines(f, code); err != nil {
 			continue
 		}
-		a := flow.Analyze(f, code)
+		flow.PairsMonitors(f, code)
+		a := flow.Analyze(f, flow.Shrink(f, code))
+		code = a.Code
+		checkHeld(t, f, &f.Methods[i], a)
 		for _, block := range a.Order {
 			in := cf.Decode(code.Bytecode, a.Blocks[block].Last)
 			stack, info := a.StackAt(in.BCI), in.Op.Info()
@@ -371,6 +389,26 @@ func checkAnalyses(t *testing.T, data []byte) {
 			}
 			if !sound {
 				t.Errorf("%s.%s: wrong frame for %v at %d", f.Name(), f.Methods[i].Name, in.Op, in.BCI)
+			}
+		}
+	}
+}
+
+// checkHeld checks that the collector is shown every reference that the code goes on to read.
+func checkHeld(t *testing.T, f *cf.File, m *cf.Member, a *flow.Analysis) {
+	var parameters []cf.Kind
+	if !m.Access.Has(cf.AccStatic) {
+		parameters = append(parameters, cf.Reference)
+	}
+	for parameter := range cf.Parameters(m.Descriptor) {
+		parameters = append(parameters, cf.KindOf(parameter))
+	}
+	for _, block := range a.Order[max(0, len(a.Order)-8):] { // a few, since each takes a whole analysis
+		bci := a.Blocks[block].Start
+		held := a.HeldAt(parameters, bci)
+		for slot := range a.LiveIn(block).References() {
+			if held.Kind(slot) != cf.Reference {
+				t.Errorf("%s.%s: local %d is live at %d, but not held", f.Name(), m.Name, slot, bci)
 			}
 		}
 	}

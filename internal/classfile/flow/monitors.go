@@ -14,6 +14,9 @@ func PairsMonitors(f *classfile.File, code *classfile.Code) bool {
 		return true
 	}
 	p := pairing{Graph: NewGraph(code), pool: &f.Pool}
+	if len(p.Blocks)*(code.MaxLocals+code.MaxStack) > maxAliases {
+		return false
+	}
 	p.entries = make([]*lockState, len(p.Blocks))
 	p.flowTo(0, lockState{locals: make([]alias, code.MaxLocals)})
 	for len(p.pending) > 0 && !p.failed {
@@ -30,7 +33,11 @@ type alias struct {
 	locks uint64 // bit n is set if it is the object of the nth monitor held
 }
 
-const maxLockDepth = 64
+// Past these, no proof is attempted.
+const (
+	maxLockDepth = 64
+	maxAliases   = 1 << 22
+)
 
 type lockState struct {
 	depth         int // how many monitors are held
