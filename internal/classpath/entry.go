@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"strings"
 	"syscall"
@@ -48,6 +49,9 @@ func OpenEntryIn(files fs.FS, name, path string) (*Entry, error) {
 		folder, err := fs.Sub(files, name)
 		return &Entry{Path: path, Files: folder}, err
 	}
+	if uint64(info.Size()) > math.MaxUint32 {
+		return nil, fmt.Errorf("%s is larger than the limit of 4 GB for a jar inside another file", path)
+	}
 	content, err := fs.ReadFile(files, name)
 	if err != nil {
 		return nil, err
@@ -65,7 +69,7 @@ func (e *Entry) IsJar() bool { return e.jar != nil }
 // Resource returns the content of a file such as "java/lang/Object.class".
 // The error is fs.ErrNotExist itself if there is no such file.
 func (e *Entry) Resource(name string) ([]byte, error) {
-	content, err := fs.ReadFile(e.Files, name)
+	content, err := ReadResource(e.Files, name)
 	switch {
 	case err == nil:
 		return content, nil
@@ -73,6 +77,41 @@ func (e *Entry) Resource(name string) ([]byte, error) {
 		return nil, fs.ErrNotExist
 	}
 	return nil, fmt.Errorf("cannot read %s in %s: %w", name, e.Path, err)
+}
+
+// MaxResourceSize is the most bytes that are read whole from one file of a jar, a folder or a compressed image.
+// A small archive can claim, or expand to, any size.
+const MaxResourceSize = 256 << 20
+
+// ErrTooLarge is the refusal of a file that is larger than MaxResourceSize.
+var ErrTooLarge = errors.New("it is larger than the limit of 256 MB")
+
+// ReadResource is fs.ReadFile, up to MaxResourceSize.
+func ReadResource(files fs.FS, name string) ([]byte, error) {
+	file, err := files.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	return readClaimed(file, uint64(info.Size()))
+}
+
+// readClaimed reads a stream that claims to have a size. Memory follows what it really has.
+func readClaimed(stream io.Reader, size uint64) ([]byte, error) {
+	if size > MaxResourceSize {
+		return nil, ErrTooLarge
+	}
+	const trustedSize = 1 << 20
+	content := bytes.NewBuffer(make([]byte, 0, min(size, trustedSize)+bytes.MinRead))
+	_, err := content.ReadFrom(io.LimitReader(stream, int64(size)+1))
+	if err == nil && uint64(content.Len()) != size {
+		err = fmt.Errorf("it does not have the %d bytes that it claims", size)
+	}
+	return content.Bytes(), err
 }
 
 // Close releases the entry's file, if it holds one.

@@ -6,7 +6,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"io"
 )
 
 // A resource that jlink compressed starts with this header:
@@ -28,9 +27,5 @@ func (img *Image) decompress(stored []byte, size uint64) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	content, err := io.ReadAll(stream)
-	if err == nil && uint64(len(content)) != size {
-		err = fmt.Errorf("found %d bytes, expected %d", len(content), size)
-	}
-	return content, err
+	return readClaimed(stream, size)
 }

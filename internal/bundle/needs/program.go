@@ -83,7 +83,7 @@ func (p *Program) scan(title string, files fs.FS, names []string, depth int) err
 				}
 			}
 		case strings.HasSuffix(base, ".class"):
-			data, err := fs.ReadFile(files, name)
+			data, err := classpath.ReadResource(files, name)
 			if err != nil {
 				return fmt.Errorf("cannot read %s in %s: %w", name, title, err)
 			}
