@@ -50,6 +50,9 @@ func (m *MethodBuilder) Type(op Opcode, class string) { m.Indexed(op, m.class.Cl
 // LdcString appends an ldc of a string.
 func (m *MethodBuilder) LdcString(s string) { m.Indexed(Ldc, m.class.StringValue(s)) }
 
+// LdcInt appends an ldc of an int.
+func (m *MethodBuilder) LdcInt(n int32) { m.Indexed(Ldc, m.class.Int(n)) }
+
 // Line says that the next instruction starts a source line.
 func (m *MethodBuilder) Line(line int) { m.lines.add(U2(uint16(m.Len()), uint16(line))) }
 

@@ -23,6 +23,7 @@ type chunkList struct {
 	top, end Addr // the free part of the current chunk
 	newest   Addr // a chunkHeader
 	total    uint32
+	apart    bool // its chunks share no granule with others
 }
 
 // chunkHeader starts every chunk, so that all of an arena's memory can be found.
@@ -68,11 +69,18 @@ func (s Space) initDirectory() {
 func (h *Heap) NewArena() (Arena, error) {
 	h.arenaMutex.Lock()
 	defer h.arenaMutex.Unlock()
-	return h.newArena(immortal)
+	return h.newArena(immortal, false)
 }
 
-func (h *Heap) newArena(whose owner) (Arena, error) {
-	var record arenaRecord
+// NewArenaApart is NewArena for one that may later be given to MakeMortal.
+func (h *Heap) NewArenaApart() (Arena, error) {
+	h.arenaMutex.Lock()
+	defer h.arenaMutex.Unlock()
+	return h.newArena(immortal, true)
+}
+
+func (h *Heap) newArena(whose owner, apart bool) (Arena, error) {
+	record := arenaRecord{metadata: chunkList{apart: apart}, pinned: chunkList{apart: apart}}
 	addr, err := h.carve(&record.metadata, &h.directory().metadata, whose, unsafe.Sizeof(record), unsafe.Alignof(record))
 	if err != nil {
 		return 0, err
@@ -104,7 +112,7 @@ func (h *Heap) carve(list *chunkList, source *chunkSource, whose owner, size, al
 	}
 	padding := alignUp(chunkHeaderSize, align)
 	usual := uintptr(min(max(list.total/2, source.smallestChunk), largestChunk))
-	chunk, err := h.takeChunk(source, whose, max(padding+size, usual))
+	chunk, err := h.takeChunk(source, whose, list.apart, max(padding+size, usual))
 	if err != nil {
 		return 0, err
 	}
@@ -119,13 +127,13 @@ func (h *Heap) carve(list *chunkList, source *chunkSource, whose owner, size, al
 }
 
 // takeChunk prefers memory that has been freed. Only immortal chunks share granules.
-func (h *Heap) takeChunk(source *chunkSource, whose owner, size uintptr) (chunk region, err error) {
+func (h *Heap) takeChunk(source *chunkSource, whose owner, apart bool, size uintptr) (chunk region, err error) {
 	free, align := &h.freePinned, uintptr(granule)
 	if source == &h.directory().metadata {
 		free = &h.freeMetadata
 	}
 	if chunk.start = free.take(alignUp(size, granule)); chunk.start == 0 {
-		if whose == immortal {
+		if whose == immortal && !apart {
 			align = chunkAlign
 		}
 		chunk.start = alignUp(uintptr(source.top), align)

@@ -60,6 +60,8 @@ type Heap struct {
 
 	youngStart, edenStart, edenEnd, youngEnd uintptr
 
+	restored Extent
+
 	arenaMutex               sync.Mutex // guards every arena, and the rest of this group
 	mortals                  mortals
 	constants                arenaRecord

@@ -8,7 +8,7 @@ import (
 
 // A mortal arena lives and dies as a whole. A full collection reaches it by an instance of one of its classes or by one
 // of its pinned objects, and only then are its pinned slots roots. To a minor collection every arena is alive.
-// A saved heap does not say which arenas were mortal, so none of a restored one's is.
+// A saved heap does not say which arenas were mortal, so none of a restored one's starts so.
 
 // granule is the unit in which metadata and pinned memory have an owner.
 const granule = slotGroupSize
@@ -54,12 +54,21 @@ type mortals struct {
 func (h *Heap) NewMortalArena() (Arena, error) {
 	h.arenaMutex.Lock()
 	defer h.arenaMutex.Unlock()
-	a, err := h.newArena(unreached) // any owner but immortal gets whole granules
+	a, err := h.newArena(unreached, true)
 	if err == nil {
 		h.assign(a, owner(a))
 		h.mortals.living = append(h.mortals.living, a)
 	}
 	return a, err
+}
+
+// MakeMortal has an arena from NewArenaApart last only while full collections reach it.
+func (h *Heap) MakeMortal(a Arena) {
+	h.arenaMutex.Lock()
+	defer h.arenaMutex.Unlock()
+	h.assign(a, owner(a))
+	size := uintptr(h.arena(a).metadata.total + h.arena(a).pinned.total)
+	h.mortals.living, h.mortals.size, h.mortals.survived = append(h.mortals.living, a), h.mortals.size+size, h.mortals.survived+size
 }
 
 // IsMortal reports whether a record or cell is in a mortal arena.
@@ -145,6 +154,10 @@ func (h *Heap) FreeDeadArenas() {
 	defer h.arenaMutex.Unlock()
 	var metadata, pinned []region
 	for _, a := range h.mortals.dead {
+		if h.IsRestored(Addr(a)) { // saved code has its addresses, so they must never mean anything else
+			h.assign(a, immortal)
+			continue
+		}
 		metadata = slices.AppendSeq(metadata, h.chunks(h.arena(a).metadata))
 		pinned = slices.AppendSeq(pinned, h.chunks(h.arena(a).pinned))
 	}

@@ -30,10 +30,13 @@ func (h *Heap) Restore(extent Extent) ([][]byte, error) {
 	if extent.Metadata > PinnedStart-MetadataStart || extent.Pinned > slotMapStart-PinnedStart || uintptr(extent.Old) > h.policy.oldLimit/2 {
 		return nil, errors.New("the saved heap does not fit")
 	}
-	h.old.top = OldStart + uintptr(extent.Old)
+	h.old.top, h.restored = OldStart+uintptr(extent.Old), extent
 	h.oldTouched = h.old.top
 	return h.parts(extent), nil
 }
+
+// IsRestored reports whether a record came with a saved heap.
+func (h *Heap) IsRestored(record Addr) bool { return record < MetadataStart+Addr(h.restored.Metadata) }
 
 // parts leaves out the card table: with no young objects, every card may be clean.
 func (h *Heap) parts(extent Extent) [][]byte {

@@ -103,3 +103,6 @@ func (c *Compiler) ClassDefined(t *vm.Thread, class *vm.Class, overridden []*vm.
 		delete(c.hierarchy.dependents, heap.Addr(m.ID))
 	}
 }
+
+// ClassSuperseded implements vm.Compiler.
+func (c *Compiler) ClassSuperseded(*vm.Thread, vm.ClassID) {}

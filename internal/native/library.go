@@ -11,11 +11,13 @@ package native
 import (
 	"errors"
 	"io/fs"
+	"strings"
 
 	"github.com/bromo-vm/bromo/internal/assertion"
 	"github.com/bromo-vm/bromo/internal/classpath"
 	"github.com/bromo-vm/bromo/internal/native/absent"
 	"github.com/bromo-vm/bromo/internal/native/bignum"
+	"github.com/bromo-vm/bromo/internal/native/callsite"
 	"github.com/bromo-vm/bromo/internal/native/digest"
 	"github.com/bromo-vm/bromo/internal/native/host"
 	"github.com/bromo-vm/bromo/internal/native/invoke"
@@ -94,6 +96,16 @@ func (l *Library) Natives(class string) vm.Natives {
 		return natives
 	}
 	return absent.Natives(class)
+}
+
+// PlanAdapter links the sites of the language's own features, unless a property asks the library to treat them specially.
+func (l *Library) PlanAdapter(t *vm.Thread, caller *vm.Class, index uint16) (*vm.Adapter, error) {
+	for _, p := range l.config.Properties {
+		if strings.HasPrefix(p.Key, "jdk.invoke.") || strings.HasPrefix(p.Key, "jdk.internal.lambda.") {
+			return nil, nil
+		}
+	}
+	return callsite.Plan(t, caller, index)
 }
 
 // Substitutes builds the Go code that replaces methods of a boot class, or returns nil.

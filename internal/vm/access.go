@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,7 +13,7 @@ import (
 // nil thread it fails with ErrUnresolved where it would have to ask Java.
 func (c *Class) CheckClassAccess(t *Thread, target *Class) error {
 	target = target.Innermost()
-	if target.IsPrimitive() || c.SamePackage(target) {
+	if target.IsPrimitive() || c.SamePackage(target) || c.IsAdapter() {
 		return nil
 	}
 	if !target.Access.Has(classfile.AccPublic) {
@@ -23,7 +24,7 @@ func (c *Class) CheckClassAccess(t *Thread, target *Class) error {
 	if from.module == to.module || readsForSure && to.exportedToAll || !vm.root.modulesReady {
 		return nil
 	}
-	if t == nil {
+	if t == nil || vm.moduleObjectOf(c) == 0 || vm.moduleObjectOf(target) == 0 {
 		return ErrUnresolved
 	}
 	return t.checkModuleAccess(c, target)
@@ -67,7 +68,7 @@ func (t *Thread) describeModule(c *Class) string {
 // class named (JVMS 5.4.4). The thread may be nil, as for CheckClassAccess.
 func (c *Class) canAccessMember(t *Thread, named, holder *Class, access classfile.AccessFlags) (bool, error) {
 	switch {
-	case access.Has(classfile.AccPublic) || c == holder:
+	case access.Has(classfile.AccPublic) || c == holder || c.IsAdapter():
 		return true, nil
 	case access.Has(classfile.AccPrivate):
 		host, err := c.NestHost(t)
@@ -111,7 +112,7 @@ func (c *Class) NestHost(t *Thread) (*Class, error) {
 			if claimed.SamePackage(c) && claimed.File != nil && claimed.lists(claimed.File.NestMembers(), c) {
 				host = claimed
 			}
-		case t == nil || t.Is(err, VirtualMachineError):
+		case t == nil || errors.Is(err, ErrUnresolved) || t.Is(err, VirtualMachineError):
 			return nil, err
 		default:
 			t.Pending = 0
@@ -144,7 +145,7 @@ func (t *Thread) checkSupertypes(c *Class) error {
 		}
 	}
 	for slot, id := range c.Super.VTable() {
-		if c.VTable()[slot] == id {
+		if c.VTable()[slot] == id || c.IsSaved() {
 			continue
 		}
 		if old := c.VM.Method(id); old.Access.Has(classfile.AccFinal) {

@@ -77,6 +77,19 @@ func (c *Class) answerEntries() []atomic.Uint64 {
 	return heap.SliceAt[atomic.Uint64](c.VM.Space, heap.Addr(word), int(word>>32/8+1))
 }
 
+// Questions returns the classes and the interface methods that c has answers about.
+func (c *Class) Questions() (classes []ClassID, methods []MethodID) {
+	entries := c.answerEntries()
+	for i := range entries {
+		if entry := entries[i].Load(); entry>>32 > AnswerNo {
+			methods = append(methods, MethodID(entry))
+		} else if entry != 0 {
+			classes = append(classes, ClassID(entry))
+		}
+	}
+	return classes, methods
+}
+
 // forgetDeadAnswers drops the questions about classes that are being unloaded. The answers are c's own supertypes.
 func (c *Class) forgetDeadAnswers() {
 	entries, anyDead := c.answerEntries(), false

@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -31,6 +32,7 @@ type Class struct {
 	Fields  []Field
 
 	published   bool // whether its definition succeeded
+	reentries   int  // while it is being initialised
 	nativesOnce sync.Once
 	natives     Natives
 	bootstraps  atomic.Pointer[[]classfile.BootstrapMethod]
@@ -212,6 +214,10 @@ func (c *Class) IsSubclassOf(other *Class) bool {
 		}
 	}
 	return false
+}
+
+func (c *Class) hasDirectSupertype(other *Class) bool {
+	return other == c.Super || slices.Contains(c.Interfaces, other)
 }
 
 // IsSubtypeOf reports whether an instance of c may be assigned to other (JVMS 6.5, checkcast).

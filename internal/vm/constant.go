@@ -55,6 +55,9 @@ func (c *Class) ResolveObject(t *Thread, index uint16) (heap.Cell, error) {
 func (c *Class) makeConstant(t *Thread, index uint16) (heap.Ref, error) {
 	switch pool := &c.File.Pool; pool.Tag(index) {
 	case classfile.TagString:
+		if c.IsAdapter() { // its strings are no literals of the program
+			return t.NewModifiedString(pool.StringValue(index))
+		}
 		return t.InternModified(pool.StringValue(index))
 	case classfile.TagMethodType:
 		return t.MethodType(c, pool.MethodType(index))
@@ -80,17 +83,22 @@ func (c *Class) ResolveBoxed(t *Thread, index uint16) (heap.Ref, error) {
 	return t.Box(c.File.Pool.ConstantKind(index), value)
 }
 
-// MethodType resolves a method descriptor as accessor sees it (JVMS 5.4.3.5).
-func (t *Thread) MethodType(accessor *Class, descriptor string) (heap.Ref, error) {
-	var types []*Class
+// ResolveSignature resolves the types in a method descriptor (JVMS 5.4.3.5).
+func (c *Class) ResolveSignature(t *Thread, descriptor string) (params []*Class, result *Class, err error) {
 	for param := range classfile.Parameters(descriptor) {
-		c, err := accessor.resolveType(t, param)
+		typ, err := c.resolveType(t, param)
 		if err != nil {
-			return 0, err
+			return nil, nil, err
 		}
-		types = append(types, c)
+		params = append(params, typ)
 	}
-	result, err := accessor.resolveType(t, classfile.ReturnType(descriptor))
+	result, err = c.resolveType(t, classfile.ReturnType(descriptor))
+	return params, result, err
+}
+
+// MethodType makes the MethodType of a method descriptor as accessor sees it.
+func (t *Thread) MethodType(accessor *Class, descriptor string) (heap.Ref, error) {
+	types, result, err := accessor.ResolveSignature(t, descriptor)
 	if err != nil {
 		return 0, err
 	}

@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -70,19 +71,36 @@ func checkLoaders(a, b *Class, descriptor string, action func() string) error {
 	if a.Loader == b.Loader {
 		return nil
 	}
-	for rest := descriptor; ; {
-		_, tail, found := strings.Cut(rest, "L")
-		if !found {
-			return nil
-		}
-		var name string
-		name, rest, _ = strings.Cut(tail, ";")
-		// Only the JDK's loaders can define these, and they never disagree.
-		if !strings.HasPrefix(name, "java/") && !a.VM.constrain(name, a.Loader, b.Loader) {
+	for name := range constrainedNames(descriptor) {
+		if !a.VM.constrain(name, a.Loader, b.Loader) {
 			return Errorf(LinkageError, "loader constraint violation: when %s the class loader %s of %s, and the class loader %s of %s, have different Class objects for the type %s used in the signature (%s)",
 				action(), a.VM.LoaderName(a.Loader), a, a.VM.LoaderName(b.Loader), b, classfile.BinaryName(name), whereaboutsOfBoth(a, b))
 		}
 	}
+	return nil
+}
+
+// constrainedNames yields the classes in a descriptor, but for those on which loaders never disagree.
+func constrainedNames(descriptor string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for rest := descriptor; ; {
+			_, tail, found := strings.Cut(rest, "L")
+			if !found {
+				return
+			}
+			var name string
+			if name, rest, _ = strings.Cut(tail, ";"); !isReserved(name) && !yield(name) {
+				return
+			}
+		}
+	}
+}
+
+func needsConstraints(descriptor string) bool {
+	for range constrainedNames(descriptor) {
+		return true
+	}
+	return false
 }
 
 func checkOverrideLoaders(selected, overridden *Method) error {

@@ -34,13 +34,16 @@ type Definition struct {
 	// Privileged lets a hidden class outside the JDK use the annotations that steer the VM.
 	Privileged bool
 
-	shared bool // threads may race to define it, and all get the winner's
+	shared  bool // threads may race to define it, and all get the winner's
+	adapter *Adapter
+	dormant *Class // that may be this class
 }
 
 // DefineClass derives a class, loading its supertypes, and makes it known to its loader.
 func (t *Thread) DefineClass(d Definition) (*Class, error) {
 	vm := t.VM
 	t.relieveMetadata(d)
+	d.dormant = vm.findDormant(&d)
 	file, err := vm.parse(d)
 	if err != nil && vm.inImage(d.Bytes) {
 		return nil, vm.noteDamage(d.Name, err)
@@ -49,8 +52,9 @@ func (t *Thread) DefineClass(d Definition) (*Class, error) {
 	}
 	if d.Name == "" {
 		d.Name = file.Name()
+		d.dormant = vm.findDormant(&d)
 	}
-	privileged := d.Loader.IsBoot() || vm.isPlatformLoader(d.Loader)
+	privileged := d.Loader.Number <= PlatformNumber
 	if !privileged && strings.HasPrefix(d.Name, "java/") {
 		return nil, Errorf("java/lang/SecurityException", "Prohibited package name: %s", classfile.BinaryName(PackageName(d.Name)))
 	}
@@ -59,9 +63,12 @@ func (t *Thread) DefineClass(d Definition) (*Class, error) {
 	if err != nil {
 		return nil, err
 	}
-	c, overridden, err := vm.derive(d, file, super, interfaces)
-	if err == nil && vm.Known.Class != nil {
-		err = cmp.Or(vm.makeMirror(c), vm.tie(c.Arena, d.NestHost))
+	c, overridden := d.dormant, []*Method(nil)
+	adopted, err := t.adopt(&d, c, super, interfaces)
+	if err == nil && !adopted {
+		if c, overridden, err = vm.derive(d, file, super, interfaces); err == nil && vm.Known.Class != nil {
+			err = cmp.Or(vm.makeMirror(c), vm.tie(c.Arena, d.NestHost))
+		}
 	}
 	if err == nil && d.Weak {
 		t.Hold(c.Mirror) // for the caller too
@@ -82,7 +89,10 @@ func (t *Thread) DefineClass(d Definition) (*Class, error) {
 }
 
 func (vm *VM) parse(d Definition) (*classfile.File, error) {
-	if d.Loader.IsBoot() && !vm.Config.VerifyBoot && (d.Hidden || vm.inImage(d.Bytes)) {
+	if d.dormant != nil {
+		return d.dormant.File, nil
+	}
+	if d.adapter != nil || d.Loader.IsBoot() && !vm.Config.VerifyBoot && (d.Hidden || vm.inImage(d.Bytes)) {
 		return classfile.Parse(d.Bytes)
 	}
 	return classfile.ParseChecked(d.Bytes, classfile.CheckOptions{Name: d.Name, AnyName: d.Hidden, Preview: vm.Config.EnablePreview})
@@ -140,14 +150,24 @@ func (vm *VM) derive(d Definition, file *classfile.File, super *Class, interface
 	if d.Hidden {
 		flags |= HiddenClass
 	}
+	if d.adapter != nil {
+		flags |= AdapterClass
+		if d.adapter.Inline {
+			flags |= inlinedAdapter
+		}
+	}
 	arena, err := vm.arenaFor(d)
 	if err != nil {
 		return nil, nil, err
 	}
+	constants := arena
+	if vm.layer != nil {
+		constants = vm.layer.Constants
+	}
 	bytes := symbol{heap.Addr(vm.imageOffset(d.Bytes)), uint32(len(d.Bytes))}
 	if vm.inImage(d.Bytes) {
 		flags |= InImage
-	} else if bytes, err = vm.newSymbol(arena, unsafe.String(unsafe.SliceData(d.Bytes), len(d.Bytes))); err != nil {
+	} else if bytes, err = vm.newSymbol(constants, unsafe.String(unsafe.SliceData(d.Bytes), len(d.Bytes))); err != nil {
 		return nil, nil, err
 	} else if file, err = classfile.Parse(heap.SliceAt[byte](vm.Space, bytes.addr, len(d.Bytes))); err != nil {
 		return nil, nil, err
@@ -207,6 +227,7 @@ func (vm *VM) newClassRecord(arena heap.Arena, l *Loader, super *Class, vtable [
 	}
 	record := heap.At[ClassRecord](vm.Space, addr)
 	record.Arena, record.loader, record.Primitive = arena, addrOf(vm, l), classfile.Reference
+	record.Status.Store(uint32(Loaded))
 	record.Answers.word.Store(uint64(vm.root.noAnswers))
 	record.VTableLength = uint32(len(vtable))
 	copy(record.VTable(), vtable)
@@ -244,7 +265,9 @@ func (t *Thread) publish(d Definition, c *Class, overridden []*Method) (*Class, 
 	if vm.Compiler != nil {
 		vm.Compiler.ClassDefined(t, c, overridden)
 	}
+	c.Status.Store(uint32(Loaded))
 	if !d.Hidden {
+		t.expectOnly(d.Loader, c)
 		known, err := vm.record(d.Loader, c)
 		if err == nil && known != c && !d.shared {
 			err = vm.duplicateClass(d.Loader, known)
@@ -256,6 +279,9 @@ func (t *Thread) publish(d Definition, c *Class, overridden []*Method) (*Class, 
 	c.published = true
 	vm.root.classesLoaded.Add(1)
 	if vm.Events.Wants(event.ClassLoading) {
+		if c.IsSaved() {
+			d.Source += " (cached)"
+		}
 		vm.Events.Report(event.ClassLoaded{Name: c.String(), Source: d.Source})
 	}
 	return c, nil

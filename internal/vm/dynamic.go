@@ -11,8 +11,9 @@ const handleNatives = "java/lang/invoke/MethodHandleNatives"
 // siteRecord is one invokedynamic instruction. Each links apart, even if they share an entry (JVMS 5.4.3.6).
 type siteRecord struct {
 	Resolution
-	method MethodID
-	bci    uint32
+	method  MethodID
+	bci     uint32
+	dormant ClassID // the adapter that an earlier run linked it to
 }
 
 func (m *Method) site(bci int) (*siteRecord, error) {
@@ -43,6 +44,11 @@ func (m *Method) resolveDynamicCall(t *Thread, index uint16, bci int) (Call, err
 	adapter, appendix, err := c.resolveOnce(t, &site.Resolution, func() (uint32, uint32, error) {
 		if t == nil {
 			return 0, 0, ErrUnresolved
+		}
+		if class, err := c.defineAdapter(t, site, index); err != nil {
+			return 0, 0, t.asBootstrapError(err)
+		} else if class != nil {
+			return uint32(class.adapterEntry()), 0, t.asBootstrapError(t.startAdapter(class))
 		}
 		adapter, appendix, err := c.linkAdapter(t, func(appendixOut Handle) (Value, error) {
 			return c.bootstrap(t, index, "linkCallSite", "[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;", appendixOut)
@@ -80,14 +86,8 @@ func (t *Thread) asBootstrapError(err error) error {
 // bootstrap resolves the parts of a Dynamic or InvokeDynamic entry, and passes them and
 // any extra arguments to one of the library's linkage methods.
 func (c *Class) bootstrap(t *Thread, index uint16, linker, descriptorEnd string, extra ...Handle) (Value, error) {
-	table := c.bootstraps.Load()
-	if table == nil {
-		decoded := c.File.BootstrapMethods()
-		table = &decoded
-		c.bootstraps.Store(table)
-	}
 	position, name, descriptor := c.File.Pool.Dynamic(index)
-	specifier := (*table)[position]
+	specifier := c.Bootstrap(position)
 	method, err := c.ResolveObject(t, specifier.MethodHandle)
 	if err != nil {
 		return 0, err

@@ -77,6 +77,8 @@ type Compiler interface {
 	// ClassDefined is told of each new class before it can have instances. overridden lists
 	// the methods that it overrides, whose Overridden flags are set. Objects may move.
 	ClassDefined(t *Thread, c *Class, overridden []*Method)
+	// ClassSuperseded is told that the name of a dormant class is about to mean another. Objects may move.
+	ClassSuperseded(t *Thread, dormant ClassID)
 	// ArmPoll makes generated code that target may be running call target.Poll soon.
 	// It is called from another thread, repeatedly, until target has stopped.
 	ArmPoll(target *Thread)
@@ -104,4 +106,7 @@ type Library interface {
 	Natives(class string) Natives
 	// Substitutes returns what to run in place of the bytecode of some methods of a boot class, or nil.
 	Substitutes(class string) Natives
+	// PlanAdapter resolves what an InvokeDynamic entry refers to, and says how to link it. It returns nil to leave that
+	// to the bootstrap method.
+	PlanAdapter(t *Thread, caller *Class, index uint16) (*Adapter, error)
 }

@@ -22,11 +22,11 @@ func (t *Thread) Link(c *Class) error {
 		}
 	}
 	if c.needsVerifying() {
-		if err := verify.Class(c.File, verifierView{t, c}); err != nil {
+		if err := t.verify(c); err != nil {
 			return err
 		}
 	}
-	if !c.Loader.IsBoot() {
+	if !c.Loader.IsBoot() && (!c.Loader.IsBuiltin() || c.Flags&verifiedClass == 0) {
 		for slot, id := range c.Super.VTable() {
 			if own := c.VTable()[slot]; own != id {
 				if err := checkOverrideLoaders(t.VM.Method(own), t.VM.Method(id)); err != nil {
@@ -39,11 +39,26 @@ func (t *Thread) Link(c *Class) error {
 	return nil
 }
 
+func (t *Thread) verify(c *Class) error {
+	if verified, err := t.replayVerification(c); verified || err != nil {
+		return err
+	}
+	layer := t.VM.layer
+	if layer == nil {
+		return verify.Class(c.File, verifierView{t, c})
+	}
+	layer.verifying = nil
+	if err := verify.Class(c.File, verifierView{t, c}); err != nil {
+		return err
+	}
+	return layer.noteVerified(c)
+}
+
 func (c *Class) needsVerifying() bool {
 	if c.Loader.IsBoot() {
 		return c.VM.Config.VerifyBoot && c.isVerifiable()
 	}
-	return c.VM.Config.VerifyApplication
+	return c.VM.Config.VerifyApplication && !c.IsAdapter()
 }
 
 // isVerifiable is for boot classes. The method handle machinery generates code that is type safe only by construction.
@@ -62,6 +77,9 @@ func (v verifierView) File() *classfile.File { return v.c.File }
 
 func (v verifierView) Load(name string) (verify.Loaded, error) {
 	c, err := v.c.VM.LoadClass(v.t, v.c.Loader, name)
+	if layer := v.c.VM.layer; layer != nil && err == nil {
+		layer.verifying = append(layer.verifying, c.ID)
+	}
 	return verifierView{v.t, c}, err
 }
 
@@ -107,6 +125,7 @@ func (t *Thread) Initialize(c *Class) error {
 	inits := &t.VM.inits
 	inits.lock.Lock()
 	defer inits.lock.Unlock()
+	c.Initializer = 0
 	c.Status.Store(uint32(state))
 	close(inits.running[c].done)
 	delete(inits.running, c)
@@ -124,7 +143,10 @@ func (t *Thread) claimInitialization(c *Class) (bool, error) {
 				inits.running = map[*Class]initialization{}
 			}
 			inits.running[c] = initialization{t, make(chan struct{})}
+			c.Initializer = t.LockID
 			c.Status.Store(uint32(Initializing))
+		} else if current.by == t {
+			c.reentries++
 		}
 		inits.lock.Unlock()
 		switch {
@@ -135,6 +157,14 @@ func (t *Thread) claimInitialization(c *Class) (bool, error) {
 		}
 		t.Blocking(func() { <-current.done })
 	}
+}
+
+// WasReentered reports whether the class's initialiser, or that of an earlier run, made heavy use of the class.
+func (c *Class) WasReentered() bool {
+	const heavyUse = 200
+	c.VM.inits.lock.Lock()
+	defer c.VM.inits.lock.Unlock()
+	return c.Flags&Reentered != 0 || c.reentries >= heavyUse
 }
 
 // runInitializers is the rest of step 6, and steps 7 to 11.

@@ -16,7 +16,26 @@ type Loader struct {
 	classes  hashTable // every class that it has defined or initiated (JVMS 5.3)
 	packages hashTable
 	unnamed  heap.Addr // its unnamed Module
+
+	Number LoaderNumber
+	// standIn is the loader of dormant classes that this one has replaced, if any.
+	standIn  heap.Addr
+	replaced bool
 }
+
+// LoaderNumber tells a loader from one run to the next. A custom one has the number of the stand-in that it has replaced.
+type LoaderNumber uint32
+
+// The numbers of the JDK's own loaders, and that of a loader which no earlier run is known to have had.
+const (
+	BootNumber LoaderNumber = iota
+	PlatformNumber
+	ApplicationNumber
+	NoNumber = ^LoaderNumber(0)
+)
+
+// IsBuiltin reports whether this is one of the JDK's three loaders. They agree on each name, and show no sign of being asked for it.
+func (l *Loader) IsBuiltin() bool { return l.Number <= ApplicationNumber }
 
 // IsBoot reports whether this is the boot loader.
 func (l *Loader) IsBoot() bool { return l.object == 0 }
@@ -51,16 +70,34 @@ func (vm *VM) LoaderOf(obj heap.Ref) (*Loader, error) {
 		if err != nil {
 			return nil, metadataError(err)
 		}
-		l, addr, err := newRecord[Loader](vm, arena)
+		l, err := vm.newLoader(arena, obj, vm.numberOf(obj))
 		if err != nil {
 			return nil, err
 		}
-		if l.object, err = vm.NewCell(arena, obj); err != nil {
-			return nil, err
-		}
-		l.arena, *link = arena, addr
+		*link = addrOf(vm, l)
 	}
 	return heap.At[Loader](vm.Space, *link), nil
+}
+
+func (vm *VM) newLoader(arena heap.Arena, obj heap.Ref, number LoaderNumber) (*Loader, error) {
+	l, _, err := newRecord[Loader](vm, arena)
+	if err != nil {
+		return nil, err
+	}
+	l.arena, l.Number = arena, number
+	l.object, err = vm.NewCell(arena, obj)
+	return l, err
+}
+
+func (vm *VM) numberOf(loader heap.Ref) LoaderNumber {
+	switch c := vm.Class(vm.ClassOf(loader)); {
+	case !c.Loader.IsBoot():
+	case c.Name == "jdk/internal/loader/ClassLoaders$PlatformClassLoader":
+		return PlatformNumber
+	case c.Name == "jdk/internal/loader/ClassLoaders$AppClassLoader":
+		return ApplicationNumber
+	}
+	return NoNumber
 }
 
 // LoaderName spells a loader as error messages do: 'app', or a class name and a hash.
@@ -68,15 +105,10 @@ func (vm *VM) LoaderName(l *Loader) string {
 	if l.IsBoot() {
 		return "'bootstrap'"
 	}
-	return vm.GoString(vm.GetRef(vm.LoaderObject(l), "nameAndId"))
-}
-
-func (vm *VM) isPlatformLoader(l *Loader) bool {
-	if l.IsBoot() {
-		return false
+	if vm.LoaderObject(l) == 0 {
+		return "'stand-in'"
 	}
-	c := vm.Class(vm.ClassOf(vm.LoaderObject(l)))
-	return c.Loader.IsBoot() && c.Name == "jdk/internal/loader/ClassLoaders$PlatformClassLoader"
+	return vm.GoString(vm.GetRef(vm.LoaderObject(l), "nameAndId"))
 }
 
 // FindLoaded returns the class or array class that a loader already knows by an internal name, or nil.
@@ -178,6 +210,8 @@ func (vm *VM) loadClass(t *Thread, l *Loader, name string) (*Class, error) {
 		return vm.Class(id), nil
 	case l.IsBoot():
 		return t.loadBootClass(name)
+	case vm.layer != nil:
+		return nil, ErrUnresolved
 	}
 	return t.askLoader(l, name)
 }
@@ -243,6 +277,7 @@ func (t *Thread) askLoader(l *Loader, name string) (c *Class, err error) {
 	if c = vm.ClassOfMirror(mirror.Ref()); c == nil || c.Name != name {
 		return nil, nil
 	}
+	t.expectOnly(l, c)
 	known, err := vm.record(l, c)
 	if err == nil && known != c {
 		err = vm.duplicateClass(l, known)

@@ -211,6 +211,9 @@ func (m *Method) Hints() Hints {
 
 func (m *Method) readHints() Hints {
 	hints := m.Class.hintsIn(m.Attributes) | hintsKnown
+	if m.Class.Flags&inlinedAdapter != 0 {
+		hints |= ForceInline
+	}
 	m.hints.Store(uint32(hints))
 	return hints
 }

@@ -97,6 +97,8 @@ func (vm *VM) moduleObjectOf(c *Class) heap.Ref {
 	m := c.Module()
 	switch {
 	case m != nil:
+	case !c.Loader.IsBoot() && vm.LoaderObject(c.Loader) == 0: // a stand-in
+		return 0
 	case !c.Loader.IsBoot():
 		return vm.GetRef(vm.LoaderObject(c.Loader), "unnamedModule")
 	case vm.root.javaBase == 0:

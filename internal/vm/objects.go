@@ -3,7 +3,6 @@ package vm
 import (
 	"fmt"
 	"math"
-	"strings"
 	"unsafe"
 
 	"github.com/bromo-vm/bromo/internal/classfile"
@@ -191,15 +190,13 @@ func (vm *VM) StoreValue(obj heap.Ref, offset uintptr, kind classfile.Kind, valu
 	}
 }
 
-// boxName returns the class that boxes a primitive kind.
-func boxName(kind classfile.Kind) string {
-	switch kind {
-	case classfile.Int:
-		return "java/lang/Integer"
-	case classfile.Char:
-		return "java/lang/Character"
-	}
-	return "java/lang/" + strings.ToUpper(kind.Name()[:1]) + kind.Name()[1:]
+// BoxName returns the class that boxes a primitive kind.
+func BoxName(kind classfile.Kind) string {
+	return [...]string{
+		classfile.Void: "java/lang/Void", classfile.Boolean: "java/lang/Boolean", classfile.Byte: "java/lang/Byte",
+		classfile.Char: "java/lang/Character", classfile.Short: "java/lang/Short", classfile.Int: "java/lang/Integer",
+		classfile.Long: "java/lang/Long", classfile.Float: "java/lang/Float", classfile.Double: "java/lang/Double",
+	}[kind]
 }
 
 // Box returns a value as an object: a fresh box for a primitive, and null for void.
@@ -210,7 +207,7 @@ func (t *Thread) Box(kind classfile.Kind, value Value) (heap.Ref, error) {
 	case classfile.Reference:
 		return value.Ref(), nil
 	}
-	c, err := t.BootClass(boxName(kind))
+	c, err := t.BootClass(BoxName(kind))
 	if err != nil {
 		return 0, err
 	}
@@ -225,7 +222,7 @@ func (t *Thread) Box(kind classfile.Kind, value Value) (heap.Ref, error) {
 func (vm *VM) Unbox(obj heap.Ref) (Value, classfile.Kind) {
 	if obj != 0 {
 		c := vm.Class(vm.ClassOf(obj))
-		if f := c.DeclaredField("value"); f != nil && f.Kind != classfile.Reference && c.Name == boxName(f.Kind) {
+		if f := c.DeclaredField("value"); f != nil && f.Kind != classfile.Reference && c.Name == BoxName(f.Kind) {
 			return vm.LoadValue(obj, f.Offset, f.Kind), f.Kind
 		}
 	}

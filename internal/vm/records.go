@@ -28,7 +28,9 @@ type ClassState uint32
 
 // The states, in order.
 const (
-	Loaded ClassState = iota
+	// Dormant classes are in a saved VM for a definition to adopt.
+	Dormant ClassState = iota
+	Loaded
 	Linked
 	Initializing
 	Erroneous
@@ -47,6 +49,16 @@ const (
 	Privileged
 	// InImage classes have their bytes in the JDK's image, not in metadata.
 	InImage
+	// AdapterClass classes were made from an Adapter. The entries of some are always inlined.
+	AdapterClass
+	inlinedAdapter
+	// SavedClass classes start Dormant. Once one is claimed, no other definition can adopt it.
+	SavedClass
+	claimedClass
+	// verifiedClass says that a saved class is valid, if its verifierLoads are still what their names mean.
+	verifiedClass
+	// Reentered classes are in heavy use while they are being initialised.
+	Reentered
 )
 
 // ClassRecord describes a class. Its vtable of MethodIDs follows it, at VTableOffset.
@@ -60,6 +72,8 @@ type ClassRecord struct {
 	Mirror heap.Ref
 	// Status holds a ClassState.
 	Status atomic.Uint32
+	// Initializer is the LockID of the thread that is initialising the class, or zero.
+	Initializer heap.LockWord
 	// ElementID is the component type of an array class.
 	ElementID ClassID
 	// DisplayIndex is where subclasses show this class in their Display. It is DisplaySize
@@ -75,19 +89,20 @@ type ClassRecord struct {
 	// Arena holds this class's metadata and cells.
 	Arena heap.Arena
 
-	serial       uint32 // the index of the view
-	name         symbol
-	bytes        symbol // the class file
-	loader       heap.Addr
-	pkg          heap.Addr
-	interfaces   heap.Addr // a ClassID for each direct superinterface
-	methods      heap.Addr // a MethodRecord for each method, in class file order
-	fieldOffsets heap.Addr // a uint32 for each field, in class file order and then the injected ones
-	pool         heap.Addr // a Resolution for each constant pool entry
-	fieldsEnd    uint32    // where a subclass's fields may start
-	nestHost     atomic.Uint32
-	initError    heap.Cell // why the class is Erroneous
-	answerCount  uint32
+	serial        uint32 // the index of the view
+	name          symbol
+	bytes         symbol // the class file
+	loader        heap.Addr
+	pkg           heap.Addr
+	interfaces    heap.Addr // a ClassID for each direct superinterface
+	methods       heap.Addr // a MethodRecord for each method, in class file order
+	fieldOffsets  heap.Addr // a uint32 for each field, in class file order and then the injected ones
+	pool          heap.Addr // a Resolution for each constant pool entry
+	fieldsEnd     uint32    // where a subclass's fields may start
+	nestHost      atomic.Uint32
+	initError     heap.Cell // why the class is Erroneous
+	answerCount   uint32
+	verifierLoads List[ClassID]
 }
 
 // VTableOffset is the offset of a class's vtable from its id.
@@ -155,6 +170,22 @@ type symbol struct {
 	length uint32
 }
 
+// List is a slice in metadata. T must hold no Go pointers.
+type List[T any] struct {
+	addr   heap.Addr
+	length uint32
+}
+
+// Get returns the items themselves.
+func (l *List[T]) Get(vm *VM) []T { return heap.SliceAt[T](vm.Space, l.addr, int(l.length)) }
+
+// Set makes the list a copy of items.
+func (l *List[T]) Set(vm *VM, arena heap.Arena, items []T) error {
+	stored, addr, err := newRecords[T](vm, arena, len(items))
+	l.addr, l.length = addr, uint32(copy(stored, items))
+	return err
+}
+
 // rootRecord leads to all other metadata.
 type rootRecord struct {
 	arena         heap.Arena
@@ -164,9 +195,12 @@ type rootRecord struct {
 	classesLoaded atomic.Int64
 	modulesReady  bool
 	primitives    [classfile.Reference]ClassID
-	strings       hashTable // weak cells of interned strings
-	sites         hashTable // siteRecords of invokedynamic instructions
-	linkers       hashTable // linkerRecords
+	strings       hashTable    // weak cells of interned strings
+	sites         hashTable    // siteRecords of invokedynamic instructions
+	linkers       hashTable    // linkerRecords
+	dormant       hashTable    // the saved classes that have names
+	standIns      LoaderNumber // the highest
+	compiler      heap.Addr    // what the Compiler has saved
 	noAnswers     heap.Addr
 	outOfMemory   heap.Cell // thrown when there is no room for a fresh error
 	nextThreadID  int64

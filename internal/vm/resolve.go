@@ -66,6 +66,12 @@ func (c *Class) resolution(index uint16) *Resolution {
 	return heap.At[Resolution](c.VM.Space, c.pool+8*heap.Addr(index))
 }
 
+// IsResolved reports whether resolving a pool entry has succeeded.
+func (c *Class) IsResolved(index uint16) bool {
+	target, _ := c.resolution(index).Load()
+	return target > resolutionFailed
+}
+
 // ResolveClass resolves a Class entry (JVMS 5.4.3.1).
 func (c *Class) ResolveClass(t *Thread, index uint16) (*Class, error) {
 	id, _, err := c.resolveOnce(t, c.resolution(index), func() (uint32, uint32, error) {
@@ -73,7 +79,11 @@ func (c *Class) ResolveClass(t *Thread, index uint16) (*Class, error) {
 		if name == c.File.Name() { // the only way to name a hidden class
 			return uint32(c.ID), 0, nil
 		}
-		target, err := c.VM.LoadClass(t, c.Loader, name)
+		loader := c.Loader
+		if c.IsAdapter() && isReserved(name) && c.VM.namedModuleOf(c.VM.BootLoader(), PackageName(name)) != nil {
+			loader = c.VM.BootLoader()
+		}
+		target, err := c.VM.LoadClass(t, loader, name)
 		if err != nil {
 			return 0, 0, err
 		}

@@ -18,28 +18,14 @@ type savedRecord struct {
 	references heap.ReferenceLayout
 	threads    heap.Cell // a Thread[]: the main one, then those that are yet to start
 	hashSeed   uint32
-	classes    savedList[ClassID]
-	subtypes   savedList[subtyping] // sorted by super
+	classes    List[ClassID]
+	subtypes   List[subtyping] // sorted by super
 }
 
 type subtyping struct{ super, sub ClassID }
 
 // SavedSubtypeLimit is enough to tell a class with few subtypes from one with many.
 const SavedSubtypeLimit = 4
-
-// savedList is a slice in metadata.
-type savedList[T any] struct {
-	addr   heap.Addr
-	length uint32
-}
-
-func (l *savedList[T]) get(vm *VM) []T { return heap.SliceAt[T](vm.Space, l.addr, int(l.length)) }
-
-func (l *savedList[T]) set(vm *VM, items []T) error {
-	stored, addr, err := newRecords[T](vm, vm.root.arena, len(items))
-	l.addr, l.length = addr, uint32(copy(stored, items))
-	return err
-}
 
 const knownCount = unsafe.Sizeof(Known{}) / unsafe.Sizeof((*Class)(nil))
 
@@ -63,7 +49,7 @@ func (t *Thread) PutToRest(unstarted []heap.Cell) (Suspended, error) {
 		return vm.Get(unstarted[i-1]), nil
 	}))
 	if err == nil {
-		err = t.settleReferences()
+		err = t.SettleReferences()
 	}
 	if err != nil {
 		return Suspended{}, err
@@ -92,8 +78,8 @@ func (t *Thread) PutToRest(unstarted []heap.Cell) (Suspended, error) {
 	return Suspended{extent, parts}, err
 }
 
-// settleReferences collects, and does the Reference Handler's work, until there is none left.
-func (t *Thread) settleReferences() error {
+// SettleReferences collects, and does the Reference Handler's work, until there is none left.
+func (t *Thread) SettleReferences() error {
 	for {
 		t.Collect()
 		*heap.At[int64](t.Space, t.VM.Heap.ReferenceLayout().SoftClock) = 0
@@ -128,12 +114,14 @@ func (vm *VM) saveClasses(saved *savedRecord) error {
 		if !c.Access.Has(classfile.AccAbstract | classfile.AccInterface) {
 			list(c, c)
 		}
+	}
+	for _, c := range vm.classes.all() {
 		for i := range c.Methods {
 			c.Methods[i].coolDown()
 		}
 	}
 	slices.SortStableFunc(pairs, func(a, b subtyping) int { return cmp.Compare(a.super, b.super) })
-	return errors.Join(saved.classes.set(vm, ids), saved.subtypes.set(vm, pairs))
+	return errors.Join(saved.classes.Set(vm, vm.root.arena, ids), saved.subtypes.Set(vm, vm.root.arena, pairs))
 }
 
 // coolDown makes a method that has run look as if it had run once: what was hot in booting need not be
@@ -141,6 +129,9 @@ func (vm *VM) saveClasses(saved *savedRecord) error {
 func (r *MethodRecord) coolDown() {
 	r.CallBudget, r.LoopBudget = int32(min(r.Calls, largestCallBudget/2)), int32(min(r.Loops, 16*LoopBudget))
 	r.Calls, r.Loops = min(r.Calls, firstCallBudget), min(r.Loops, LoopBudget)
+	if r.IsCompiled() {
+		r.CallBudget = 0 // which is when the interpreter looks for code
+	}
 }
 
 // Wake is Boot for a VM whose heap has been restored. It runs no Java. The library's own threads
@@ -183,16 +174,24 @@ func (vm *VM) saved() *savedRecord {
 
 // Classes returns every class that is loaded.
 func (vm *VM) Classes() []*Class {
-	for _, id := range vm.saved().classes.get(vm) {
+	for _, id := range vm.saved().classes.Get(vm) {
 		vm.Class(id)
 	}
-	return vm.classes.all()
+	return vm.ClassesInUse()
 }
+
+// ClassesInUse is Classes less those that the VM woke up with and has had no need to look at.
+func (vm *VM) ClassesInUse() []*Class {
+	return slices.DeleteFunc(vm.classes.all(), func(c *Class) bool { return vm.IsDormant(c.ID) })
+}
+
+// SavedCode returns where the Compiler keeps the Addr of what it saves with the VM.
+func (vm *VM) SavedCode() *heap.Addr { return &vm.root.compiler }
 
 // SavedSubtypes returns the first few proper subtypes of c that can have instances, among the
 // classes that the VM woke up with. The Compiler is not told of their definition.
 func (c *Class) SavedSubtypes() (subtypes []*Class) {
-	pairs := c.VM.saved().subtypes.get(c.VM)
+	pairs := c.VM.saved().subtypes.Get(c.VM)
 	i, _ := slices.BinarySearchFunc(pairs, c.ID, func(pair subtyping, id ClassID) int { return cmp.Compare(pair.super, id) })
 	for ; i < len(pairs) && pairs[i].super == c.ID; i++ {
 		subtypes = append(subtypes, c.VM.Class(pairs[i].sub))

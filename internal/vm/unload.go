@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"cmp"
 	"slices"
 	"sync/atomic"
 
@@ -26,8 +27,7 @@ func (c *Class) HasDied() bool { return c.VM.Heap.HasDied(heap.Addr(c.ID)) }
 
 // newLoaderArena makes the arena of a ClassLoader. The JDK's own loaders last for ever.
 func (vm *VM) newLoaderArena(obj heap.Ref) (heap.Arena, error) {
-	c := vm.Class(vm.ClassOf(obj))
-	if !vm.Config.UnloadClasses || c.Loader.IsBoot() && c.Super.Name == "jdk/internal/loader/BuiltinClassLoader" {
+	if !vm.Config.UnloadClasses || vm.numberOf(obj) != NoNumber {
 		return vm.Heap.NewArena()
 	}
 	arena, err := vm.Heap.NewMortalArena()
@@ -118,7 +118,12 @@ func (vm *VM) unload(report heap.Report) {
 
 func (vm *VM) forgetClass(c *Class) {
 	vm.classes.slot(c.serial).Store(nil)
-	vm.freeSerials = append(vm.freeSerials, c.serial)
+	if c.IsSaved() { // its record stays, since saved code and profiles have its id
+		c.Innermost().Status.Store(uint32(Dormant))
+		c.Innermost().loader = cmp.Or(c.Loader.standIn, c.loader)
+	} else {
+		vm.freeSerials = append(vm.freeSerials, c.serial)
+	}
 	if !c.published {
 		return
 	}

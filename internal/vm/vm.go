@@ -66,6 +66,8 @@ type VM struct {
 	freeSerials   []uint32 // of unloaded classes
 	linkerViews   sync.Map // MethodID to *Method
 	constraints   loaderConstraints
+	layer         *Layer // while one is open
+	anySuperseded atomic.Bool
 	inits         initializations
 	monitors      monitorTable
 

@@ -43,7 +43,7 @@ func MethodOf(t *vm.Thread, executable heap.Ref) *vm.Method {
 func DeclaredFields(t *vm.Thread, c *vm.Class, publicOnly bool) (heap.Ref, error) {
 	var fields []*vm.Field
 	for i := range c.Fields {
-		if f := &c.Fields[i]; i < len(c.File.Fields) && (!publicOnly || f.Access.Has(classfile.AccPublic)) {
+		if f := &c.Fields[i]; i < len(c.File.Fields) && f.Name != vm.AdapterInstance && (!publicOnly || f.Access.Has(classfile.AccPublic)) {
 			fields = append(fields, f)
 		}
 	}
@@ -64,7 +64,7 @@ func declaredExecutables(t *vm.Thread, c *vm.Class, publicOnly bool, sort string
 	var methods []*vm.Method
 	for i := range c.Methods {
 		m := &c.Methods[i]
-		if m.Name != classfile.ClassInitializerName && executableClass(m) == sort && (!publicOnly || m.Access.Has(classfile.AccPublic)) {
+		if (m.Name[0] != '<' || m.IsConstructor()) && executableClass(m) == sort && (!publicOnly || m.Access.Has(classfile.AccPublic)) {
 			methods = append(methods, m)
 		}
 	}
