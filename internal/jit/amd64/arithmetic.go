@@ -42,9 +42,12 @@ func (e *Emitter) integer(id ssa.ID) {
 	case ssa.ExpandBits:
 		e.vex(s, vPdep, dst, x.Reg(), in(e.arg(id, 1).Reg()))
 	case ssa.Convert:
-		if v.Type == ssa.Long {
+		switch {
+		case v.Type == ssa.Long:
 			e.encode(bits64, opMovsxd, dst, in(x.Reg()))
-		} else {
+		case e.isUpperHalf(e.f.Arg(id, 0)):
+			e.move(ssa.Int, regalloc.In(dst), x)
+		default:
 			e.load(bits32, dst, in(x.Reg()))
 		}
 	case ssa.ZeroExtend, ssa.Reinterpret:
@@ -57,6 +60,15 @@ func (e *Emitter) integer(id ssa.ID) {
 	default:
 		panic("no code for " + e.f.Describe(id))
 	}
+}
+
+// isUpperHalf reports whether a long has been shifted down so far that it is an int as it stands.
+func (e *Emitter) isUpperHalf(x ssa.ID) bool {
+	if e.f.Value(x).Op != ssa.ShrUnsigned {
+		return false
+	}
+	n, ok := e.f.ConstantBits(e.f.Arg(x, 1))
+	return ok && n&32 != 0
 }
 
 // sign sets dst to 1, -1 or 0 by the flags.

@@ -96,9 +96,11 @@ type Builder struct {
 	objects       []object
 	notOverridden []heap.Addr
 	mortals       []*vm.Class
-	// cautious gives every block phis for everything, which cycles with several entrances need. tangled reports one.
-	cautious, tangled bool
-	allocates         bool // whether the graph does so far
+	// tangled is a method in which a cycle has turned out to have several entrances. The graph is then built again with
+	// that among the irregular ones, whose every block gets phis for everything.
+	tangled   *vm.Method
+	irregular []*vm.Method
+	allocates bool // whether the graph does so far
 
 	ids   []ssa.ID // an arena for the locals and stacks of scopes and edges
 	spare []*scope
@@ -109,12 +111,11 @@ func (b *Builder) Build(t *vm.Thread, r Request) error {
 	if !compilable(r.Method.Body()) {
 		return ErrTooLarge
 	}
-	b.t, b.vm, b.cautious, b.request, b.level = t, t.VM, false, r, r.Level
+	b.t, b.vm, b.irregular, b.request, b.level = t, t.VM, nil, r, r.Level
 	b.mortals = nil
 	b.keep(r.Method.Class)
-	if b.build(r); b.tangled {
-		b.cautious = true
-		b.build(r)
+	for b.build(r); b.tangled != nil; b.build(r) {
+		b.irregular = append(b.irregular, b.tangled)
 	}
 	return nil
 }
@@ -130,7 +131,7 @@ func (b *Builder) NotOverridden() []heap.Addr { return b.notOverridden }
 
 func (b *Builder) build(r Request) {
 	b.Reset()
-	b.Current, b.At, b.scope, b.tangled = ssa.Entry, code.Position{}, nil, false
+	b.Current, b.At, b.scope, b.tangled = ssa.Entry, code.Position{}, nil, nil
 	b.facts, b.objects, b.notOverridden, b.ids = b.facts[:0], b.objects[:0], nil, b.ids[:0]
 	b.allocates = false
 	m := r.Method

@@ -18,6 +18,8 @@ type fact struct {
 	declarer   *vm.Class
 
 	exact, nonNull bool
+	// locked says that an inlined method has synchronized on it.
+	locked bool
 	// stable counts the levels of a constant array whose elements never change once they are set.
 	stable uint8
 	// checkedIn is a block in the rest of which the reference is not null.

@@ -159,7 +159,14 @@ func (b *Builder) judgeByProfile(m *vm.Method, args []ssa.ID, depth, used int) V
 		op := b.Value(b.Original(x)).Op
 		return op == ssa.New || op == ssa.Object
 	})
+	// One that is locked needs no locks either, which is worth inlining even the rare call that would let it escape.
+	savesLocks := slices.ContainsFunc(args, func(x ssa.ID) bool {
+		x = b.Original(x)
+		return b.Value(x).Op == ssa.New && b.fact(x).locked
+	})
 	switch {
+	case savesLocks && !b.isRare() && size <= hotSize && depth <= maxHotDepth && used < hotBudget:
+		return Hot
 	case visits < rareVisits || b.isRare() && share < firstShare:
 		return Rare
 	case isForced(m):

@@ -116,6 +116,7 @@ func (b *Builder) enter(args []ssa.ID) {
 			b.monitor, b.nestedMonitor = ssa.None, b.monitor
 		} else {
 			b.Emit(ssa.Value{Op: ssa.Lock, State: b.state(0, nil)}, b.monitor)
+			b.fact(b.Original(b.monitor)).locked = true
 		}
 	}
 	if b.caller == nil {
@@ -142,7 +143,7 @@ func (b *Builder) parse(bci int) {
 	s.start = bci
 	s.rankBlocks(s.flow.BlockAt(bci))
 	b.jumpTo(bci)
-	for s.next < len(s.order) && !b.tangled {
+	for s.next < len(s.order) && b.tangled == nil {
 		index := s.order[s.next]
 		s.next++
 		if t := &s.targets[index]; t.parsed == nil && len(t.edges) > 0 {
@@ -238,7 +239,7 @@ func (b *Builder) jumpTo(bci int) {
 		return
 	}
 	if t.parsed.from == 0 {
-		b.tangled = true
+		b.tangled = b.method
 		return
 	}
 
@@ -271,7 +272,7 @@ func (b *Builder) extendPhis(header ssa.BlockID, expected, arriving []ssa.ID) {
 		case v.Op == ssa.Phi && v.Block == header: // an operand that verified code cannot use
 			b.AddArg(x, x)
 		case b.Original(x) != b.Original(arriving[i]):
-			b.tangled = true
+			b.tangled = b.method
 		}
 	}
 }
@@ -344,7 +345,8 @@ func (b *Builder) startBlock(index int) {
 	t.edges[0] = b.merge(t.edges)
 	t.parsed = &t.edges[0]
 	t.parsed.from = 0
-	if t.lastLatch != 0 || b.cautious {
+	irregular := slices.Contains(b.irregular, b.method)
+	if t.lastLatch != 0 || irregular {
 		b.markLoopEntry(t)
 		header := b.NewBlock()
 		b.Goto(header)
@@ -355,7 +357,7 @@ func (b *Builder) startBlock(index int) {
 			}
 		}
 		for slot := range t.parsed.locals {
-			if b.cautious || b.lastWrite[slot] > t.rank {
+			if irregular || b.lastWrite[slot] > t.rank {
 				open(&t.parsed.locals[slot])
 			}
 		}

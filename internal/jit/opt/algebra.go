@@ -75,6 +75,8 @@ func (o *Optimizer) simplifyWithConstant(op ssa.Op, x ssa.ID, n int64) ssa.ID {
 		return c.With(ssa.Shr, x, int64(bits.TrailingZeros64(uint64(n))))
 	case op == ssa.ShrUnsigned && n == t.Bits()-1 && o.f.Value(x).Op == ssa.Shr: // the sign is the same
 		return c.With(op, o.f.Arg(x, 0), n)
+	case op == ssa.Shr && t == ssa.Long && r.low >= 0: // vectors have this, and its result may need no truncation
+		return c.With(ssa.ShrUnsigned, x, n)
 	case op == ssa.Mul && n == -1:
 		return c.Unary(ssa.Neg, x)
 	}
