@@ -82,7 +82,7 @@ func (e *Emitter) access(id ssa.ID) {
 func (e *Emitter) dirtyCard(slot operand) {
 	switch {
 	case slot.base == space && slot.index == regalloc.NoReg:
-		e.storeImmediate(bits8, at(space, heap.CardTableStart+slot.disp>>heap.CardShift), heap.DirtyCard)
+		e.markCard(at(space, heap.CardTableStart+slot.disp>>heap.CardShift))
 		return
 	case slot.base == space:
 		slot.base = regalloc.NoReg
@@ -92,7 +92,16 @@ func (e *Emitter) dirtyCard(slot operand) {
 		e.apply(sub, bits64, scratch, in(space))
 	}
 	e.shiftBy(shr, bits64, scratch, heap.CardShift)
-	e.storeImmediate(bits8, record(scratch, heap.CardTableStart), heap.DirtyCard)
+	e.markCard(record(scratch, heap.CardTableStart))
+}
+
+// markCard leaves a dirty card alone. A cache line of cards covers 32 KB, so threads would otherwise fight over it
+// whenever they wrote to objects of their own that lie near each other.
+func (a *assembler) markCard(card operand) {
+	a.testImmediate(bits8, card, heap.DirtyCard)
+	isDirty := a.skipIf(notEqual)
+	a.storeImmediate(bits8, card, heap.DirtyCard)
+	a.land(isDirty)
 }
 
 // allocate takes an object from the thread's buffer, which is already zero.
