@@ -89,12 +89,17 @@ func (b *Builder) floatingIntrinsic(m *vm.Method, args []ssa.ID) ssa.ID {
 		}
 	case "copySign":
 		if m.Class.Name == "java/lang/Math" { // StrictMath takes a NaN as positive
-			signBit := int64(-1) << (t.Bits() - 1)
-			bits := b.Binary(ssa.Or, b.With(ssa.And, b.bitsOf(args[0]), ^signBit), b.With(ssa.And, b.bitsOf(args[1]), signBit))
-			return b.Emit(ssa.Value{Op: ssa.Reinterpret, Type: t}, bits)
+			return b.copySign(args[0], args[1])
 		}
 	}
 	return b.elementaryFunction(m, args)
+}
+
+func (b *Builder) copySign(magnitude, sign ssa.ID) ssa.ID {
+	t := b.TypeOf(magnitude)
+	signBit := int64(-1) << (t.Bits() - 1)
+	bits := b.Binary(ssa.Or, b.With(ssa.And, b.bitsOf(magnitude), ^signBit), b.With(ssa.And, b.bitsOf(sign), signBit))
+	return b.Emit(ssa.Value{Op: ssa.Reinterpret, Type: t}, bits)
 }
 
 // bitsOf reads a float as an int, or a double as a long.

@@ -103,23 +103,24 @@ func (b *Builder) calculate() {
 			return
 		}
 	}
-	if op == ssa.Rem && b.TypeOf(x) == ssa.Double && b.level == Optimized {
+	if op == ssa.Rem && b.TypeOf(x).IsFloating() && b.level == Optimized {
 		b.push(b.remainder(x, y))
 	} else {
 		b.push(b.Binary(op, x, y))
 	}
 }
 
-// remainder tries a fused multiply-add, which is exact if the rounded quotient is the true one. A result in range
-// shows that it is.
+// remainder tries a fused multiply-add of the magnitudes, which is exact if the rounded quotient is the true one. A
+// result in range shows that it is.
 func (b *Builder) remainder(x, y ssa.ID) ssa.ID {
-	quotient := b.Emit(ssa.Value{Op: ssa.Round, Type: ssa.Double, Aux: ssa.TowardNegative}, b.Binary(ssa.Div, x, y))
-	rest, zero := b.Emit(ssa.Value{Op: ssa.Fma, Type: ssa.Double}, b.Unary(ssa.Neg, quotient), y, x), b.Floating(ssa.Double, 0)
+	t := b.TypeOf(x)
+	dividend, divisor := b.Unary(ssa.Abs, b.Convert(ssa.Double, x)), b.Unary(ssa.Abs, b.Convert(ssa.Double, y))
+	quotient := b.Emit(ssa.Value{Op: ssa.Round, Type: ssa.Double, Aux: ssa.TowardNegative}, b.Binary(ssa.Div, dividend, divisor))
+	rest := b.Emit(ssa.Value{Op: ssa.Fma, Type: ssa.Double}, b.Unary(ssa.Neg, quotient), divisor, dividend)
 	s := shortcut{Builder: b}
-	s.needs(ssa.If(x, ssa.Gt, zero))
-	s.needs(ssa.If(rest, ssa.Ge, zero))
-	s.needs(ssa.If(rest, ssa.Lt, y))
-	results := b.arrive(nil, rest)
+	s.needs(ssa.If(rest, ssa.Ge, b.Floating(ssa.Double, 0)))
+	s.needs(ssa.If(rest, ssa.Lt, divisor))
+	results := b.arrive(nil, b.copySign(b.Convert(t, rest), x))
 	b.join(s.failures)
 	return b.join(b.arrive(results, b.Binary(ssa.Rem, x, y)))
 }
