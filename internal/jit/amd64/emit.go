@@ -27,6 +27,7 @@ type Emitter struct {
 
 	layout    []ssa.BlockID
 	next      ssa.BlockID // the block after the one being emitted
+	spare     int         // how many more instructions may be copied in place of a jump to them
 	slowPaths []slowPath
 	handlers  []handler
 	literals  []literal
@@ -72,12 +73,8 @@ func (e *Emitter) Emit(f *ssa.Func, alloc *regalloc.Allocator, checkStack bool) 
 			e.align(32)
 		}
 		e.bind(label(b))
-		for _, id := range f.Block(b).Values {
-			for _, m := range alloc.MovesBefore(id) {
-				e.move(m.Type, m.To, m.From)
-			}
-			e.value(id)
-		}
+		e.spare = e.copyBudget(b)
+		e.block(b)
 	}
 	for i := 0; i < len(e.slowPaths); i++ { // a slow path may add another
 		path := e.slowPaths[i]
@@ -96,6 +93,15 @@ func (e *Emitter) Emit(f *ssa.Func, alloc *regalloc.Allocator, checkStack bool) 
 		e.recorder.Sites()[h.site].Handler = uint32(e.labels[e.target(h.pad)])
 	}
 	return e.code, e.relocations, e.recorder.Finish(uint32(e.frameSize), f.Scopes)
+}
+
+func (e *Emitter) block(b ssa.BlockID) {
+	for _, id := range e.f.Block(b).Values {
+		for _, m := range e.alloc.MovesBefore(id) {
+			e.move(m.Type, m.To, m.From)
+		}
+		e.value(id)
+	}
 }
 
 func (e *Emitter) startsInnerLoop(previous, b ssa.BlockID) bool {
@@ -242,37 +248,19 @@ func (a *assembler) loadEntry() {
 // target returns the label to jump to for a block.
 func (e *Emitter) target(b ssa.BlockID) label { return label(e.alloc.Destination(b)) }
 
-func (e *Emitter) continueAt(b ssa.BlockID) {
-	if target := e.target(b); target != label(e.next) {
-		e.jump(target)
-	}
-}
-
-// isBareLoopTest reports whether a block of optimised code only compares and branches at the top of a loop. A copy of
-// that is quicker than a jump to it.
-func (e *Emitter) isBareLoopTest(b ssa.BlockID) bool {
-	block, last := e.f.Block(b), e.f.Terminator(b)
-	v := e.f.Value(last)
-	return block.Frequency != 0 && e.f.IsLoopHeader(b) && v.Op == ssa.Branch && !v.Cond.IsTypeTest() &&
-		len(block.Values) == len(e.f.Phis(b))+1 && len(e.alloc.MovesBefore(last)) == 0
-}
-
 func (e *Emitter) terminate(id ssa.ID) {
 	v := e.f.Value(id)
 	succs := e.f.Block(v.Block).Succs
 	switch v.Op {
 	case ssa.Jump, ssa.Catch:
-		if to := e.alloc.Destination(succs[0]); to != e.next && e.isBareLoopTest(to) && !e.f.Block(v.Block).Cold {
-			e.terminate(e.f.Terminator(to))
-		} else {
-			e.continueAt(succs[0])
-		}
+		e.continueAt(succs[0])
 	case ssa.Branch:
 		c, taken, other := e.compare(id), succs[0], succs[1]
 		if e.target(taken) == label(e.next) || e.f.Block(other).Cold && e.target(other) != label(e.next) {
 			c, taken, other = c^1, other, taken
 		}
 		e.jumpIf(c, e.target(taken))
+		e.spare = 0
 		e.continueAt(other)
 	case ssa.Switch:
 		e.switchOn(id)
