@@ -1,7 +1,6 @@
 package check
 
 import (
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -10,59 +9,108 @@ import (
 	"github.com/bromo-vm/bromo/internal/java/types"
 )
 
-// annotations checks the annotations of a declaration or a type (JLS 9.7), which is one of the targets, named as in
-// ElementType. It returns those that apply to it as such, leaving out those that apply only to a declaration's type.
-func (c *checker) annotations(list []*syntax.Annotation, targets ...string) (result []*types.Annotation) {
-	var repeated map[*types.Class]*types.Annotation
-	var onType []*syntax.Annotation
+// annotations checks those of a type or a type parameter (JLS 9.7.4).
+func (c *checker) annotations(list []*syntax.Annotation, target string) {
+	var written []*syntax.Annotation
+	var checked []*types.Annotation
 	for _, e := range list {
-		a := c.annotation(e)
-		if a == nil {
-			continue
-		}
-		if appliesTo(a.Class, "TYPE_USE") {
-			onType = append(onType, e)
-		}
-		if !slices.ContainsFunc(targets, func(target string) bool { return appliesTo(a.Class, target) }) {
-			if targets[0] == "TYPE_USE" || targets[0] == "TYPE_PARAMETER" {
-				c.errorf(e, "annotation @%s not applicable in this type context", a.Class)
-			} else if !appliesTo(a.Class, "TYPE_USE") || !c.hasAnnotatableType(targets[0]) {
-				c.errorf(e, "annotation interface not applicable to this kind of declaration")
-			}
-			continue
-		}
-		if container := repeated[a.Class]; container != nil {
-			container.Elements[0].Value = append(container.Elements[0].Value.([]types.ElementValue), a)
-			continue
-		}
-		i := slices.IndexFunc(result, func(other *types.Annotation) bool { return other.Class == a.Class })
-		switch container := a.Class.Meta.Container; {
-		case i < 0:
-			result = append(result, a)
-		case slices.Contains(slices.Collect(maps.Values(repeated)), result[i]):
-			c.errorf(e, "container %s must not be present at the same time as the element it contains", a.Class)
-		case container == nil || container.Class().Accessor("value") == nil:
-			c.errorf(e, "%s is not a repeatable annotation interface", a.Class)
-		default:
-			element := types.Element{Method: container.Class().Accessor("value"), Value: []types.ElementValue{result[i], a}}
-			result[i] = &types.Annotation{Class: container.Class(), Elements: []types.Element{element}}
-			if repeated == nil {
-				repeated = map[*types.Class]*types.Annotation{}
-			}
-			repeated[a.Class] = result[i]
+		if a := c.annotation(e); a != nil && appliesTo(a.Class, target) {
+			written, checked = append(written, e), append(checked, a)
+		} else if a != nil {
+			c.errorf(e, "annotation @%s not applicable in this type context", a.Class)
 		}
 	}
-	if result != nil && (targets[0] == "TYPE_USE" || targets[0] == "TYPE_PARAMETER") {
-		c.attach(list[0], result)
-	} else if onType != nil {
-		c.annotations(onType, "TYPE_USE")
+	if written != nil {
+		c.attach(list[0], c.groupRepeated(written, checked, nil, []string{target}))
+	}
+}
+
+// groupRepeated puts repeated annotations in their containers (JLS 9.7.5), which must apply to one of the targets,
+// if there are any. The name is that of the declaration, or nil for a type.
+func (c *checker) groupRepeated(written []*syntax.Annotation, list []*types.Annotation, name any, targets []string) []*types.Annotation {
+	var result []*types.Annotation
+	for i, a := range list {
+		alike := func(other *types.Annotation) bool { return other.Class == a.Class }
+		if slices.ContainsFunc(list[:i], alike) {
+			continue
+		}
+		if !slices.ContainsFunc(list[i+1:], alike) {
+			result = append(result, a)
+			continue
+		}
+		var values []types.ElementValue
+		for j, other := range list {
+			if alike(other) {
+				values = append(values, other)
+				c.checkRepetition(written[j], a.Class, j == i)
+			}
+		}
+		if a.Class.Meta.Container == nil {
+			continue
+		}
+		container := a.Class.Meta.Container.Class()
+		if j := slices.IndexFunc(list, func(other *types.Annotation) bool { return other.Class == container }); j >= 0 && container != a.Class {
+			c.errorf(written[j], "container %s must not be present at the same time as the element it contains", container)
+		}
+		switch {
+		case targets == nil || appliesToAny(container, targets):
+		case name == nil:
+			c.errorf(written[i], "container %s is not applicable in this type context", container)
+		default:
+			c.errorf(written[i], "container %s is not applicable to element %s", container, name)
+		}
+		result = append(result, &types.Annotation{Class: container, Elements: []types.Element{{Method: container.Accessor("value"), Value: values}}})
 	}
 	return result
 }
 
-// hasAnnotatableType reports whether a type annotation among a declaration's modifiers has a type to go to (JLS 9.7.4).
-func (c *checker) hasAnnotatableType(target string) bool {
-	return target != "PACKAGE" && (target != "METHOD" || c.member.method.Result != types.Void)
+// checkRepetition checks one of several annotations of one interface.
+func (c *checker) checkRepetition(at syntax.Node, k *types.Class, first bool) {
+	switch container := k.Meta.Container; {
+	case container == nil && !first:
+		c.errorf(at, "%s is not a repeatable annotation interface", k)
+	case container == nil || !c.checkContainerValue(at, k, container.Class()):
+	case first && requiredElement(container.Class()) != nil:
+		c.errorf(at, "annotation %s is not a valid repeatable annotation", k)
+	}
+}
+
+// leftmost returns the name to which an annotation before a type applies.
+func leftmost(typ syntax.Expr) syntax.Expr {
+	for leftPart(typ) != nil {
+		typ = leftPart(typ)
+	}
+	return typ
+}
+
+// checkAnnotatable reports type annotations on a name that only scopes the rest of a type (JLS 9.7.4).
+func (c *checker) checkAnnotatable(at syntax.Node, name, typ syntax.Expr, written []*syntax.Annotation) {
+	for e := typ; e != name && e != nil; e = leftPart(e) {
+		if _, selects := e.(*syntax.Select); selects {
+			if k := types.ClassOf(c.baseType(e)); k != nil && !k.HasOuterInstance {
+				c.errorScoping(at, k, written)
+			}
+		}
+	}
+}
+
+func (c *checker) errorScoping(at syntax.Node, k *types.Class, written []*syntax.Annotation) {
+	var names []string
+	for _, e := range written {
+		if a := types.ClassOf(c.typeExpr(e.Type)); a != nil && appliesTo(a, "TYPE_USE") {
+			names = append(names, "@"+a.QualifiedName())
+		}
+	}
+	const advice = " not expected here\n  (to annotate a qualified type, write the annotation just before %s)"
+	if len(names) == 1 {
+		c.errorf(at, "type annotation %s is"+advice, names[0], k.Simple)
+	} else if names != nil {
+		c.errorf(at, "type annotations %s are"+advice, strings.Join(names, ","), k.Simple)
+	}
+}
+
+func appliesToAny(k *types.Class, targets []string) bool {
+	return slices.ContainsFunc(targets, func(target string) bool { return appliesTo(k, target) })
 }
 
 // appliesTo follows JLS 9.6.4.1.
@@ -97,8 +145,13 @@ func (c *checker) annotation(e *syntax.Annotation) *types.Annotation {
 	}
 	for _, arg := range e.Args {
 		switch m := k.Accessor(arg.Name); {
+		case !arg.Named && len(e.Args) > 1:
+			c.errorf(arg.Value, "annotation values must be of the form 'name=value'")
+		case m == nil && c.u.Object.Class().Accessor(arg.Name) != nil:
+			c.errorf(arg, "no annotation member %s in %s", arg.Name, k)
 		case m == nil:
-			c.errorNotFound(arg, "method "+arg.Name+"()", describe(k))
+			c.errorNotFound(arg, "method "+arg.Name+"()", describe(k), c.hintMember(k.Raw(), arg.Name, true))
+			c.elementValue(arg.Value, types.Invalid)
 		case given(m):
 			c.errorf(arg, "duplicate element '%s' in annotation @%s.", m.Name, k)
 		default:
@@ -107,7 +160,7 @@ func (c *checker) annotation(e *syntax.Annotation) *types.Annotation {
 	}
 	var missing []string
 	for _, m := range k.Methods() {
-		if m.Flags.Has(types.Abstract) && !m.HasDefault && !given(m) {
+		if m.Flags.Has(types.Abstract) && !m.HasDefault && !given(m) && m.Result != types.Invalid {
 			missing = append(missing, m.Name)
 		}
 	}
@@ -143,17 +196,17 @@ func (c *checker) elementValue(e syntax.Expr, t types.Type) types.ElementValue {
 	case t == types.Invalid && nested != nil:
 		c.annotation(nested)
 	case t == types.Invalid:
-		if looksConstant(e) {
+		if _, literal := e.(*syntax.ClassLit); literal || looksConstant(e) {
 			c.expr(e)
 		}
 	case braces:
 		c.errorf(e, "annotation value not of an allowable type")
 	case nested != nil && wantsNested:
-		a := c.annotation(nested)
-		if a != nil && a.Class != k {
-			c.mismatch(nested.Type, context{}, "%s", inconvertible(a.Class.Raw(), t))
+		if written := c.typeExpr(nested.Type); written != t && written != types.Invalid {
+			c.inconvertible(nested.Type, context{}, written, t)
+			return nil
 		}
-		return a
+		return c.annotation(nested)
 	case nested != nil:
 		c.errorf(e, "annotation not valid for an element of type %s", t)
 	case wantsNested:
@@ -209,7 +262,7 @@ func (c *checker) classAnnotations(k *class) {
 		targets = append(targets, "ANNOTATION_TYPE")
 		defer c.checkAnnotationInterface(k)
 	}
-	k.Annotations = c.annotations(k.Decl.Mods.Annotations, targets...)
+	k.Annotations = c.declarationAnnotations(k.Decl.Mods, nil, k, targets...)
 	if at := c.findAnnotation(k.Decl.Mods, "java/lang/FunctionalInterface"); at != nil {
 		if m, _ := c.u.FunctionType(k.This); m == nil {
 			c.errorf(at, "Unexpected @FunctionalInterface annotation\n  %s is not a functional interface", k)
@@ -222,7 +275,11 @@ func (c *checker) methodAnnotations(m *types.Method) {
 	if m.IsConstructor() {
 		target = "CONSTRUCTOR"
 	}
-	m.Annotations = c.annotations(m.Decl.Mods.Annotations, target)
+	result := m.Decl.Result
+	if m.Result == types.Void {
+		result = nil
+	}
+	m.Annotations = c.declarationAnnotations(m.Decl.Mods, result, m, target)
 	switch {
 	case c.findAnnotation(m.Decl.Mods, "java/lang/SafeVarargs") == nil:
 	case !m.Flags.Has(types.Varargs):
@@ -240,5 +297,37 @@ func (c *checker) packageAnnotations() {
 	if filepath.Base(c.File.Source.Name) != "package-info.java" {
 		c.errorf(decl.Annotations[0], "package annotations should be in file package-info.java")
 	}
-	c.info.PackageAnnotations = c.annotations(decl.Annotations, "PACKAGE")
+	c.info.PackageAnnotations = c.declarationAnnotations(syntax.Modifiers{Annotations: decl.Annotations}, nil, c.pkg, "PACKAGE")
+}
+
+// declarationAnnotations checks those of a declaration whose written type is typ, or nil if it has none that can
+// be annotated. It returns those that apply to the declaration as one of the targets, named as in ElementType.
+func (c *checker) declarationAnnotations(mods syntax.Modifiers, typ syntax.Expr, name any, targets ...string) []*types.Annotation {
+	var own, onType, onlyOnType []*syntax.Annotation
+	var checked, checkedOnType []*types.Annotation
+	for _, e := range mods.Annotations {
+		a := c.annotation(e)
+		if a == nil {
+			continue
+		}
+		typeUse := appliesTo(a.Class, "TYPE_USE") && (typ != nil || targets[0] == "CONSTRUCTOR")
+		if typeUse {
+			onType, checkedOnType = append(onType, e), append(checkedOnType, a)
+		}
+		if appliesToAny(a.Class, targets) {
+			own, checked = append(own, e), append(checked, a)
+		} else if !typeUse {
+			c.errorf(e, "annotation interface not applicable to this kind of declaration")
+		} else {
+			onlyOnType = append(onlyOnType, e)
+		}
+	}
+	if onlyOnType != nil && typ != nil {
+		c.checkAnnotatable(typ, leftmost(typ), typ, onlyOnType)
+	}
+	result := c.groupRepeated(own, checked, name, targets)
+	if onType != nil {
+		c.attach(onType[0], c.groupRepeated(onType, checkedOnType, nil, nil))
+	}
+	return result
 }

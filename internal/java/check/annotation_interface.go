@@ -15,7 +15,10 @@ func (c *checker) readMeta(k *class) {
 	c.quiet = true
 	for _, e := range k.Decl.Mods.Annotations {
 		a := c.annotation(e)
-		if a == nil || len(a.Elements) != 1 {
+		if a == nil {
+			continue
+		}
+		if k.Meta.Mark(a.Class.Name); len(a.Elements) != 1 {
 			continue
 		}
 		switch value := a.Elements[0].Value; a.Class.Name {
@@ -44,6 +47,7 @@ func (c *checker) checkElement(m *types.Method) {
 	if !m.Owner.Flags.Has(types.IsAnnotation) {
 		if decl.Default != nil {
 			c.errorf(decl, "default value only allowed in an annotation interface declaration")
+			c.elementValue(decl.Default, m.Result)
 		}
 		return
 	}
@@ -51,7 +55,14 @@ func (c *checker) checkElement(m *types.Method) {
 	if array, ok := t.(*types.Array); ok {
 		t = array.Elem
 	}
-	switch k := types.ClassOf(t); {
+	k := types.ClassOf(t)
+	if !types.IsPrimitive(t) && t != types.Invalid && t != c.u.String &&
+		(k == nil || !k.Flags.Has(types.Enum|types.IsAnnotation) && k.Name != "java/lang/Class") {
+		c.errorf(cmp.Or[syntax.Node](decl.Result, decl), "invalid type for annotation interface element")
+	} else if decl.Default != nil {
+		m.DefaultValue = c.elementValue(decl.Default, m.Result)
+	}
+	switch {
 	case decl.Params != nil:
 		c.errorf(decl.Params[0], "elements in annotation interface declarations cannot declare formal parameters")
 	case decl.TypeParams != nil:
@@ -64,13 +75,8 @@ func (c *checker) checkElement(m *types.Method) {
 			owner = c.u.Object.Class()
 		}
 		c.errorf(decl, "annotation interface %s declares an element with the same name as method %s()", owner, m.Name)
-	case containsAnnotation(k, m.Owner, nil):
+	case containsAnnotation(k, m.Owner, map[*types.Class]bool{}):
 		c.errorf(decl, "type of element %s is cyclic", m.Owner)
-	case !types.IsPrimitive(t) && t != types.Invalid && t != c.u.String &&
-		(k == nil || !k.Flags.Has(types.Enum|types.IsAnnotation) && k.Name != "java/lang/Class"):
-		c.errorf(cmp.Or[syntax.Node](decl.Result, decl), "invalid type for annotation interface element")
-	case decl.Default != nil:
-		m.DefaultValue = c.elementValue(decl.Default, m.Result)
 	}
 }
 
@@ -97,34 +103,60 @@ func (c *checker) checkContainer(at syntax.Node, k, container *types.Class) {
 		return slices.Index([]types.Retention{types.RetainSource, types.RetainClass, types.RetainRuntime}, k.Meta.Retention)
 	}
 	wider := func(target string) bool {
+		if target == "TYPE_PARAMETER" && k.Meta.Targets == nil { // which javac leaves out of the default here
+			return slices.Contains(container.Meta.Targets, target)
+		}
 		return appliesTo(container, target) && !appliesTo(k, target) && (target != "ANNOTATION_TYPE" || !appliesTo(k, "TYPE"))
 	}
-	value, array := container.Accessor("value"), &types.Array{Elem: k.Raw()}
-	required := slices.IndexFunc(container.Methods(), func(m *types.Method) bool { return m != value && !m.HasDefault })
+	const unmarked = "repeatable annotation interface (%s) is @%s while containing annotation interface (%s) is not"
 	switch {
-	case value == nil:
-		c.errorf(at, "%s is not a valid @Repeatable, no value element method declared", container)
-	case !types.Identical(value.Result, array):
-		c.errorf(at, "containing annotation interface (%s) must declare an element named 'value' of type %s", container, array)
+	case !c.checkContainerValue(at, k, container):
 	case lifetime(container) < lifetime(k):
 		c.errorf(at, "retention of containing annotation interface (%s) is shorter than the retention of repeatable annotation interface (%s)",
 			container, k)
+	case k.Meta.Documented && !container.Meta.Documented:
+		c.errorf(at, unmarked, k, "Documented", container)
+	case k.Meta.Inherited && !container.Meta.Inherited:
+		c.errorf(at, unmarked, k, "Inherited", container)
 	case slices.ContainsFunc([]string{"TYPE", "FIELD", "METHOD", "PARAMETER", "CONSTRUCTOR", "LOCAL_VARIABLE", "ANNOTATION_TYPE",
 		"PACKAGE", "TYPE_PARAMETER", "TYPE_USE", "MODULE", "RECORD_COMPONENT"}, wider):
 		c.errorf(at, "containing annotation interface (%s) is applicable to more targets than repeatable annotation interface (%s)",
 			container, k)
-	case required >= 0:
-		c.errorf(at, "containing annotation interface (%s) does not have a default value for element %s",
-			container, container.Methods()[required])
+	case requiredElement(container) != nil:
+		c.errorf(at, "containing annotation interface (%s) does not have a default value for element %s", container, requiredElement(container))
 	}
 }
 
+func (c *checker) checkContainerValue(at syntax.Node, k, container *types.Class) bool {
+	switch value, array := container.Accessor("value"), (&types.Array{Elem: k.Raw()}); {
+	case value == nil:
+		c.errorf(at, "%s is not a valid @Repeatable, no value element method declared", container)
+	case !types.Identical(value.Result, array):
+		c.errorf(at, "containing annotation interface (%s) must declare an element named 'value' of type %s", container, array)
+	default:
+		return true
+	}
+	return false
+}
+
+// requiredElement returns an element other than value that has no default, or nil.
+func requiredElement(container *types.Class) *types.Method {
+	for _, m := range container.Methods() {
+		if m.Name != "value" && !m.HasDefault {
+			return m
+		}
+	}
+	return nil
+}
+
 // containsAnnotation reports whether an annotation interface is target, or has an element that contains it.
-func containsAnnotation(k, target *types.Class, seen []*types.Class) bool {
-	if k == nil || !k.Flags.Has(types.IsAnnotation) || slices.Contains(seen, k) {
+// A cycle is reported once, so it does not go through those declared earlier in the file.
+func containsAnnotation(k, target *types.Class, seen map[*types.Class]bool) bool {
+	if k == nil || !k.Flags.Has(types.IsAnnotation) || seen[k] || k.File == target.File && k.Decl.Pos < target.Decl.Pos {
 		return false
 	}
+	seen[k] = true
 	return k == target || slices.ContainsFunc(k.Methods(), func(m *types.Method) bool {
-		return containsAnnotation(types.ClassOf(elementType(m.Result)), target, append(seen, k))
+		return containsAnnotation(types.ClassOf(elementType(m.Result)), target, seen)
 	})
 }

@@ -14,6 +14,8 @@ func (c *checker) arguments(list []syntax.Expr) []operand {
 	for i, e := range list {
 		if args[i] = c.operand(e); args[i].poly == nil {
 			args[i].typ = c.nonVoid(e, args[i].typ)
+		} else if p, ok := args[i].poly.(*choice); ok && slices.ContainsFunc(p.results, func(x operand) bool { return x.typ == types.Void }) {
+			args[i] = c.settle(args[i])
 		}
 	}
 	return args
@@ -72,14 +74,11 @@ func (c *checker) chooseSimple(inv *invocation) bool {
 	}
 	inv.site = c.u.Object
 	candidates, sites := c.importedMethods(inv.name, false)
-	if c.choose(inv, candidates) != resolved {
-		more, moreSites := c.importedMethods(inv.name, true)
-		if len(more) > 0 {
-			candidates, sites = more, moreSites
-		}
-		if !c.chooseOrReport(inv, candidates) {
-			return false
-		}
+	if len(candidates) == 0 {
+		candidates, sites = c.importedMethods(inv.name, true)
+	}
+	if !c.chooseOrReport(inv, candidates) {
+		return false
 	}
 	inv.site = sites[slices.Index(candidates, inv.method)].Raw()
 	return true
@@ -92,6 +91,10 @@ func (c *checker) chooseQualified(inv *invocation, fun *syntax.Select) bool {
 		return false
 	}
 	inv.site = c.searchable(prefix.typ)
+	if !c.checkComplete(fun, inv.site) {
+		c.discard(inv.args...)
+		return false
+	}
 	inv.receiver = receiver(fun.X, inv.site)
 	candidates := c.methodsOf(inv.site, inv.name)
 	why := c.choose(inv, candidates)
@@ -109,13 +112,13 @@ func (c *checker) chooseQualified(inv *invocation, fun *syntax.Select) bool {
 	case prefix.isType && !m.Flags.Has(types.Static):
 		c.errorNonStatic(fun, "method", m)
 	case !prefix.isType && m.Flags.Has(types.Static) && m.Owner.Flags.Has(types.Interface):
-		c.errorf(fun.X, "illegal static interface method call\n"+
+		c.errorf(inv.node, "illegal static interface method call\n"+
 			"  the receiver expression should be replaced with the type qualifier '%s'", m.Owner)
 	case isSuper(fun.X):
 		c.checkNotAbstract(fun, m)
 		c.checkDefaultSuper(fun, inv.site, m)
-	case prefix.typ == inv.site && !prefix.isType:
-		c.checkSiteAccess(fun, inv.site, m.Owner, m)
+	case !prefix.isType:
+		c.checkSiteAccess(fun, prefix.typ, m.Owner, m)
 	}
 	return true
 }
@@ -227,11 +230,13 @@ func (c *checker) superOuter(at syntax.Node, outer syntax.Expr, super *types.Cla
 	k := super.Class()
 	switch {
 	case outer != nil && k.HasOuterInstance:
-		c.assign(outer, k.Outer.Raw())
+		if c.assign(outer, k.Outer.Raw()).typ == types.Null {
+			c.errorUnexpected(outer, "reference", types.Null)
+		}
 	case outer != nil:
 		c.expr(outer)
 		c.errorf(outer, "illegal qualifier; %s is not an inner class", k)
-	case k.HasOuterInstance && k.Nesting == types.Member:
+	case k.HasOuterInstance && k.Nesting == types.Member && c.canAccessClass(k):
 		for s, static := range c.links {
 			if s.member != nil && s.member != c.member && s.member.class.IsSubclass(k.Outer) {
 				if static {
@@ -247,10 +252,10 @@ func (c *checker) superOuter(at syntax.Node, outer syntax.Expr, super *types.Cla
 // implicitSuper resolves the `super()` that a constructor begins with if it has no explicit invocation (JLS 8.8.7).
 func (c *checker) implicitSuper(at syntax.Node, m *types.Method) {
 	super := m.Owner.Super
-	if super == nil {
+	if super == nil || !c.canAccessClass(super.Class()) {
 		return
 	}
-	if super.Class().Name == "java/lang/Enum" && m.Owner.Flags.Has(types.Enum) {
+	if super.Class().Name == "java/lang/Enum" {
 		constructor := constructors(super)[0]
 		m.SuperConstructor = &types.Call{Method: constructor, Site: super, MethodType: constructor.MethodType}
 		return

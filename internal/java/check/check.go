@@ -67,6 +67,9 @@ type checker struct {
 	parens    []*syntax.Paren       // around poly expressions, whose types come late
 	previewed bool                  // a preview feature has been refused, which is said once
 	joined    strings.Builder       // the last constant concatenation
+	missing   []*types.Class        // reported as not on the class path
+	clashing  []*types.Method       // reported as clashing with an inherited method
+	statement syntax.Pos            // where the last statement began
 	patterns  bool                  // a pattern variable has been declared
 }
 
@@ -139,6 +142,7 @@ func (p *Program) Check(i int) *types.Info {
 	if c.File.Module != nil {
 		c.checkModule(c.File.Module)
 	}
+	c.checkPackage()
 	c.packageAnnotations()
 	for _, k := range c.classes {
 		if k.Outer != nil {

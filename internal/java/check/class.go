@@ -19,6 +19,9 @@ func (c *checker) checkTopLevel(k *class) {
 		}
 		c.errorf(k.Decl, "%s %s is public, should be declared in a file named %[2]s.java", kind, k.Simple)
 	}
+	if c.pkg.Name != "" && c.u.Package(k.Name).HasSource {
+		c.errorf(k.Decl, "%s %s clashes with package of same name", classKind(k.Class), k.QualifiedName())
+	}
 	if k.Decl.Implicit && !slices.ContainsFunc(k.MethodsNamed("main"), c.isMain) {
 		c.errorf(k.Decl, "compact source file does not have main method in the form of void main() or void main(String[] args)")
 	}
@@ -41,7 +44,9 @@ func (c *checker) checkClass(k *class) {
 	c.classAnnotations(k)
 	c.checkSupertypes(k)
 	c.checkSealing(k)
-	c.checkInheritance(k)
+	if c.checkComplete(k.Decl, k.This) {
+		c.checkInheritance(k.Decl, k.Class)
+	}
 	c.checkComponents(k)
 	for _, m := range k.Methods() {
 		switch {
@@ -53,7 +58,7 @@ func (c *checker) checkClass(k *class) {
 		}
 	}
 	for _, constant := range k.Decl.Constants {
-		c.enterField(k, constant, constant.Mods)
+		c.enterField(k, constant, constant.Mods, constant.New.Type)
 		c.newInstance(constant.New, true)
 	}
 	for _, m := range k.Decl.Members {
@@ -68,7 +73,7 @@ func (c *checker) checkClass(k *class) {
 func (c *checker) checkMember(k *class, m syntax.Member) {
 	switch m := m.(type) {
 	case *syntax.VarDecl:
-		if v := c.enterField(k, m, m.Mods); m.Init != nil {
+		if v := c.enterField(k, m, m.Mods, m.Type); m.Init != nil {
 			c.assign(m.Init, v.Type)
 		}
 	case *syntax.MethodDecl:
@@ -83,11 +88,11 @@ func (c *checker) checkMember(k *class, m syntax.Member) {
 	}
 }
 
-func (c *checker) enterField(k *class, decl syntax.Node, mods syntax.Modifiers) *types.Var {
+func (c *checker) enterField(k *class, decl syntax.Node, mods syntax.Modifiers, typ syntax.Expr) *types.Var {
 	v := k.fields[decl]
 	c.attach(decl, v)
 	c.enter(k, member{field: v, static: v.Flags.Has(types.Static)})
-	v.Annotations = c.annotations(mods.Annotations, "FIELD")
+	v.Annotations = c.declarationAnnotations(mods, typ, v.Name, "FIELD")
 	c.member.initializer = true
 	return v
 }
@@ -100,7 +105,7 @@ func (c *checker) checkSupertypes(k *class) {
 	switch super := k.Super.Class(); {
 	case super.Name == "java/lang/Enum" && !k.Flags.Has(types.Enum):
 		c.errorf(k.Decl, "classes cannot directly extend java.lang.Enum")
-	case super.Flags.Has(types.Enum) && !k.Flags.Has(types.Enum):
+	case super.Flags.Has(types.Enum) && !k.Flags.Has(types.Enum) && !super.Flags.Has(types.Sealed):
 		c.errorf(k.Decl, "enum classes are not extensible")
 	case super.Name == "java/lang/Record" && !k.Flags.Has(types.Record):
 		c.errorf(k.Decl, "classes cannot directly extend Record")
@@ -118,7 +123,7 @@ func (c *checker) checkParameterizations(at syntax.Node, t types.Type, interface
 				continue
 			}
 			first, second := c.u.AsSuper(t, ancestor.Class()), c.u.AsSuper(direct, ancestor.Class())
-			if first != nil && !c.u.IsSame(first, second) {
+			if first != nil && !c.u.IsSame(first, second) && !types.IsErroneous(first) && !types.IsErroneous(second) {
 				c.errorf(at, "%s cannot be inherited with different arguments: <%s> and <%s>",
 					ancestor.Class(), types.Qualified(second.Args), types.Qualified(first.Args))
 			}
@@ -184,8 +189,8 @@ func (c *checker) checkMethod(k *class, m *types.Method) {
 	for i, v := range m.ParamVars {
 		if !decl.Compact {
 			c.attach(decl.Params[i], v)
-			v.Annotations = c.annotations(decl.Params[i].Mods.Annotations, "PARAMETER")
-			if _, taken := localNamed[*types.Var](c.scope, v.Name); taken {
+			v.Annotations = c.declarationAnnotations(decl.Params[i].Mods, decl.Params[i].Type, v.Name, "PARAMETER")
+			if other, taken := localNamed[*types.Var](c.scope, v.Name); taken && v.Type != types.Invalid && other.Type != types.Invalid {
 				name := strings.Replace(m.Name, syntax.ConstructorName, k.Simple, 1)
 				c.errorf(v.Decl, "variable %s is already defined in %s %s", v.Name, methodKind(m), name)
 			}
@@ -226,18 +231,26 @@ func (c *checker) checkMethod(k *class, m *types.Method) {
 // checkReceiver checks an explicit receiver parameter (JLS 8.4).
 func (c *checker) checkReceiver(m *types.Method, decl *syntax.VarDecl) {
 	c.modifiers(decl, decl.Mods, 0)
+	c.declarationAnnotations(decl.Mods, decl.Type, decl.Name, "PARAMETER")
 	c.annotations(decl.Mods.Annotations, "TYPE_USE")
-	switch k, t := m.Owner, c.typeExpr(decl.Type); {
+	k, which, t := m.Owner, "enclosing", c.typeExpr(decl.Type)
+	switch {
 	case m.Flags.Has(types.Static):
 		c.errorNonStatic(decl, "variable", "this")
-	case !m.IsConstructor() && !c.u.IsSame(t, k.This):
-		c.errorf(decl.Type, "the receiver type does not match the enclosing class type\n  required: %s\n  found:    %s", k.This, t)
-	case !m.IsConstructor():
-	case !k.HasOuterInstance:
+		return
+	case m.IsConstructor() && !k.HasOuterInstance:
 		c.errorf(decl, "receiver parameter not applicable for constructor of top-level class")
-	case !c.u.IsSame(t, k.Outer.This):
-		c.errorf(decl.Type, "the receiver type does not match the enclosing outer class type\n"+
-			"  required: %s\n  found:    %s", k.Outer.This, t)
+		return
+	case m.IsConstructor():
+		k, which = k.Outer, "enclosing outer"
+	}
+	const mismatch = "the receiver %s does not match the %s class type\n  required: %s\n  found:    %s"
+	if !c.u.IsSame(t, k.This) {
+		c.errorf(decl.Type, mismatch, "type", which, k.This, t)
+	}
+	qualifier := strings.TrimSuffix(decl.Name, "this")
+	if qualifier == "" && k != m.Owner || qualifier != "" && !strings.HasSuffix("."+k.QualifiedName()+".", "."+qualifier) {
+		c.errorf(decl, mismatch, "name", which, k.This, decl.Name)
 	}
 }
 
@@ -258,6 +271,15 @@ func (c *checker) checkConstructorCycles(k *class) {
 				c.errorAt(e.KeywordPos, "recursive constructor invocation")
 				return
 			}
+		}
+	}
+}
+
+// checkPackage reports a package that has the name of a class (JLS 7.1).
+func (c *checker) checkPackage() {
+	for name := c.pkg.Name; strings.Contains(name, "/"); name = name[:strings.LastIndexByte(name, '/')] {
+		if i := strings.LastIndexByte(name, '/'); c.u.TopLevel(c.u.Package(name[:i]), name[i+1:]) != nil {
+			c.errorf(c.File.Package, "package %s clashes with class of same name", c.u.Package(name))
 		}
 	}
 }

@@ -13,13 +13,14 @@ import (
 // class is a class declared in source.
 type class struct {
 	*types.Class
-	checker *checker
-	scope   *scope // around the declaration
-	stage   stage
-	diamond bool // it is anonymous, and its supertype was inferred
-	cyclic  bool // it depends on itself, so its body is not checked
-	nested  []*class
-	fields  map[syntax.Node]*types.Var
+	checker    *checker
+	scope      *scope // around the declaration
+	stage      stage
+	diamond    bool // it is anonymous, and its supertype was inferred
+	cyclic     bool // it depends on itself, so its body is not checked
+	nested     []*class
+	qualifiers []*types.Class // of the names of its supertypes
+	fields     map[syntax.Node]*types.Var
 }
 
 // stage says how much of a class's header is known. Names are looked up through raw supertypes, so those of every
@@ -32,6 +33,11 @@ const (
 	hasHierarchy
 	hasHeader
 )
+
+// isCyclic reports whether the class or one around it depends on itself. Nothing more is said about those.
+func (k *class) isCyclic() bool {
+	return k.cyclic || k.Nesting == types.Member && k.checker.source(k.Outer).isCyclic()
+}
 
 func (c *checker) source(k *types.Class) *class {
 	if local := c.locals[k]; local != nil {
@@ -103,7 +109,7 @@ func (c *checker) enterMemberClass(outer *class, decl *syntax.ClassDecl) {
 		symbol = c.u.NewLocal(name, c.pkg)
 	}
 	if !fresh {
-		c.errorf(decl, "duplicate class: %s.%s", outer.QualifiedName(), decl.Name)
+		c.errorf(decl, "classes: %s and %s have the same binary name", c.u.Class(symbol.Name).Simple, decl.Name)
 	}
 	outer.Nested = append(outer.Nested, symbol)
 	outer.nested = append(outer.nested, c.enterClass(symbol, decl, types.Member, outer.Class))
@@ -116,7 +122,9 @@ func (c *checker) checkNotEnclosing(decl *syntax.ClassDecl) {
 			continue
 		}
 		place := "package " + cmp.Or(c.pkg.String(), "unnamed package")
-		if k.Outer != nil {
+		if m := k.EnclosingMethod; m != nil {
+			place = methodKind(m) + " " + m.String()
+		} else if k.Outer != nil {
 			place = describe(k.Outer)
 		}
 		c.errorf(decl, "%s is already defined in %s", describe(k), place)
@@ -174,18 +182,22 @@ func (c *checker) resolveHierarchy(k *class) {
 	quiet := c.quiet
 	c.quiet = true // resolveHeader reports
 	supertype := func(e syntax.Expr) *types.ClassType {
-		super := types.ClassOf(types.Erasure(c.baseType(e)))
+		super, qualifiers := types.ClassOf(c.baseType(e)), c.qualifiers(e)
 		if super == nil {
 			return nil
 		}
 		if super.Decl != nil {
 			c.resolveHierarchy(c.source(super))
 		}
-		if dependsOn(super, k.Class, 0) {
-			c.Diags.Errorf(k.Decl.Pos, "cyclic inheritance involving %s", k)
+		seen := map[*types.Class]bool{}
+		if slices.ContainsFunc(append(qualifiers, super), func(other *types.Class) bool { return c.dependsOn(other, k.Class, seen) }) {
+			if !k.isCyclic() {
+				c.Diags.Errorf(k.Decl.Pos, "cyclic inheritance involving %s", k)
+			}
 			k.cyclic = true
 			return nil
 		}
+		k.qualifiers = append(k.qualifiers, qualifiers...)
 		return super.Raw()
 	}
 	if k.Decl.Extends != nil {
@@ -221,7 +233,7 @@ func (c *checker) baseType(e syntax.Expr) types.Type {
 			return c.selectFrom(entity{typ: c.baseType(e.X), isType: true}, e, asType).typ
 		}
 	}
-	return c.typeExpr(e)
+	return c.partOfType(e)
 }
 
 // dependsOn reports whether target is k, or is among its supertypes or the classes that it is a member of.
@@ -242,7 +254,7 @@ func (c *checker) resolveHeader(k *class) {
 	c, k.stage = k.checker, hasHeader
 	defer c.restore(c.enter(k, member{header: true}))
 	decl, quiet := k.Decl, c.quiet
-	c.quiet = false
+	c.quiet = k.Nesting == types.Member && c.source(k.Outer).isCyclic()
 	if decl.Extends != nil {
 		if super := c.supertype(decl.Extends, false); super != nil && k.Super != nil && super.Class() == k.Super.Class() {
 			k.Super = super
@@ -256,15 +268,19 @@ func (c *checker) resolveHeader(k *class) {
 		}
 		if slices.Contains(seen, super.Class()) {
 			c.errorf(e, "repeated interface")
-		} else if i := slices.Index(k.Interfaces, super.Class().Raw()); i >= 0 {
+		}
+		if i := slices.Index(k.Interfaces, super.Class().Raw()); i >= 0 {
 			k.Interfaces[i] = super
 		}
 		seen = append(seen, super.Class())
 	}
 	c.resolveBounds(decl.TypeParams, k.TypeParams)
 	for _, e := range decl.Permits {
-		if t, ok := c.typeExpr(e).(*types.ClassType); ok {
+		switch t := c.typeExpr(e).(type) {
+		case *types.ClassType:
 			k.Permitted = append(k.Permitted, t.Class().Raw())
+		case *types.TypeVar:
+			c.errorf(e, "illegal forward reference")
 		}
 	}
 	k.Flags |= c.deprecation(decl.Mods)
@@ -273,7 +289,11 @@ func (c *checker) resolveHeader(k *class) {
 
 // supertype resolves what follows extends or implements (JLS 8.1.4, 8.1.5), and returns nil after an error.
 func (c *checker) supertype(e syntax.Expr, wantInterface bool) *types.ClassType {
-	return c.checkSupertype(e, c.typeExpr(e), wantInterface)
+	super := c.checkSupertype(e, c.typeExpr(e), wantInterface)
+	if super != nil {
+		c.checkNoWildcards(e, super)
+	}
+	return super
 }
 
 func (c *checker) checkSupertype(at syntax.Node, t types.Type, wantInterface bool) *types.ClassType {
@@ -290,18 +310,19 @@ func (c *checker) checkSupertype(at syntax.Node, t types.Type, wantInterface boo
 		if super.Class().Flags.Has(types.Final) {
 			c.errorf(at, "cannot inherit from final %s", super.Class())
 		}
-		c.checkNoWildcards(at, super)
 		return super
 	}
 	return nil
 }
 
-func (c *checker) checkNoWildcards(at syntax.Node, t *types.ClassType) {
+func (c *checker) checkNoWildcards(at syntax.Node, t *types.ClassType) bool {
 	for _, arg := range t.Args {
 		if _, ok := arg.(*types.Wildcard); ok {
 			c.errorUnexpected(at, "class or interface without bounds", arg)
+			return false
 		}
 	}
+	return true
 }
 
 // permitImplicitly adds a class to its sealed supertypes that have no permits clause (JLS 8.1.6).
@@ -334,7 +355,7 @@ func (c *checker) resolveBounds(decls []*syntax.TypeParam, params []*types.TypeV
 		if len(decl.Bounds) == 0 {
 			continue
 		}
-		bound := c.intersection(decl.Bounds)
+		bound := c.intersection(decl, decl.Bounds)
 		first := i
 		for t, ok := bound.(*types.TypeVar); ok; t, ok = t.Bound.(*types.TypeVar) {
 			if j := slices.Index(params, t); j >= 0 {
@@ -351,26 +372,31 @@ func (c *checker) resolveBounds(decls []*syntax.TypeParam, params []*types.TypeV
 }
 
 // intersection resolves the bounds of a type parameter, or the types of a cast.
-func (c *checker) intersection(list []syntax.Expr) types.Type {
-	first := c.typeExpr(list[0])
-	switch first.(type) {
+func (c *checker) intersection(at syntax.Node, list []syntax.Expr) types.Type {
+	written := make([]types.Type, len(list))
+	for i, e := range list {
+		written[i] = c.typeExpr(e)
+	}
+	switch first := written[0].(type) {
 	case *types.ClassType:
 	case *types.TypeVar:
 		if len(list) > 1 {
-			c.errorf(list[1], "a type variable may not be followed by other bounds")
+			c.postpone(func() {
+				if types.UpperBound(first) != types.Invalid {
+					c.errorf(list[1], "a type variable may not be followed by other bounds")
+				}
+			})
 		}
 		return first
 	default:
 		c.errorUnexpected(list[0], "class", first)
 		return types.Invalid
 	}
-	parts := []types.Type{first}
-	for _, e := range list[1:] {
-		t := c.typeExpr(e)
-		switch {
-		case t == types.Invalid:
-		case !types.IsInterface(t):
-			c.errorf(e, "interface expected here")
+	parts := written[:1:1]
+	for i, t := range written[1:] {
+		switch e := list[i+1]; {
+		case c.checkSupertype(e, t, true) == nil:
+			return types.Invalid
 		case slices.ContainsFunc(parts, func(have types.Type) bool { return types.ClassOf(have) == types.ClassOf(t) }):
 			c.errorf(e, "repeated interface")
 		default:
@@ -378,8 +404,46 @@ func (c *checker) intersection(list []syntax.Expr) types.Type {
 		}
 	}
 	t := types.Intersect(parts)
-	if len(parts) > 1 {
-		c.postpone(func() { c.checkParameterizations(list[0], t, parts[1:]) })
+	if both, ok := t.(*types.Intersection); ok {
+		c.postpone(func() {
+			c.checkIntersection(at, both)
+			c.checkParameterizations(at, t, parts[1:])
+		})
 	}
 	return t
+}
+
+// dependsOn reports whether target is k, or is among the classes that k extends, is a member of, or names in its
+// supertypes (JLS 8.1.4).
+func (c *checker) dependsOn(k, target *types.Class, seen map[*types.Class]bool) bool {
+	if k == target || seen[k] {
+		return k == target
+	}
+	seen[k] = true
+	var needed []*types.Class
+	for _, super := range k.Supertypes() {
+		if needed = append(needed, super.Class()); k.Decl == nil && super.Class().Decl != nil {
+			c.resolveHierarchy(c.source(super.Class()))
+		}
+	}
+	if k.Nesting == types.Member {
+		needed = append(needed, k.Outer)
+	}
+	if k.Decl != nil {
+		needed = append(needed, c.source(k).qualifiers...)
+	}
+	return slices.ContainsFunc(needed, func(other *types.Class) bool { return c.dependsOn(other, target, seen) })
+}
+
+// qualifiers returns the classes that qualify the name of a type.
+func (c *checker) qualifiers(e syntax.Expr) (classes []*types.Class) {
+	if apply, ok := e.(*syntax.TypeApply); ok {
+		e = apply.Type
+	}
+	for name, ok := e.(*syntax.Select); ok && syntax.QualifiedName(name) != ""; name, ok = name.X.(*syntax.Select) {
+		if k := types.ClassOf(c.resolve(name.X, asType|asPackage).typ); k != nil {
+			classes = append(classes, k)
+		}
+	}
+	return classes
 }

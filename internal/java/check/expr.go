@@ -132,6 +132,9 @@ func (c *checker) index(e *syntax.Index) types.Type {
 // newArray follows JLS 15.10.1.
 func (c *checker) newArray(e *syntax.NewArray) types.Type {
 	t := c.valueType(e.Elem)
+	for _, list := range e.Annotations {
+		c.annotations(list, "TYPE_USE")
+	}
 	for _, dim := range e.Dims {
 		c.assign(dim, types.Int)
 	}
@@ -171,7 +174,7 @@ func (c *checker) arrayInit(e *syntax.ArrayInit, t types.Type) {
 
 // cast follows JLS 15.16. Only a lambda or a method reference takes its type from a cast.
 func (c *checker) cast(e *syntax.Cast) (types.Type, types.Constant) {
-	t, x := c.typeExpr(e.Type), c.operand(e.X)
+	t, x := c.valueType(e.Type), c.operand(e.X)
 	switch p := x.poly.(type) {
 	case *lambda, *methodRef:
 		c.commit(&x, t, context{})
@@ -186,7 +189,7 @@ func (c *checker) cast(e *syntax.Cast) (types.Type, types.Constant) {
 		x.typ = p.settle(c)
 	}
 	if !c.checkCastable(e.X, x.typ, t) {
-		return t, nil
+		return types.Invalid, nil
 	}
 	if x.value != nil && (types.IsPrimitive(t) || t == c.u.String) {
 		return t, convertConstant(x.value, t)
@@ -249,7 +252,7 @@ func (c *checker) checkAssignable(e syntax.Expr, v *types.Var) {
 	blank := !hasInitializer(v)
 	if v.Kind == types.Field {
 		constructor := m.method != nil && m.method.IsConstructor() && !m.method.Decl.Compact
-		blank = blank && flow.IsSimpleName(e) && v.Owner == m.class && static == m.static && (m.initializer || constructor) && c.lambda == nil
+		blank = blank && flow.IsSimpleName(e) && v.Owner == m.class && static == m.static && (m.initializer || constructor)
 	}
 	switch {
 	case !v.Flags.Has(types.Final):

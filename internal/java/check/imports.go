@@ -68,7 +68,7 @@ func (c *checker) importedClass(id *syntax.Ident) *types.Class {
 		found = cmp.Or(found, k)
 	}
 	for _, imp := range c.File.Imports {
-		if found == nil && importsName(imp, id.Name) {
+		if (found == nil || imp.Static) && importsName(imp, id.Name) {
 			offer(c.classThrough(imp, id.Name))
 		}
 	}
@@ -142,11 +142,12 @@ func (c *checker) staticImports(name string, onDemand bool) (classes []*types.Cl
 func (c *checker) importedField(id *syntax.Ident) (found *types.Var) {
 	for _, onDemand := range [...]bool{false, true} {
 		for _, k := range c.staticImports(id.Name, onDemand) {
-			v := c.findField(k, id.Name).found
+			result := c.findField(k, id.Name)
+			v := result.found
 			if v == nil || !v.Flags.Has(types.Static) || !c.canAccess(v.Flags, v.Owner, nil) {
 				continue
 			}
-			if found != nil && found != v {
+			if found != nil && found != v || result.rival != nil && result.rival.Flags.Has(types.Static) {
 				c.errorf(id, "reference to %s is ambiguous", id.Name)
 			}
 			found = v
@@ -162,7 +163,7 @@ func (c *checker) importedField(id *syntax.Ident) (found *types.Var) {
 func (c *checker) importedMethods(name string, onDemand bool) (methods []*types.Method, sites []*types.Class) {
 	for _, k := range c.staticImports(name, onDemand) {
 		for _, m := range c.u.MemberMethods(k, name) {
-			if m.Flags.Has(types.Static) && !slices.Contains(methods, m) {
+			if m.Flags.Has(types.Static) && isImportable(m.Flags, m.Owner.Package, c.pkg) && !slices.Contains(methods, m) {
 				methods, sites = append(methods, m), append(sites, k)
 			}
 		}
@@ -198,7 +199,9 @@ func (c *checker) checkSingleImport(imp *syntax.Import, prefix entity) {
 	}
 	if owner := types.ClassOf(prefix.typ); imp.Static {
 		v := c.findField(owner, name.Name)
-		isStatic := func(m *types.Method) bool { return m.Flags.Has(types.Static) }
+		isStatic := func(m *types.Method) bool {
+			return m.Flags.Has(types.Static) && isImportable(m.Flags, m.Owner.Package, c.pkg)
+		}
 		if (v.found == nil || !v.found.Flags.Has(types.Static)) && c.classThrough(imp, name.Name) == nil &&
 			!slices.ContainsFunc(c.u.MemberMethods(owner, name.Name), isStatic) {
 			c.errorNotFound(imp, "static "+name.Name, describe(owner))
@@ -214,7 +217,7 @@ func (c *checker) checkSingleImport(imp *syntax.Import, prefix entity) {
 	}
 	if own := c.u.TopLevel(c.pkg, name.Name); own != nil && own != k && own.File == c.File {
 		c.errorf(imp, "%s is already defined in this compilation unit", name.Name)
-	} else if first := c.importedClass(&syntax.Ident{Header: name.Header, Name: name.Name}); first != k {
+	} else if first := c.importedClass(&syntax.Ident{Header: name.Header, Name: name.Name}); first != k && first != nil {
 		c.errorf(imp, "a type with the same simple name is already defined by the single-type-import of %s", first)
 	}
 }

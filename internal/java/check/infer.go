@@ -3,7 +3,6 @@ package check
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/bromo-vm/bromo/internal/java/syntax"
 	"github.com/bromo-vm/bromo/internal/java/types"
@@ -12,12 +11,15 @@ import (
 // inference is the invocation type inference (JLS 18.5.2) of one generic call, and of those nested in it whose
 // results mention its variables.
 type inference struct {
-	at     syntax.Node
-	vars   []*types.InferenceVar
-	stuck  []stuck  // arguments that wait for some variables
-	finish []func() // what to record once all variables are resolved
-	failed bool     // an error has been reported
-	outer  *inference
+	at      syntax.Node
+	in      context // of the call, once it is known
+	diamond *types.Class
+	own     int // how many of the variables are the call's own
+	vars    []*types.InferenceVar
+	stuck   []stuck  // arguments that wait for some variables
+	finish  []func() // what to record once all variables are resolved
+	failed  bool     // an error has been reported
+	outer   *inference
 }
 
 // stuck is a lambda or method reference that cannot be checked before its input variables are resolved (JLS 18.5.2.2).
@@ -32,6 +34,8 @@ type function interface {
 	poly
 	// needsParams reports whether the expression can be checked only once its parameter types are known.
 	needsParams() bool
+	// blameShape reports why such an expression is not even potentially compatible with a target (JLS 15.12.2.1).
+	blameShape(c *checker, target types.Type, call syntax.Node, in context)
 }
 
 func (n *inference) root() *inference {
@@ -145,26 +149,55 @@ candidates:
 
 // giveUp reports that a variable cannot be resolved, and makes it and what it depends on erroneous.
 func (c *checker) giveUp(inv *invocation, v *types.InferenceVar) {
-	c.errorBounds(inv.inference, cmp.Or(c.solver.Conflict, v))
+	c.errorBounds(inv.inference)
 	for _, v := range types.Dependencies(v) {
 		v.Inst = types.Invalid
 	}
 }
 
-func (c *checker) errorBounds(n *inference, v *types.InferenceVar) {
-	c.mismatch(n.at, context{inference: n}, "inference variable %s has incompatible bounds", v.Param)
+func (c *checker) errorBounds(n *inference) {
+	if conflict := c.solver.Conflict; conflict != nil {
+		format, args := conflict.Explain()
+		c.fail(n, format, args...)
+	} else {
+		c.fail(n, "cannot infer type-variable(s) %s", parameters(n.vars))
+	}
+}
+
+func parameters(vars []*types.InferenceVar) []types.Type {
+	params := make([]types.Type, len(vars))
+	for i, v := range vars {
+		params[i] = v.Param
+	}
+	return params
+}
+
+// fail reports the first failure of an inference, as a mismatch of its call.
+func (c *checker) fail(n *inference, format string, args ...any) {
+	if n.failed {
+		return
+	}
+	if n.failed = true; n.diamond != nil {
+		format, args = "cannot infer type arguments for %s<>\n    reason: "+format, append([]any{n.diamond}, args...)
+	}
+	c.mismatch(n.at, n.in, format, args...)
 }
 
 // apply gives the arguments to the chosen method, and returns the call as an operand (JLS 15.12.2.6).
 func (c *checker) apply(inv *invocation) operand {
 	t, subst := c.signature(inv, inv.method)
+	inv.env = c.env
 	if len(t.TypeParams) > 0 {
 		var vars []types.Type
 		vars, subst = c.solver.Fresh(t.TypeParams, subst)
-		inv.inference = &inference{at: cmp.Or[syntax.Node](inv.node, inv.at), vars: make([]*types.InferenceVar, len(vars))}
+		inv.inference = &inference{at: cmp.Or[syntax.Node](inv.node, inv.at), vars: make([]*types.InferenceVar, len(vars)), own: len(vars)}
+		if inv.diamond {
+			inv.inference.diamond = types.ClassOf(inv.site)
+		}
 		for i, v := range vars {
 			inv.inference.vars[i] = v.(*types.InferenceVar)
-			inv.inference.vars[i].Throws = slices.Contains(t.Throws, types.Type(t.TypeParams[i]))
+			param := t.TypeParams[i]
+			inv.inference.vars[i].Throws = slices.Contains(t.Throws, types.Type(param)) && slices.Contains(inv.method.TypeParams, param)
 		}
 	}
 	if isArrayClone(inv.site, inv.method) {
@@ -175,25 +208,22 @@ func (c *checker) apply(inv *invocation) operand {
 		t = t.Map(subst.Apply)
 	}
 	inv.call = &types.Call{Method: inv.method, Site: inv.site, MethodType: t, Varargs: inv.varargs}
-	if inv.varargs {
-		c.checkVarargsAccess(inv, paramAt(t.Params, len(t.Params), true))
-	}
 	unchecked := c.passArguments(inv, t.Params)
-	if unchecked {
-		inv.call.Throws = declared.Erased().Throws
-	}
 	inv.result = c.resultOf(inv, t.Result)
 	if inv.inference != nil {
 		if slices.ContainsFunc(inv.args, isErroneous) {
 			inv.inference.failed, inv.result = true, types.Invalid
 		} else if !unchecked && types.MentionsAny(declared.Result, declared.TypeParams) {
-			inv.result = c.u.Capture(inv.result)
+			inv.declared, inv.result = inv.result, c.u.Capture(inv.result)
 			return operand{node: inv.node, poly: inv}
 		}
 		c.solve(inv)
 	}
-	if unchecked && !inv.method.IsConstructor() || unchecked && inv.diamond {
-		inv.result = types.Erasure(inv.result)
+	if unchecked {
+		inv.call.Throws = inv.call.Erased().Throws
+		if !inv.method.IsConstructor() || inv.diamond {
+			inv.result = types.Erasure(inv.result)
+		}
 	}
 	return operand{node: inv.node, typ: c.conclude(inv)}
 }
@@ -207,11 +237,16 @@ func (c *checker) passArguments(inv *invocation, params []types.Type) (unchecked
 			unchecked = unchecked || c.u.IsUnchecked(x.typ, param) && !types.IsReifiable(param)
 			if inv.inference != nil || !types.IsProper(x.typ) {
 				c.commit(x, param, in)
+			} else {
+				c.checkErasureCast(x, param)
 			}
 		}
 	}
 	for i := range inv.args {
 		if x := &inv.args[i]; x.poly != nil {
+			if in.verdict == nil {
+				in.verdict = &verdict{}
+			}
 			c.commit(x, paramAt(params, i, inv.varargs), in)
 		}
 	}
@@ -234,6 +269,9 @@ func (c *checker) conclude(inv *invocation) types.Type {
 	result := inv.result
 	if inv.inference != nil {
 		inv.call.MethodType, result = inv.call.Map(c.u.Instantiate), c.u.Instantiate(result)
+	}
+	if inv.varargs {
+		c.checkVarargsAccess(inv)
 	}
 	if inv.diamond {
 		inv.call.Site, inv.call.Result = result, types.Void
@@ -267,6 +305,7 @@ func (inv *invocation) fits(c *checker, target types.Type, kind conversion) bool
 
 func (inv *invocation) commit(c *checker, target types.Type, in context) {
 	mark := c.solver.Mark()
+	inv.inference.in = in
 	if c.solver.Conflict = nil; !inv.fits(c, target, in.kind) {
 		c.solver.Undo(mark)
 		inv.reportResult(c, target, in)
@@ -281,20 +320,16 @@ func (inv *invocation) commit(c *checker, target types.Type, in context) {
 }
 
 func (inv *invocation) reportResult(c *checker, target types.Type, in context) {
-	switch at := inv.inference.at; {
-	case inv.inference.failed:
-	case inv.diamond:
-		c.mismatch(at, in, "cannot infer type arguments for %s<>", types.ClassOf(inv.site))
-	case c.solver.Conflict != nil:
-		c.mismatch(at, in, "inference variable %s has incompatible bounds", c.solver.Conflict.Param)
+	switch n, conflict := inv.inference, c.solver.Conflict; {
+	case conflict == nil:
+		c.fail(n, "no instance(s) of type variable(s) %s exist so that %s conforms to %s",
+			parameters(n.vars[:n.own]), inv.declared, target)
+	case in.inference != nil && !types.IsProper(target):
+		c.errorBounds(in.inference.root())
+		n.failed = true
 	default:
-		names := make([]string, len(inv.method.TypeParams))
-		for i, param := range inv.method.TypeParams {
-			names[i] = param.Name
-		}
-		c.mismatch(at, in, "no instance(s) of type variable(s) %s exist so that %s conforms to %s", strings.Join(names, ","), inv.result, target)
+		c.errorBounds(n)
 	}
-	inv.inference.failed = true
 }
 
 func (inv *invocation) settle(c *checker) types.Type {

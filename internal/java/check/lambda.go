@@ -56,6 +56,19 @@ func (l *lambda) findReturns() {
 	})
 }
 
+// fallsOff reports whether a block that has not been checked is sure to complete normally. The condition of a loop
+// could be a constant.
+func (l *lambda) fallsOff(c *checker) bool {
+	loops := false
+	syntax.Inspect(l.node.Body, func(n syntax.Node) bool {
+		_, each := n.(*syntax.ForEach)
+		_, expr := n.(syntax.Expr)
+		loops = loops || isLoop(n) && !each
+		return !expr
+	})
+	return !loops && flow.CanComplete(c.info, l.node.Body.(*syntax.Block))
+}
+
 func (l *lambda) needsParams() bool { return !l.explicit }
 
 func (l *lambda) checkBody(c *checker, params []types.Type) {
@@ -87,12 +100,45 @@ func (l *lambda) hasShape(c *checker, result types.Type) bool {
 	return l.bare == nil && (l.valued || !flow.CanComplete(c.info, block))
 }
 
-// ground returns the ground target type (JLS 15.27.3).
+// ground returns the ground target type (JLS 15.27.3), or nil if the written parameter types leave none.
 func (l *lambda) ground(c *checker, target types.Type) types.Type {
+	ground := target
 	if l.explicit {
-		target = c.u.InferFunctional(target, l.params)
+		ground = c.u.InferFunctional(target, l.params)
 	}
-	return c.u.Ground(target)
+	ground = c.u.Ground(ground)
+	if t, ok := ground.(*types.ClassType); ok && ground != target && types.IsProper(t) && c.outOfBounds(t) >= 0 {
+		return nil
+	}
+	return ground
+}
+
+func (l *lambda) blameShape(c *checker, target types.Type, call syntax.Node, in context) {
+	switch m, t := c.functionType(call, c.u.Ground(target), in); {
+	case m == nil:
+	case len(t.TypeParams) > 0 || len(t.Params) != len(l.node.Params):
+		l.checkSignature(c, m, t, in)
+	case t.Result == types.Void && l.isBlock():
+		c.mismatch(l.node, in, "unexpected return value")
+	default:
+		c.mismatch(l.node, in, badReturn+"\n    missing return value of type %s", t.Result)
+	}
+}
+
+const badReturn = "bad return type in lambda expression"
+
+func (l *lambda) isBlock() bool {
+	_, ok := l.node.Body.(*syntax.Block)
+	return ok
+}
+
+// checkSignature reports why the lambda's parameters are not those of a function type.
+func (l *lambda) checkSignature(c *checker, m *types.Method, t types.MethodType, in context) {
+	if len(t.TypeParams) > 0 {
+		c.mismatch(l.node, in, "invalid functional descriptor for lambda expression\n    method %s in %s is generic", m, describe(m.Owner))
+	} else {
+		c.mismatch(l.node, in, "incompatible parameter types in lambda expression")
+	}
 }
 
 // isPertinent reports whether the body has a say in applicability (JLS 15.12.2.2).
@@ -118,7 +164,14 @@ func (l *lambda) fits(c *checker, target types.Type, _ conversion) bool {
 	}
 	ground := l.ground(c, target)
 	m, t := c.u.FunctionType(ground)
-	if m == nil || len(t.TypeParams) > 0 || len(t.Params) != len(l.node.Params) || !l.hasShape(c, t.Result) {
+	if m == nil || len(t.TypeParams) > 0 || len(t.Params) != len(l.node.Params) {
+		return false
+	}
+	if !l.explicit && t.Result != types.Void && l.valued && l.isBlock() && (l.bare != nil || l.fallsOff(c)) {
+		c.errorf(l.node.Body, "lambda body is neither value nor void compatible")
+		return false
+	}
+	if !l.hasShape(c, t.Result) {
 		return false
 	}
 	if !isPertinent(operand{poly: l}) {
@@ -139,20 +192,22 @@ func (l *lambda) commit(c *checker, target types.Type, in context) {
 		return
 	}
 	ground := l.ground(c, target)
+	if ground == nil {
+		c.mismatch(l.node, in, "cannot infer functional interface descriptor for %s", target)
+		ground = types.Invalid
+	}
 	m, t := c.functionType(l.node, ground, in)
 	switch {
 	case m == nil:
-	case len(t.TypeParams) > 0:
-		c.mismatch(l.node, in, "invalid functional descriptor for lambda expression\n    method %s in %s is generic", m, describe(m.Owner))
-	case len(t.Params) != len(l.node.Params) || l.explicit && !l.paramsMatch(c, t, ground, target):
-		c.mismatch(l.node, in, "incompatible parameter types in lambda expression")
+	case len(t.TypeParams) > 0 || len(t.Params) != len(l.node.Params) || l.explicit && !l.paramsMatch(c, t, ground, target):
+		l.checkSignature(c, m, t, in)
 	default:
 		l.checkBody(c, t.Map(c.u.Instantiate).Params)
 		l.commitResults(c, t.Result, in)
 		if slices.ContainsFunc(t.Throws, isFree) {
 			c.inferThrown(t.Throws, flow.Thrown(c.u, c.info, l.node.Body))
 		}
-		c.recordFunction(l.node, &types.Function{Target: ground, Method: m, MethodType: t}, in)
+		c.recordFunction(l.node, l.env, &types.Function{Target: ground, Method: m, MethodType: t}, in)
 		return
 	}
 	l.abandon(c)
@@ -161,32 +216,38 @@ func (l *lambda) commit(c *checker, target types.Type, in context) {
 func isFree(t types.Type) bool { return !types.IsProper(t) }
 
 func (l *lambda) commitResults(c *checker, result types.Type, in context) {
-	in = context{kind: assignment, inference: in.inference, role: in.role}
-	_, isBlock := l.node.Body.(*syntax.Block)
-	switch {
-	case result != types.Void:
-		if l.bare != nil && l.valued {
-			c.errorf(l.node, "lambda body is neither value nor void compatible")
-		} else if l.bare != nil {
-			c.mismatch(l.bare, in, "bad return type in lambda expression\n    missing return value")
-		} else if isBlock && flow.CanComplete(c.info, l.node.Body.(*syntax.Block)) {
-			c.mismatch(l.node, in, "bad return type in lambda expression\n    missing return value")
-		}
+	in.kind = assignment
+	if result != types.Void {
+		in = in.within(badReturn)
 		for i := range l.results {
-			c.commit(&l.results[i], result, in.within("bad return type in lambda expression"))
+			c.commit(&l.results[i], result, in)
 		}
-	case l.hasShape(c, result):
-		for _, x := range l.results {
-			c.discardValue(c.settle(x))
+		if l.bare != nil {
+			c.mismatch(l.bare, in, "missing return value of type %s", result)
+		} else if l.isBlock() && flow.CanComplete(c.info, l.node.Body.(*syntax.Block)) {
+			c.mismatch(l.node, in, "missing return value of type %s", result)
 		}
-	case isBlock:
-		c.mismatch(l.results[0].node, in, "bad return type in lambda expression\n    unexpected return value")
-		c.discard(l.results...)
-	default:
-		c.mismatch(l.node.Body, in, "lambda body is not compatible with a void functional interface\n"+
-			"    (consider using a block lambda body, or use a statement expression instead)")
-		c.discard(l.results...)
+		return
 	}
+	for _, x := range l.results {
+		switch _, call := x.poly.(*invocation); {
+		case l.hasShape(c, result):
+			c.discardValue(c.settle(x))
+			continue
+		case isErroneous(x):
+		case l.isBlock() || x.poly != nil && !call || isConditional(x.node):
+			c.mismatch(x.node, in.within(badReturn), "unexpected return value")
+		default:
+			c.mismatch(x.node, in, "lambda body is not compatible with a void functional interface\n"+
+				"    (consider using a block lambda body, or use a statement expression instead)")
+		}
+		c.discard(x)
+	}
+}
+
+func isConditional(n syntax.Node) bool {
+	_, ok := n.(*syntax.Conditional)
+	return ok
 }
 
 // abandon checks the body for errors of its own when there is no target.
@@ -205,10 +266,27 @@ func (l *lambda) settle(c *checker) types.Type {
 // functionType is FunctionType with an error for a target that is not a functional interface.
 func (c *checker) functionType(at syntax.Node, target types.Type, in context) (*types.Method, types.MethodType) {
 	m, t := c.u.FunctionType(target)
-	if m == nil && !types.IsErroneous(target) {
-		c.mismatch(at, in, "%s is not a functional interface", types.Erasure(target))
+	if m != nil || types.IsErroneous(target) {
+		return m, t
 	}
-	return m, t
+	var name any = types.Erasure(target)
+	switch target := target.(type) {
+	case *types.Array:
+		name = "Array"
+	case *types.TypeVar, *types.Intersection:
+		name = target
+	case *types.ClassType:
+		if k := target.Class(); k.Flags&(types.Interface|types.IsAnnotation|types.Sealed) == types.Interface {
+			if all := c.u.AbstractMethods(k); len(all) > 1 && !slices.ContainsFunc(all, func(m *types.Method) bool {
+				return m.Name != all[0].Name || !c.overrideEquivalent(k.This, m, all[0])
+			}) {
+				c.mismatch(at, in, "incompatible function descriptors found in %s", describe(k))
+				return nil, t
+			}
+		}
+	}
+	c.mismatch(at, in, "%s is not a functional interface", name)
+	return nil, t
 }
 
 // inferThrown bounds the variables of a function type's throws clause by the exceptions that the function throws
@@ -232,9 +310,20 @@ func (c *checker) inferThrown(clause, thrown []types.Type) {
 	}
 }
 
-func (c *checker) recordFunction(e syntax.Expr, f *types.Function, in context) {
+func (c *checker) recordFunction(e syntax.Expr, place env, f *types.Function, in context) {
 	c.attach(e, f)
 	c.whenSolved(in.inference, func() {
 		f.Target, f.MethodType = c.record(e, c.u.Instantiate(f.Target), nil), f.Map(c.u.Instantiate)
+		defer c.restore(c.env)
+		c.env = place
+		for _, t := range slices.Concat(f.Params, f.Throws, []types.Type{f.Result, f.Target}) {
+			c.checkTypeAccess(e, t)
+		}
+		// The function's class inherits Object's protected methods, which cannot implement defaults.
+		for _, name := range [...]string{"clone", "finalize"} {
+			if m := f.Method.Owner.Accessor(name); m != nil && m.Flags.Has(types.Default) {
+				c.errorf(e, "%s in Object cannot implement %[1]s in %s\n  attempting to assign weaker access privileges; was public", m, m.Owner)
+			}
+		}
 	})
 }

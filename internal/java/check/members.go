@@ -11,6 +11,8 @@ import (
 // can go through it in parallel.
 func (c *checker) declareMembers(k *class) {
 	defer c.restore(c.enter(k, member{}))
+	defer func(quiet bool) { c.quiet = quiet }(c.quiet)
+	c.quiet = c.quiet || k.isCyclic()
 	decl := k.Decl
 	k.fields = map[syntax.Node]*types.Var{}
 	for _, component := range decl.Components {
@@ -59,8 +61,10 @@ func (c *checker) declareField(k *class, decl syntax.Node, name string, flags ty
 	switch {
 	case k.Field(name) == nil:
 		k.AddField(v)
+	case t == types.Invalid || k.Field(name).Type == types.Invalid:
 	case flags.Has(types.Record):
 		c.errorf(decl, "record component %s is already defined in %s", name, describe(k.Class))
+		c.errorf(k.Decl, "method %s() is already defined in %s", name, describe(k.Class))
 	default:
 		c.errorf(decl, "variable %s is already defined in %s", name, describe(k.Class))
 	}
@@ -122,12 +126,12 @@ func (c *checker) enterMethod(k *class, m *types.Method) {
 func (c *checker) checkUnique(m *types.Method) {
 	for _, other := range m.Owner.MethodsNamed(m.Name) {
 		switch {
-		case !types.SameErasure(m.Params, other.Params) || slices.ContainsFunc(m.Params, types.IsErroneous):
+		case !types.SameErasure(m.Params, other.Params) && !types.SameSignature(m.MethodType, other.MethodType) || slices.ContainsFunc(m.Params, types.IsErroneous):
 			continue
 		case m.Flags&types.Varargs != other.Flags&types.Varargs:
 			c.errorf(m.Decl, "cannot declare both %s and %s in %s", m, other, m.Owner)
 		case types.SameSignature(m.MethodType, other.MethodType):
-			c.errorf(m.Decl, "%s %s is already defined in %s", methodKind(m), m, describe(m.Owner))
+			c.errorf(m.Decl, "%s %s is already defined in %s", methodKind(m), other, describe(m.Owner))
 		default:
 			c.errorf(m.Decl, "name clash: %s and %s have the same erasure", m, other)
 		}

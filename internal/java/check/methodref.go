@@ -27,16 +27,21 @@ func (c *checker) newMethodRef(e *syntax.MethodRef) *methodRef {
 	prefix := c.resolve(e.X, want)
 	r := &methodRef{node: e, env: c.env, site: prefix.typ, isType: prefix.isType, typeArgs: c.referenceTypes(e.TypeArgs)}
 	switch _, basic := r.site.(types.Basic); {
-	case basic && r.isType:
+	case basic && r.isType && r.site != types.Invalid:
 		c.errorUnexpected(e.X, "class or array", r.site)
 		r.site = types.Invalid
+	case r.site == types.Invalid:
 	case basic:
-		c.checkSelectable(prefix, e)
+		c.errorf(e, "%s\n  %s cannot be dereferenced", r.headline(), r.site)
 		r.site = types.Invalid
 	case want == asType:
 		r.findConstructors(c)
 	default:
-		r.candidates = c.methodsOf(c.searchable(r.site), e.Name)
+		if r.candidates = c.methodsOf(c.searchable(r.site), e.Name); len(r.candidates) == 0 {
+			c.errorf(e, "%s\n  cannot find symbol\n    symbol:   method %s\n    location: %s%s",
+				r.headline(), e.Name, describeSite(r.site), c.hintMember(r.site, e.Name, true))
+			r.site = types.Invalid
+		}
 	}
 	accessible := slices.DeleteFunc(slices.Clone(r.candidates), func(m *types.Method) bool { return !c.canAccess(m.Flags, m.Owner, nil) })
 	if t, ok := r.site.(*types.ClassType); len(accessible) == 1 && (!ok || !r.isType || !t.IsRaw()) {
@@ -59,8 +64,9 @@ func (r *methodRef) findConstructors(c *checker) {
 			c.errorf(r.node, "enum classes may not be instantiated")
 		} else if k.Flags.Has(types.Abstract) {
 			c.errorf(r.node, "%s is abstract; cannot be instantiated", k)
-		} else {
-			c.checkImplicitOuter(r.node, k)
+		} else if t.IsRaw() && r.typeArgs != nil {
+			c.errorf(r.node.X, "%s\n  cannot use raw constructor reference with explicit type parameters for constructor", r.headline())
+		} else if c.checkNoWildcards(r.node.X, t) {
 			r.candidates = constructors(t)
 			return
 		}
@@ -110,7 +116,7 @@ func (r *methodRef) declaration(c *checker, params []types.Type) (*invocation, t
 				c.u.IsStrict(params[0], site)
 			}
 			second, whyNot := r.search(c, site, params[1:])
-			if instance := whyNot == resolved && !second.method.Flags.Has(types.Static); instance && static {
+			if instance := whyNot == resolved && !second.method.Flags.Has(types.Static); static && (instance || whyNot == ambiguous) {
 				return first, types.RefStatic, ambiguous
 			} else if instance || whyNot == ambiguous && !static {
 				return second, types.RefUnbound, whyNot
@@ -142,7 +148,7 @@ func (r *methodRef) fits(c *checker, target types.Type, _ conversion) bool {
 		return true
 	}
 	m, t := c.u.FunctionType(c.u.Ground(target))
-	if m == nil || len(r.candidates) > 0 && !r.hasArity(len(t.Params)) {
+	if m == nil || !r.hasArity(len(t.Params)) {
 		return false
 	}
 	if r.exact == nil {
@@ -179,13 +185,17 @@ func (r *methodRef) commit(c *checker, target types.Type, in context) {
 	} else if !inv.method.IsSignaturePolymorphic() {
 		x.node = r.node
 		role := "bad return type in method reference"
-		c.commit(&x, t.Result, context{inference: in.inference, role: in.role}.within(role))
+		if x.poly != nil {
+			role = badReturn
+		}
+		in.kind = assignment
+		c.commit(&x, t.Result, in.within(role))
 	}
 	if slices.ContainsFunc(t.Throws, isFree) {
 		c.inferThrown(t.Throws, inv.call.Throws)
 	}
 	f := &types.Function{Target: ground, Method: m, MethodType: t, Kind: kind}
-	c.recordFunction(r.node, f, in)
+	c.recordFunction(r.node, r.env, f, in)
 	if kind != types.RefNewArray {
 		f.Call = inv.call
 		c.postpone(func() { r.checkThrown(c, f) })
@@ -212,30 +222,22 @@ func (r *methodRef) checkThrown(c *checker, f *types.Function) {
 
 // checkDeclaration reports why a method reference has no usable compile-time declaration.
 func (r *methodRef) checkDeclaration(c *checker, inv *invocation, kind types.RefKind, why failure, in context) bool {
-	headline := "invalid method reference"
-	if r.node.Name == syntax.ConstructorName {
-		headline = "invalid constructor reference"
-	}
-	switch m := inv.method; {
-	case why == notFound:
-		c.errorf(r.node, "%s\n  cannot find symbol\n    symbol: method %s(%s)", headline, r.node.Name, c.describeArgs(inv.args))
-	case why == inaccessible:
+	switch m, headline := inv.method, r.headline(); {
+	case why == inaccessible || why == resolved && !r.isType && !c.canAccessSite(r.site):
 		c.mismatch(r.node, in, "%s\n    %s is not accessible in %s", headline, m, m.Owner)
 	case why == ambiguous:
 		c.mismatch(r.node, in, "%s\n    reference to %s is ambiguous", headline, r.node.Name)
 	case why != resolved:
 		c.mismatch(r.node, in, "%s\n    no candidate takes (%s)", headline, c.describeArgs(inv.args))
-	case kind == types.RefStatic && !m.Flags.Has(types.Static) && len(inv.args) == 0:
-		c.mismatch(r.node, in, "%s\n    unexpected instance method %s found in unbound lookup", headline, m)
-	case kind == types.RefStatic && !m.Flags.Has(types.Static):
-		c.mismatch(r.node, in, "unexpected instance method %s found in unbound lookup", m)
-	case !r.isType && m.Flags.Has(types.Static):
-		c.mismatch(r.node, in, "unexpected static method %s found in bound lookup", m)
+	case kind == types.RefStatic && !m.Flags.Has(types.Static), !r.isType && m.Flags.Has(types.Static):
+		c.mismatch(r.node, in, "%s\n    "+r.wrongKind(m), headline, m)
 	case kind == types.RefStatic && types.IsGeneric(r.site) && syntax.QualifiedName(r.node.X) == "":
 		c.errorf(r.node.X, "%s\n  parameterized qualifier on static method reference", headline)
 	default:
 		if kind == types.RefSuper {
 			c.checkNotAbstract(r.node, m)
+		} else if kind == types.RefNew {
+			c.checkImplicitOuter(r.node, m.Owner)
 		}
 		return true
 	}
@@ -245,4 +247,32 @@ func (r *methodRef) checkDeclaration(c *checker, inv *invocation, kind types.Ref
 func (r *methodRef) settle(c *checker) types.Type {
 	c.errorf(r.node, "method reference not expected here")
 	return c.record(r.node, types.Invalid, nil)
+}
+
+func (r *methodRef) blameShape(c *checker, target types.Type, call syntax.Node, in context) {
+	m, t := c.functionType(call, c.u.Ground(target), in)
+	if m == nil {
+		return
+	}
+	switch i := slices.IndexFunc(r.candidates, func(m *types.Method) bool { return hasArity(m, len(t.Params), m.Flags.Has(types.Varargs)) }); {
+	case i < 0:
+		c.mismatch(r.node, in, "incompatible parameter types in method reference")
+	default:
+		c.mismatch(r.node, in, r.wrongKind(r.candidates[i]), r.candidates[i])
+	}
+}
+
+// wrongKind returns the format that says that a method is static or is not.
+func (r *methodRef) wrongKind(m *types.Method) string {
+	if m.Flags.Has(types.Static) && !r.isType {
+		return "unexpected static method %s found in bound lookup"
+	}
+	return "unexpected instance method %s found in unbound lookup"
+}
+
+func (r *methodRef) headline() string {
+	if r.node.Name == syntax.ConstructorName {
+		return "invalid constructor reference"
+	}
+	return "invalid method reference"
 }

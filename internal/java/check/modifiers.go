@@ -59,6 +59,9 @@ func (c *checker) classFlags(k *types.Class) types.Flags {
 		allowed |= types.Public | types.Static | sealing
 		if k.Outer.Flags.Has(types.Interface) {
 			implicit = types.Public | types.Static
+			if access := types.Flags(decl.Mods.Flags) & (types.Private | types.Protected); access != 0 {
+				c.errorf(decl, "illegal combination of modifiers: public and %s", modifierNames(access&-access))
+			}
 		} else {
 			allowed |= types.AccessMask
 		}

@@ -100,7 +100,7 @@ func (c *checker) importModule(at syntax.Node, name string) {
 
 // checkModule checks what a module declaration says of packages and classes (JLS 7.7.2 to 7.7.4).
 func (c *checker) checkModule(decl *syntax.ModuleDecl) {
-	c.info.ModuleAnnotations = c.annotations(decl.Mods.Annotations, "MODULE")
+	c.info.ModuleAnnotations = c.declarationAnnotations(decl.Mods, nil, syntax.QualifiedName(decl.Name), "MODULE")
 	var used, provided []*types.Class
 	for _, d := range decl.Directives {
 		switch d.Kind {

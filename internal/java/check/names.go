@@ -45,11 +45,27 @@ func (c *checker) resolve(e syntax.Expr, want meaning) (result entity) {
 			c.attach(this, c.class())
 			result = c.selectFrom(entity{typ: c.record(this, c.class().This, nil)}, e, want)
 		} else {
-			result = c.selectFrom(c.resolve(e.X, prefix), e, want)
+			left := c.resolve(e.X, prefix)
+			if name, ok := e.X.(*syntax.Select); ok && left.isType {
+				c.checkQualifier(name, left.typ)
+			}
+			result = c.selectFrom(left, e, want)
 		}
-	case *syntax.TypeApply, *syntax.ArrayType, *syntax.Primitive, *syntax.AnnotatedType:
-		return entity{typ: c.typeExpr(e), isType: true}
+	case *syntax.AnnotatedType:
+		if want&asPackage == 0 || syntax.QualifiedName(e.Type) == "" {
+			return entity{typ: c.partOfType(e), isType: true}
+		}
+		c.postpone(func() { c.annotations(e.Annotations, "TYPE_USE") })
+		result = c.resolve(e.Type, want)
+	case *syntax.TypeApply, *syntax.ArrayType, *syntax.Primitive:
+		return entity{typ: c.partOfType(e), isType: true}
 	default:
+		if name := syntax.Unparen(e); want&asType != 0 && syntax.QualifiedName(name) != "" && c.resolve(name, want).variable == nil {
+			if c.info.TypeOf(name) != types.Invalid {
+				c.errorf(e, "illegal parenthesized expression")
+			}
+			return entity{typ: types.Invalid}
+		}
 		if want&asValue == 0 {
 			return entity{typ: c.typeExpr(e), isType: true}
 		}
@@ -173,14 +189,14 @@ func (c *checker) initializesEarly(m *member, name string) bool {
 	return m == c.member && m.early && c.lambda == nil && m.class.Field(name) != nil
 }
 
-// checkForwardReference applies JLS 8.3.3.
-func (c *checker) checkForwardReference(id *syntax.Ident, v *types.Var) {
+// checkForwardReference applies JLS 8.3.3, which javac extends to the qualified names of an enum's static fields.
+func (c *checker) checkForwardReference(name syntax.Node, v *types.Var) {
 	switch m := c.member; {
-	case !m.initializer || v.Owner != m.class || v.Flags.Has(types.Static) != m.static:
+	case m == nil || !m.initializer || v.Owner != m.class || v.Flags.Has(types.Static) != m.static:
 	case v == m.field:
-		c.errorf(id, "self-reference in initializer")
-	case v.Decl.Head().Pos > id.Pos:
-		c.errorf(id, "illegal forward reference")
+		c.errorf(name, "self-reference in initializer")
+	case v.Decl.Head().Pos > name.Head().Pos:
+		c.errorf(name, "illegal forward reference")
 	}
 }
 
@@ -194,30 +210,35 @@ func (c *checker) selectFrom(prefix entity, e *syntax.Select, want meaning) enti
 		return invalid
 	}
 	if _, ok := types.UpperBound(prefix.typ).(*types.Array); ok && e.Name == "length" && want&asValue != 0 && !prefix.isType {
+		c.checkSiteAccess(e, prefix.typ, "Array", e.Name)
 		c.attach(e, c.u.ArrayLength)
 		return entity{typ: types.Int, variable: c.u.ArrayLength}
 	}
-	site := prefix.typ
+	site := types.UpperBound(prefix.typ)
 	if !prefix.isType { // Capture relates types, which must wait until all headers are resolved.
 		site = c.searchable(site)
 	}
+	var field lookup[*types.Var]
+	var member lookup[*types.Class]
 	for _, part := range types.Components(site) {
-		k := types.ClassOf(part)
-		if k == nil {
-			continue
+		if k := types.ClassOf(part); k != nil && want&asValue != 0 {
+			field = field.or(c.findField(k, e.Name))
 		}
-		if want&asValue != 0 {
-			if result := c.findField(k, e.Name); result.found != nil || result.hidden != nil {
-				return c.selectField(prefix, site, e, result)
-			}
-		}
-		if want&asType != 0 && prefix.isType {
-			if result := c.findMemberClass(k, e.Name); result.found != nil || result.hidden != nil {
-				return c.selectClass(prefix.typ, e, result)
-			}
+		if k := types.ClassOf(part); k != nil && want&asType != 0 && field.found == nil {
+			member = member.or(c.findMemberClass(k, e.Name))
 		}
 	}
-	c.errorNotFound(e, kindName(want)+e.Name, describePrefix(prefix), c.hintMember(site, e.Name, false))
+	switch {
+	case field.found != nil || field.hidden != nil && member.found == nil:
+		return c.selectField(prefix, site, e, field)
+	case !c.checkComplete(e, site):
+	case member.found == nil && member.hidden == nil:
+		c.errorNotFound(e, kindName(want)+e.Name, describePrefix(prefix), c.hintMember(site, e.Name, false))
+	case !prefix.isType:
+		c.errorf(e.X, "unexpected type\n  required: class,package\n  found:    value")
+	default:
+		return c.selectClass(site, e, member)
+	}
 	return invalid
 }
 
@@ -228,7 +249,7 @@ func describePrefix(prefix entity) string {
 	return describeSite(prefix.typ)
 }
 
-// checkSelectable reports whether the prefix has members.
+// checkSelectable reports whether the prefix has members. javac allows those of a type variable's bound, once it is known.
 func (c *checker) checkSelectable(prefix entity, at syntax.Node) bool {
 	switch t := prefix.typ.(type) {
 	case types.Basic:
@@ -237,9 +258,14 @@ func (c *checker) checkSelectable(prefix entity, at syntax.Node) bool {
 		}
 		return false
 	case *types.TypeVar:
-		if prefix.isType {
-			c.errorf(at, "cannot select from a type variable")
-			return false
+		for k := c.class(); k != nil && prefix.isType; k = k.Outer {
+			if !slices.Contains(k.TypeParams, t) {
+				continue
+			}
+			if c.resolveHeader(c.source(k)); c.member.header && k == c.class() && t.Bound == c.u.Object {
+				c.errorf(at, "cannot select from a type variable")
+				return false
+			}
 		}
 	}
 	return types.UpperBound(prefix.typ) != types.Invalid
@@ -262,14 +288,16 @@ func (c *checker) searchable(t types.Type) types.Type {
 func (c *checker) selectFromPackage(p *types.Package, e *syntax.Select, want meaning) entity {
 	if k := c.u.TopLevel(p, e.Name); k != nil && want&asType != 0 {
 		c.checkExported(e.X, p)
-		c.checkClassAccess(e, k)
+		if !c.checkClassAccess(e, k) {
+			return entity{typ: types.Invalid}
+		}
 		c.attach(e, k)
 		return entity{typ: k.Raw(), isType: true}
 	}
 	switch {
 	case want&asPackage != 0:
 		return c.packageNamed(e, p.Qualify(e.Name))
-	case c.u.Exists(p):
+	case c.u.Exists(p) || p.Name == "java":
 		c.errorNotFound(e, "class "+e.Name, "package "+p.String())
 	default:
 		c.errorf(e, "package %s does not exist", p)
@@ -278,20 +306,29 @@ func (c *checker) selectFromPackage(p *types.Package, e *syntax.Select, want mea
 }
 
 func (c *checker) selectField(prefix entity, site types.Type, e *syntax.Select, result lookup[*types.Var]) entity {
+	accessible := func(v *types.Var) bool { return v != nil && c.canAccess(v.Flags, v.Owner, receiver(e.X, site)) }
 	v := cmp.Or(result.found, result.hidden)
 	_, throughVariable := prefix.typ.(*types.TypeVar)
+	if super, ok := e.X.(*syntax.Super); ok && super.Qualifier != nil && types.IsInterface(site) {
+		c.errorf(super, "not an enclosing class: %s", types.ClassOf(site))
+	}
+	if !accessible(v) && accessible(result.rival) {
+		v, result.rival = result.rival, nil
+	}
 	switch {
-	case result.rival != nil:
+	case accessible(result.rival):
 		c.errorf(e, "reference to %s is ambiguous", e.Name)
-	case result.found == nil || !c.canAccess(v.Flags, v.Owner, receiver(e.X, site)) || throughVariable && v.Flags.Has(types.Private):
+	case !prefix.isType && !isSuper(e.X) && !c.checkSiteAccess(e, prefix.typ, v.Owner, v.Name):
+	case result.found == nil || !accessible(v) || throughVariable && v.Flags.Has(types.Private):
 		c.errorAccess(e, v.Name, v.Flags, v.Owner)
 		return entity{typ: types.Invalid}
 	case prefix.isType && !v.Flags.Has(types.Static):
 		c.errorNonStatic(e, "variable", v.Name)
-	case prefix.typ == site && !prefix.isType && !isSuper(e.X) && c.info != nil:
-		c.checkSiteAccess(e, site, v.Owner, v.Name)
 	}
 	field := c.useField(e, v, site)
+	if v.Flags.Has(types.Static) && v.Owner.Flags.Has(types.Enum) && field.value == nil {
+		c.checkForwardReference(e, v)
+	}
 	if !prefix.isType {
 		field.value = nil // JLS 15.29: the qualifier must still be evaluated
 	}
@@ -316,10 +353,9 @@ func (c *checker) selectClass(prefix types.Type, e *syntax.Select, result lookup
 	if result.rival != nil {
 		c.errorf(e, "reference to %s is ambiguous", e.Name)
 	}
-	if _, written := e.X.(*syntax.TypeApply); written && k.Flags.Has(types.Static) {
-		c.errorf(e, "cannot select a static class from a parameterized type")
+	if !c.checkClassAccess(e, k) {
+		return entity{typ: types.Invalid}
 	}
-	c.checkClassAccess(e, k)
 	c.attach(e, k)
 	return entity{typ: namedType(k, func() *types.ClassType { return c.outerIn(prefix, k) }), isType: true}
 }
@@ -362,7 +398,7 @@ func (c *checker) superExpr(e *syntax.Super) types.Type {
 	if !ok {
 		return types.Invalid
 	}
-	if named != nil && named.Flags.Has(types.Interface) && c.member != nil {
+	if named != nil && named.Flags.Has(types.Interface) && c.member != nil && !c.member.static {
 		direct := c.class().Interfaces
 		if i := slices.IndexFunc(direct, func(t *types.ClassType) bool { return t.Class() == named }); i >= 0 {
 			for _, other := range c.class().Supertypes() {
@@ -375,10 +411,12 @@ func (c *checker) superExpr(e *syntax.Super) types.Type {
 			return direct[i]
 		}
 	}
+	if named != nil && named.Flags.Has(types.Interface) {
+		c.errorf(e, "not an enclosing class: %s", named)
+		return types.Invalid
+	}
 	switch k := c.this(e, "super", named); {
 	case k == nil:
-	case k.Flags.Has(types.Interface) && named != nil:
-		c.errorf(e, "not an enclosing class: %s", k)
 	case k.Super == nil || k.Flags.Has(types.Interface):
 		c.errorNotFound(e, "variable super", "")
 	default:

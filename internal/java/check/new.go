@@ -81,7 +81,11 @@ func (c *checker) instantiated(inv *invocation, e *syntax.New, constant bool) *t
 	case e.Outer != nil:
 		found, outer = c.qualifiedInner(e, name, apply)
 	default:
-		found = c.typeExpr(name)
+		if inv.diamond {
+			found = c.partOfType(name)
+		} else {
+			found = c.typeExpr(name)
+		}
 	}
 	t, ok := c.record(e.Type, found, nil).(*types.ClassType)
 	if !ok {
@@ -90,14 +94,14 @@ func (c *checker) instantiated(inv *invocation, e *syntax.New, constant bool) *t
 	}
 	k := t.Class()
 	switch {
-	case k.Flags.Has(types.Enum) && !constant:
+	case k.Flags.Has(types.Enum) && !constant && !inv.diamond:
 		c.errorf(e, "enum classes may not be instantiated")
 		return nil
 	case k.Flags.Has(types.Abstract) && e.Body == nil:
 		c.errorf(e, "%s is abstract; cannot be instantiated", k)
 		return nil
 	case inv.diamond && len(k.TypeParams) == 0:
-		c.errorf(e.Type, "cannot infer type arguments for %s\n  reason: cannot use '<>' with non-generic class %[1]s", k)
+		c.errorf(e.Type, "cannot infer type arguments for %s\n  reason: cannot use '<>' with non-generic class %[1]s", t)
 		return nil
 	case inv.diamond && inv.typeArgs != nil:
 		c.errorf(e.Type, "cannot infer type arguments for %s\n"+
@@ -117,6 +121,9 @@ func (c *checker) instantiated(inv *invocation, e *syntax.New, constant bool) *t
 	if inv.diamond {
 		if e.Outer == nil {
 			outer = c.outerOfName(k, name)
+		}
+		if outer != nil && outer.IsRaw() {
+			c.errorf(e.Type, "improperly formed type, type arguments given on a raw type")
 		}
 		return k.Parameterize(cmp.Or(outer, k.This.Outer), k.This.Args...)
 	}
@@ -150,7 +157,11 @@ func (c *checker) qualifiedInner(e *syntax.New, name syntax.Expr, apply *syntax.
 	}
 	owner := types.ClassOf(types.Erasure(site))
 	if owner == nil {
-		c.errorUnexpected(e.Outer, "class", site)
+		if site == types.Null {
+			c.errorUnexpected(e.Outer, "reference", site)
+		} else if site != types.Invalid {
+			c.errorNotFound(name, "class "+syntax.QualifiedName(name), describeSite(site))
+		}
 		return types.Invalid, nil
 	}
 	result := c.findMemberClass(owner, syntax.QualifiedName(name))

@@ -43,6 +43,14 @@ type context struct {
 	kind      conversion
 	inference *inference // that owns the target's variables; nil if the target is proper
 	role      string     // javac's words for a mismatch within a conditional, a switch or a lambda
+	verdict   *verdict   // of the call whose argument this is; nil elsewhere
+}
+
+// verdict lets only the first mismatch among the arguments of a call be reported.
+type verdict struct {
+	given bool
+	// If the target has inference variables and no inference, a mismatch that mentions one is withheld.
+	open, withheld bool
 }
 
 func (in context) within(role string) context {
@@ -84,10 +92,24 @@ func (c *checker) commit(x *operand, target types.Type, in context) {
 	c.solver.Conflict = nil
 	switch n := in.inference.root(); {
 	case c.converts(x.typ, x.value, target, in.kind):
+		c.checkErasureCast(x, target)
 	case n != nil && c.solver.Conflict != nil:
-		c.errorBounds(n, c.solver.Conflict)
+		c.errorBounds(n)
 	default:
-		c.mismatch(x.node, in, "%s", inconvertible(x.typ, c.u.Instantiate(target)))
+		if e, ok := x.node.(*syntax.Conditional); ok && x.typ == c.u.String { // a constant, which did not wait for its target
+			c.inconvertible(e.Then, in.within(badBranch), x.typ, target)
+			c.inconvertible(e.Else, in.within(badBranch), x.typ, target)
+			return
+		}
+		c.inconvertible(x.node, in, x.typ, c.u.Instantiate(target))
+	}
+}
+
+func (c *checker) inconvertible(at syntax.Node, in context, from, to types.Type) {
+	if types.IsNumeric(from) && types.IsNumeric(to) {
+		c.mismatch(at, in, "possible lossy conversion from %s to %s", from, to)
+	} else {
+		c.mismatch(at, in, "%s cannot be converted to %s", from, to)
 	}
 }
 
@@ -98,19 +120,29 @@ func inconvertible(from, to types.Type) string {
 	return types.Sprintf("%s cannot be converted to %s", from, to)
 }
 
-// mismatch reports incompatible types, once for an inference.
+// mismatch reports incompatible types. In the argument of a generic call, they are a failure of its inference.
 func (c *checker) mismatch(at syntax.Node, in context, format string, args ...any) {
-	if inference := in.inference.root(); inference != nil {
-		if inference.failed {
+	if in.role != "" {
+		format = in.role + "\n    " + format
+	}
+	if n := in.inference.root(); n != nil {
+		c.fail(n, "cannot infer type-variable(s) %s\n    (argument mismatch; "+format+")", append([]any{parameters(n.vars)}, args...)...)
+		return
+	}
+	if v := in.verdict; v != nil {
+		if v.given {
 			return
 		}
-		inference.failed = true
+		v.given, v.withheld = true, v.open && slices.ContainsFunc(args, func(arg any) bool {
+			t, ok := arg.(types.Type)
+			return ok && isFree(t)
+		})
+		if v.withheld {
+			return
+		}
 	}
 	if e, ok := at.(syntax.Expr); ok {
 		at = syntax.Unparen(e)
-	}
-	if in.role != "" {
-		format = in.role + "\n    " + format
 	}
 	c.errorf(at, "incompatible types: "+format, args...)
 }
@@ -118,7 +150,7 @@ func (c *checker) mismatch(at syntax.Node, in context, format string, args ...an
 // isErroneous reports whether an error has left an operand without a meaningful type.
 func isErroneous(x operand) bool {
 	if r, ok := x.poly.(*methodRef); ok {
-		return r.site == types.Invalid
+		return len(r.candidates) == 0
 	}
 	return x.poly == nil && types.IsErroneous(x.typ)
 }
@@ -231,6 +263,8 @@ func (c *checker) numericChoice(results []operand) types.Type {
 	return widest
 }
 
+const badBranch = "bad type in conditional expression"
+
 // conditional checks `a ? b : c` (JLS 15.25).
 func (c *checker) conditional(e *syntax.Conditional) operand {
 	condition, outer := c.condition(e.Cond), c.scope
@@ -242,7 +276,7 @@ func (c *checker) conditional(e *syntax.Conditional) operand {
 	constant := condition != nil && results[0].value != nil && results[1].value != nil
 	if constant = constant && (results[0].typ == c.u.String) == (results[1].typ == c.u.String); !constant &&
 		(!c.isBooleanOrNumeric(results[0]) || !c.isBooleanOrNumeric(results[1])) {
-		return operand{node: e, poly: &choice{e, "bad type in conditional expression", results}}
+		return operand{node: e, poly: &choice{e, badBranch, results}}
 	}
 	x := operand{node: e, typ: c.unify(results)}
 	if constant && (types.IsPrimitive(x.typ) || x.typ == c.u.String) {

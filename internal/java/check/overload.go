@@ -1,10 +1,7 @@
 package check
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/bromo-vm/bromo/internal/java/syntax"
 	"github.com/bromo-vm/bromo/internal/java/types"
@@ -28,8 +25,10 @@ type invocation struct {
 	throws  []types.Type // if merged is set, what several abstract methods have in common
 	merged  bool
 
+	env       env
 	call      *types.Call
 	result    types.Type
+	declared  types.Type // the result before capture, for diagnostics
 	inference *inference
 	then      func(result types.Type) types.Type // finishes an instance creation
 }
@@ -72,7 +71,13 @@ func (c *checker) choose(inv *invocation, candidates []*types.Method) failure {
 		}
 		if len(applicable) > 0 {
 			inv.varargs = p.varargs
-			return c.mostSpecific(inv, applicable)
+			if c.mostSpecific(inv, applicable) == resolved {
+				return resolved
+			}
+			if rest := slices.DeleteFunc(applicable, func(m *types.Method) bool { return !c.solvable(inv, m) }); len(rest) > 0 {
+				return c.mostSpecific(inv, rest)
+			}
+			return ambiguous
 		}
 	}
 	if inv.method = hidden; hidden != nil {
@@ -176,7 +181,7 @@ func (c *checker) mostSpecific(inv *invocation, applicable []*types.Method) fail
 	case len(best) == 1:
 	case len(concrete) == 1 && !slices.ContainsFunc(best, func(m *types.Method) bool { return !c.overrideEquivalent(inv.site, m, concrete[0]) }):
 		inv.method = concrete[0]
-	case len(concrete) > 0:
+	case len(concrete) > 0 || best[0].Owner == best[1].Owner:
 		return ambiguous
 	default:
 		m, t := c.u.MergeAbstract(inv.site, best)
@@ -189,8 +194,27 @@ func (c *checker) mostSpecific(inv *invocation, applicable []*types.Method) fail
 }
 
 func (c *checker) overrideEquivalent(site types.Type, a, b *types.Method) bool {
-	s, t := c.u.MethodTypeIn(site, a), c.u.MethodTypeIn(site, b)
+	return overrideEquivalent(c.u.MethodTypeIn(site, a), c.u.MethodTypeIn(site, b))
+}
+
+func overrideEquivalent(s, t types.MethodType) bool {
 	return types.IsSubsignature(s, t) || types.IsSubsignature(t, s)
+}
+
+// solvable reports whether the generic calls among the arguments can be inferred to the end for a method's
+// parameters. javac asks that of every candidate; it matters only where the call would be ambiguous.
+func (c *checker) solvable(inv *invocation, m *types.Method) bool {
+	t, subst := c.signature(inv, m)
+	defer c.solver.Undo(c.solver.Mark())
+	for i := range inv.args {
+		if call, ok := inv.args[i].poly.(*invocation); ok && len(t.TypeParams) == 0 && len(call.inference.stuck) == 0 {
+			call.fits(c, subst.Apply(paramAt(t.Params, i, inv.varargs)), loose)
+			if slices.ContainsFunc(call.inference.vars, func(v *types.InferenceVar) bool { return !c.solver.Resolve(v) }) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // isMoreSpecific follows JLS 15.12.2.5 and 18.5.4.
@@ -254,118 +278,4 @@ func (c *checker) isBetterFor(arg poly, s, t types.Type) bool {
 		}
 		return !c.isBetterFor(x.poly, f1.Result, f2.Result)
 	})
-}
-
-// describeArgs spells the arguments for a diagnostic.
-func (c *checker) describeArgs(args []operand) string {
-	names := make([]string, len(args))
-	for i, x := range args {
-		if call, ok := x.poly.(*invocation); ok {
-			x = c.settle(operand{node: x.node, poly: call})
-			args[i] = x
-		}
-		if x.poly == nil {
-			names[i] = x.typ.String()
-			continue
-		}
-		// javac shortens source text to this many characters from each end.
-		const head, tail = 10, 5
-		text := strings.Join(strings.Fields(c.File.Source.Text[x.node.Head().Start:x.node.Head().End]), " ")
-		if params, body, ok := strings.Cut(text, "->"); ok {
-			text = strings.ReplaceAll(strings.TrimSpace(params), ", ", ",") + "->" + strings.TrimSpace(body)
-		}
-		if len(text) >= 2*head {
-			text = strings.ToValidUTF8(text[:head]+"[...]"+text[len(text)-tail:], "")
-		}
-		names[i] = text
-	}
-	return strings.Join(names, ",")
-}
-
-// reportFailure explains why no method was chosen, and finishes the arguments.
-func (c *checker) reportFailure(inv *invocation, why failure, candidates []*types.Method, location string) {
-	defer func() { c.discard(inv.args...) }()
-	if slices.ContainsFunc(inv.args, isErroneous) {
-		return
-	}
-	kind, name := "method", inv.name
-	if name == syntax.ConstructorName {
-		kind, name = "constructor", types.ClassOf(inv.site).Simple
-	}
-	switch why {
-	case notFound:
-		symbol := kind + " " + name + "(" + c.describeArgs(inv.args) + ")"
-		c.errorNotFound(inv.at, symbol, location, c.hintMember(inv.receiver, name, true))
-	case inaccessible:
-		c.errorAccess(inv.at, inv.method, inv.method.Flags, inv.method.Owner)
-	case ambiguous:
-		c.errorf(inv.at, "reference to %s is ambiguous", name)
-	default:
-		c.reportInapplicable(inv, candidates, kind, name)
-	}
-}
-
-// reportInapplicable blames an argument, as javac does, if only one candidate has the right number of parameters.
-func (c *checker) reportInapplicable(inv *invocation, candidates []*types.Method, kind, name string) {
-	takes := func(m *types.Method) bool { return hasArity(m, len(inv.args), m.Flags.Has(types.Varargs)) }
-	plausible := slices.DeleteFunc(slices.Clone(candidates), func(m *types.Method) bool {
-		return !takes(m) && len(m.TypeParams) == 0 && !inv.diamond || len(candidates) > 1 && !c.canInvoke(inv, m)
-	})
-	if len(plausible) == 1 && takes(plausible[0]) && c.blameArgument(inv, plausible[0]) {
-		return
-	}
-	if len(plausible) == 1 {
-		candidates = plausible
-	}
-	found := cmp.Or(c.describeArgs(inv.args), "no arguments")
-	switch m := candidates[0]; {
-	case inv.diamond:
-		c.errorf(inv.at, "cannot infer type arguments for %s<>", types.ClassOf(inv.site))
-	case len(candidates) == 1:
-		reason := "actual and formal argument lists differ in length"
-		if takes(m) {
-			reason = "the arguments do not fit the parameters"
-		}
-		var owner any = m.Owner.This
-		if m.IsConstructor() {
-			owner = inv.site
-		}
-		c.errorf(inv.at, "%s %s in %s %s cannot be applied to given types;\n  required: %s\n  found:    %s\n  reason: %s",
-			kind, name, classKind(m.Owner), owner, cmp.Or(types.Sprintf("%s", m.Params), "no arguments"), found, reason)
-	default:
-		var details strings.Builder
-		for _, m := range candidates {
-			fmt.Fprintf(&details, "\n    %s %s.%s is not applicable", kind, m.Owner, m)
-		}
-		c.errorf(inv.at, "no suitable %s found for %s(%s)%s", kind, name, found, details.String())
-	}
-}
-
-// blameArgument reports the first argument that does not fit, unless the fault is in a trailing argument of variable
-// arity or in a parameter whose type is being inferred.
-func (c *checker) blameArgument(inv *invocation, m *types.Method) bool {
-	t, subst := c.signature(inv, m)
-	if inv.diamond {
-		return false
-	}
-	if len(t.TypeParams) > 0 {
-		_, subst = c.solver.Fresh(t.TypeParams, subst)
-	}
-	for i := range inv.args {
-		if m.Flags.Has(types.Varargs) && i == len(t.Params)-1 {
-			break
-		}
-		param, mark := subst.Apply(t.Params[i]), c.solver.Mark()
-		fits := c.fits(&inv.args[i], param, loose)
-		if c.solver.Undo(mark); fits {
-			continue
-		}
-		if !types.IsProper(param) {
-			break
-		}
-		c.commit(&inv.args[i], param, context{kind: loose})
-		inv.args[i] = operand{typ: types.Invalid}
-		return true
-	}
-	return false
 }

@@ -18,76 +18,105 @@ func accessName(flags types.Flags) string {
 
 // checkOverrides compares a declared method with those of the supertypes (JLS 8.4.8, 9.4.1, 9.6.4.4).
 func (c *checker) checkOverrides(m *types.Method) {
-	k, overridden := m.Owner, []*types.Method(nil)
-	if m.IsConstructor() || slices.ContainsFunc(m.Params, types.IsErroneous) {
+	k := m.Owner
+	if m.IsConstructor() {
 		return
 	}
 	if k.Flags.Has(types.Enum) && m.Name == "finalize" && len(m.Params) == 0 {
 		c.errorf(m.Decl, "enums cannot have finalize methods")
 	}
-	for _, ancestor := range k.Ancestors()[1:] {
-		owner := ancestor.Class()
-		for _, other := range owner.MethodsNamed(m.Name) {
-			switch {
-			case len(other.Params) != len(m.Params) || !isInherited(other.Flags, owner, k):
-			case other.Flags.Has(types.Static) && owner.Flags.Has(types.Interface):
-			case k.Flags.Has(types.Interface) && !other.Flags.Has(types.Public):
-			case c.u.Overrides(m, other, k):
-				overridden = append(overridden, other)
-				c.checkOverride(m, other, k)
-			case !types.SameErasure(m.Params, other.Params):
-			default:
-				c.errorClash(m.Decl, m, other, k)
-			}
-		}
+	namesakes, overrides := inheritedNamesakes(m), false
+	if slices.ContainsFunc(m.Params, types.IsErroneous) {
+		overrides = namesakes != nil
+	} else if namesakes != nil {
+		overrides = c.checkAgainst(m, namesakes)
 	}
-	c.checkIndirectClash(m, overridden)
 	if m.Flags.Has(types.Default) && c.u.IsObjectMethod(m) {
 		c.errorf(m.Decl, "default method %s in interface %s overrides a member of java.lang.Object", m.Name, k)
 	}
 	switch at := c.findAnnotation(m.Decl.Mods, "java/lang/Override"); {
 	case at == nil:
-		if overridden == nil && !m.Flags.Has(types.Private) && c.source(k).diamond {
+		if !overrides && !m.Flags.Has(types.Private) && c.source(k).diamond {
 			c.errorf(m.Decl, "method does not override or implement a method from a supertype\n"+
 				"  (due to <>, every non-private method declared in this anonymous class must override or implement a method from a supertype)")
 		}
 	case m.Flags.Has(types.Static):
 		c.errorf(at, "static methods cannot be annotated with @Override")
-	case overridden == nil && !isAccessor(m):
+	case !overrides && !isAccessor(m):
 		c.errorf(at, "method does not override or implement a method from a supertype")
 	}
 }
 
-func (c *checker) errorClash(at syntax.Node, m, other *types.Method, k *types.Class) {
-	verb := "overrides"
-	if m.Flags.Has(types.Static) {
-		verb = "hides"
-	}
-	c.errorf(at, "name clash: %s(%s) in %s and %[1]s(%[4]s) in %s have the same erasure, yet neither %s the other",
-		m.Name, c.u.MethodTypeIn(k.This, m).Params, m.Owner, c.u.MethodTypeIn(k.This, other).Params, other.Owner, verb)
-}
-
-// checkIndirectClash reports a method that has the erasure of one that m overrides, and so of m's bridge (JLS 8.4.8.3).
-func (c *checker) checkIndirectClash(m *types.Method, overridden []*types.Method) {
+// inheritedNamesakes returns the methods of the supertypes that m could override or hide.
+func inheritedNamesakes(m *types.Method) (namesakes []*types.Method) {
 	k := m.Owner
-	for _, bridged := range overridden {
-		if m.Flags.Has(types.Static) || types.SameErasure(m.Params, bridged.Params) {
-			continue
-		}
-		for _, other := range c.u.MemberMethods(k, m.Name) {
-			if other != m && other.Owner != k && types.SameErasure(other.Params, bridged.Params) && !c.overrideEquivalent(k.This, m, other) {
-				c.errorf(m.Decl, "name clash: %s has two methods with the same erasure, yet neither overrides the other", describe(k))
+	for _, ancestor := range k.Ancestors()[1:] {
+		owner := ancestor.Class()
+		for _, other := range owner.MethodsNamed(m.Name) {
+			switch {
+			case len(other.Params) != len(m.Params) || other.Flags.Has(types.Private|types.Synthetic):
+			case !other.Flags.Has(types.Public|types.Protected) && owner.Package != k.Package:
+			case other.Flags.Has(types.Static) && owner.Flags.Has(types.Interface):
+			case k.Flags.Has(types.Interface) && !other.Flags.Has(types.Public):
+			default:
+				namesakes = append(namesakes, other)
 			}
 		}
 	}
+	return namesakes
+}
+
+// checkAgainst reports whether m overrides any of its namesakes. javac looks first at the abstract ones, then for
+// clashes, and then at the rest.
+func (c *checker) checkAgainst(m *types.Method, namesakes []*types.Method) bool {
+	k := m.Owner
+	overridden := slices.DeleteFunc(slices.Clone(namesakes), func(other *types.Method) bool { return !c.u.Overrides(m, other, k) })
+	for _, other := range overridden {
+		if other.Flags.Has(types.Abstract) {
+			c.checkOverride(m.Decl, m, other, k)
+		}
+	}
+	c.checkClashes(m, namesakes, overridden)
+	for _, other := range overridden {
+		if !other.Flags.Has(types.Abstract) {
+			c.checkOverride(m.Decl, m, other, k)
+		}
+	}
+	return len(overridden) > 0
+}
+
+// checkClashes reports a method that m does not override and that has its erasure, or that of one of its bridges
+// (JLS 8.4.8.3).
+func (c *checker) checkClashes(m *types.Method, namesakes, overridden []*types.Method) {
+	k := m.Owner
+	for _, other := range slices.Concat(k.MethodsNamed(m.Name), namesakes) {
+		if other == m || slices.Contains(overridden, other) || other.Flags.Has(types.Synthetic) || m.Flags.Has(types.Synthetic) ||
+			slices.Contains(c.clashing, other) ||
+			!types.IsInherited(other.Flags, other.Owner, k) || slices.ContainsFunc(other.Params, types.IsErroneous) {
+			continue
+		}
+		bridged := slices.IndexFunc(overridden, func(o *types.Method) bool { return types.SameErasure(o.Params, other.Params) })
+		switch same := types.SameErasure(m.Params, other.Params); {
+		case same && m.Flags.Has(types.Static):
+			c.errorf(m.Decl, "name clash: %s in %s and %s in %s have the same erasure, yet neither hides the other", m, k, other, other.Owner)
+		case same:
+			c.clashing = append(c.clashing, m)
+			c.errorClash(m.Decl, m, other, k)
+		case bridged >= 0 && !m.Flags.Has(types.Static) && !types.IsSubsignature(m.MethodType, c.u.MethodTypeIn(k.This, other)):
+			c.errorf(m.Decl, "name clash: %s %s has two methods with the same erasure, yet neither overrides the other\n"+
+				"  first method:  %s in %s\n  second method: %s in %s",
+				classKind(k), k.Simple, overridden[bridged], overridden[bridged].Owner, other, other.Owner)
+		}
+	}
+}
+
+func (c *checker) errorClash(at syntax.Node, m, other *types.Method, k *types.Class) {
+	c.errorf(at, "name clash: %s(%s) in %s and %[1]s(%[4]s) in %s have the same erasure, yet neither overrides the other",
+		m.Name, c.u.MethodTypeIn(k.This, m).Params, m.Owner, c.u.MethodTypeIn(k.This, other).Params, other.Owner)
 }
 
 // checkOverride checks that m may override, hide or implement other in class k (JLS 8.4.8.3).
-func (c *checker) checkOverride(m, other *types.Method, k *types.Class) {
-	var at syntax.Node = k.Decl
-	if m.Owner == k && m.Decl != nil {
-		at = m.Decl
-	}
+func (c *checker) checkOverride(at syntax.Node, m, other *types.Method, k *types.Class) {
 	t, o := c.u.MethodTypeIn(k.This, m), c.u.MethodTypeIn(k.This, other)
 	verb, reason := "cannot override", ""
 	if other.Owner.Flags.Has(types.Interface) {
@@ -117,115 +146,4 @@ func (c *checker) checkOverride(m, other *types.Method, k *types.Class) {
 		reason = "overridden method does not throw " + t.Throws[i].String()
 	}
 	c.errorf(at, "%s in %s %s %s in %s\n  %s", m, m.Owner, verb, other, other.Owner, reason)
-}
-
-// unimplemented returns an abstract method that a class has, or nil (JLS 8.1.1.1).
-func (c *checker) unimplemented(k *types.Class) *types.Method {
-	for _, ancestor := range k.Ancestors() {
-		owner := ancestor.Class()
-		if owner != k && (!owner.Flags.Has(types.Abstract) || !k.Super.Class().Flags.Has(types.Abstract) && k.Super.Class().IsSubclass(owner)) {
-			continue
-		}
-		for _, m := range slices.Backward(owner.Methods()) { // javac names the last
-			if m.Flags.Has(types.Abstract) && !c.isImplemented(k, m) {
-				return m
-			}
-		}
-	}
-	return nil
-}
-
-func (c *checker) isImplemented(k *types.Class, m *types.Method) bool {
-	impl := c.u.Implementation(k, m)
-	if impl == nil {
-		// An abstract method of a subinterface that overrides m is looked at in its own turn.
-		return c.u.IsOverridden(m, k) || slices.ContainsFunc(k.MethodsNamed(m.Name), func(own *types.Method) bool {
-			return slices.ContainsFunc(own.Params, types.IsErroneous)
-		})
-	}
-	return !impl.Flags.Has(types.Abstract) && c.u.ReturnSubstitutable(c.u.MethodTypeIn(k.This, impl), c.u.MethodTypeIn(k.This, m))
-}
-
-// checkInheritance checks the methods that a class inherits (JLS 8.1.1.1, 8.4.8.4, 9.4.1.3).
-func (c *checker) checkInheritance(k *class) {
-	if k.Super == nil {
-		return
-	}
-	if !k.Flags.Has(types.Abstract) {
-		if m := c.unimplemented(k.Class); m != nil {
-			seen := types.Method{Name: m.Name, Flags: m.Flags, MethodType: c.u.MethodTypeIn(k.This, m)}
-			c.errorf(k.Decl, "%s is not abstract and does not override abstract method %s in %s", k, &seen, m.Owner)
-		}
-	}
-	c.checkConcreteRivals(k.Class)
-	if len(k.Interfaces) == 0 || len(k.Interfaces) == 1 && k.Super == c.u.Object {
-		return
-	}
-	for _, ancestor := range k.Ancestors()[1:] {
-		if !types.IsInterface(ancestor) {
-			continue
-		}
-		for _, m := range ancestor.Class().Methods() {
-			if m.Flags.Has(types.Static | types.Private) {
-				continue
-			}
-			switch impl := c.u.Implementation(k.Class, m); {
-			case impl == nil:
-				c.checkRivals(k.Class, m)
-			case impl.Owner != k.Class && !impl.Owner.IsSubclass(m.Owner) && !k.Flags.Has(types.Interface):
-				c.checkOverride(impl, m, k.Class)
-			}
-		}
-	}
-}
-
-// checkRivals compares an interface's method that no class implements with the others of its signature.
-func (c *checker) checkRivals(k *types.Class, m *types.Method) {
-	members := c.u.MemberMethods(k, m.Name)
-	i := slices.Index(members, m)
-	if i < 0 {
-		return
-	}
-	for _, other := range members {
-		if other == m || other.Owner == k || len(other.Params) != len(m.Params) {
-			continue
-		}
-		if !c.overrideEquivalent(k.This, m, other) {
-			if types.SameErasure(m.Params, other.Params) && other.Owner != m.Owner {
-				c.errorClash(k.Decl, other, m, k)
-			}
-			continue
-		}
-		t, o := c.u.MethodTypeIn(k.This, m), c.u.MethodTypeIn(k.This, other)
-		switch {
-		case !c.u.ReturnSubstitutable(t, o) && !c.u.ReturnSubstitutable(o, t) && len(members) == 2:
-			c.errorf(k.Decl, "types %s and %s are incompatible;\n  both define %s, but with unrelated return types",
-				c.u.AsSuper(k.This, other.Owner), c.u.AsSuper(k.This, m.Owner), m)
-		case m.Flags.Has(types.Default) && other.Owner.Flags.Has(types.Interface):
-			c.errorf(k.Decl, "types %s and %s are incompatible;\n  %s inherits a default for %s that conflicts with another declaration",
-				c.u.AsSuper(k.This, m.Owner), c.u.AsSuper(k.This, other.Owner), describe(k), m)
-		}
-	}
-}
-
-// checkConcreteRivals reports two concrete methods that a superclass's type arguments give one signature (JLS 8.4.8.4).
-func (c *checker) checkConcreteRivals(k *types.Class) {
-	if !k.Super.IsParameterized() || k.Flags.Has(types.Enum) {
-		return
-	}
-	for _, m := range k.Super.Class().Methods() {
-		concrete := func(m *types.Method) bool {
-			return m.Owner != k && !m.Flags.Has(types.Abstract|types.Default|types.Static|types.Private)
-		}
-		if m.IsConstructor() || !concrete(m) || len(m.Params) == 0 {
-			continue
-		}
-		members := c.u.MemberMethods(k, m.Name)
-		for _, other := range members {
-			if other != m && concrete(other) && slices.Contains(members, m) && c.overrideEquivalent(k.This, m, other) {
-				c.errorf(k.Decl, "methods %s from %s and %s from %s are inherited with the same signature",
-					m, k.Super, other, c.u.AsSuper(k.This, other.Owner))
-			}
-		}
-	}
 }

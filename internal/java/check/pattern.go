@@ -18,7 +18,11 @@ func (c *checker) instanceOf(e *syntax.InstanceOf) types.Type {
 		c.pattern(e.Pattern, t, e.X)
 		c.checkDistinct(c.patternVars(nil, e.Pattern))
 	} else {
-		c.checkTestable(e.X, t, c.typeExpr(e.Type))
+		tested := c.valueType(e.Type)
+		if types.IsPrimitive(tested) {
+			c.errorPrimitivePattern(e.Type)
+		}
+		c.checkTestable(e.X, t, tested)
 	}
 	return types.Boolean
 }
@@ -51,6 +55,9 @@ func (c *checker) pattern(p syntax.Pattern, matched types.Type, at syntax.Node) 
 		} else {
 			t = c.valueType(p.Var.Type)
 			c.checkTestable(at, matched, t)
+		}
+		if other, ok := localNamed[*types.Var](c.scope, p.Var.Name); ok && other.Kind == types.Binding && other.Decl.Head().Pos > c.statement {
+			c.errorf(p.Var, redefined)
 		}
 		c.localSymbol(p.Var, types.Binding, t)
 		c.patterns = true
@@ -105,17 +112,19 @@ func (c *checker) patternVars(vars []*types.Var, p syntax.Node) []*types.Var {
 func (c *checker) checkDistinct(vars []*types.Var) {
 	for i, v := range vars {
 		if slices.ContainsFunc(vars[:i], func(other *types.Var) bool { return other.Name == v.Name }) {
-			c.errorf(v.Decl, "variable %s is already defined in %s", v.Name, c.describeMember())
+			c.errorf(v.Decl, redefined)
 		}
 	}
 }
+
+const redefined = "illegal attempt to redefine an existing match binding"
 
 // checkBindings rejects operands that both introduce a variable of one name in the same case (JLS 6.3.1).
 func (c *checker) checkBindings(e *syntax.Binary) {
 	for _, when := range [...]bool{true, false} {
 		for _, v := range c.bindings(e.Y, when) {
 			if slices.ContainsFunc(c.bindings(e.X, when), func(other *types.Var) bool { return other.Name == v.Name }) {
-				c.errorf(e, "illegal attempt to redefine an existing match binding")
+				c.errorf(v.Decl, redefined)
 			}
 		}
 	}

@@ -21,7 +21,7 @@ func (c *checker) checkComponents(k *class) {
 			c.errorf(decl, "illegal record component name %s", decl.Name)
 		}
 		c.enter(k, member{})
-		all := c.annotations(decl.Mods.Annotations, "RECORD_COMPONENT", "FIELD", "METHOD", "PARAMETER")
+		all := c.declarationAnnotations(decl.Mods, decl.Type, decl.Name, "RECORD_COMPONENT", "FIELD", "METHOD", "PARAMETER")
 		field.Annotations = applicable(all, "FIELD")
 		k.ComponentAnnotations = append(k.ComponentAnnotations, applicable(all, "RECORD_COMPONENT"))
 		for _, m := range k.Methods() {

@@ -70,7 +70,8 @@ func localNamed[S types.Symbol](s *scope, name string) (found S, ok bool) {
 
 // checkFresh reports a local variable that would shadow another (JLS 6.4).
 func (c *checker) checkFresh(v *types.Var) {
-	if _, taken := localNamed[*types.Var](c.scope, v.Name); taken {
+	other, taken := localNamed[*types.Var](c.scope, v.Name)
+	if taken && v.Type != types.Invalid && other.Type != types.Invalid {
 		c.errorf(v.Decl, "variable %s is already defined in %s", v.Name, c.describeMember())
 	}
 }
@@ -87,6 +88,8 @@ func (c *checker) describeMember() string {
 	switch m := c.member; {
 	case m.method != nil:
 		return methodKind(m.method) + " " + m.method.String()
+	case m.field != nil && !m.static && m.class.MethodsNamed(syntax.ConstructorName) != nil:
+		return "constructor " + m.class.MethodsNamed(syntax.ConstructorName)[0].String()
 	case m.static:
 		return "static initializer of " + describe(m.class)
 	}
@@ -135,37 +138,43 @@ type lookup[S comparable] struct {
 	hidden S // one that is not accessible
 }
 
+// or joins the outcomes for two supertypes.
+func (l lookup[S]) or(other lookup[S]) lookup[S] {
+	var none S
+	switch {
+	case l.found == none && (other.found != none || l.hidden == none):
+		return other
+	case other.found != none && other.found != l.found:
+		l.rival = other.found
+	}
+	return l
+}
+
 // inherit searches a class and then its supertypes (JLS 8.3, 8.5). declared also says whether what it finds is
 // accessible.
-func inherit[S comparable](c *checker, k *types.Class, declared func(*types.Class) (S, bool)) (result lookup[S]) {
+func inherit[S comparable](c *checker, k *types.Class, depth int, declared func(*types.Class) (S, bool)) (result lookup[S]) {
 	var none S
 	if symbol, accessible := declared(k); accessible {
 		return lookup[S]{found: symbol}
-	} else if symbol != none {
+	} else if symbol != none || depth > syntax.MaxNesting { // Class files can form a cycle.
 		return lookup[S]{hidden: symbol}
 	}
 	if c.info == nil && k.Decl != nil {
 		c.resolveHierarchy(c.source(k))
 	}
 	if k.Super != nil && k.Super != c.u.Object {
-		result = inherit(c, k.Super.Class(), declared)
+		result = inherit(c, k.Super.Class(), depth+1, declared)
 	}
 	for _, super := range k.Interfaces {
-		switch other := inherit(c, super.Class(), declared); {
-		case other.found == none:
-		case result.found == none:
-			result = other
-		case other.found != result.found:
-			result.rival = other.found
-		}
+		result = result.or(inherit(c, super.Class(), depth+1, declared))
 	}
 	return result
 }
 
 func (c *checker) findField(k *types.Class, name string) lookup[*types.Var] {
-	return inherit(c, k, func(owner *types.Class) (*types.Var, bool) {
+	return inherit(c, k, 0, func(owner *types.Class) (*types.Var, bool) {
 		v := owner.Field(name)
-		return v, v != nil && isInherited(v.Flags, owner, k)
+		return v, v != nil && types.IsInherited(v.Flags, owner, k)
 	})
 }
 
@@ -179,19 +188,14 @@ func (c *checker) findMemberClass(k *types.Class, name string) lookup[*types.Cla
 	if ok {
 		return result
 	}
-	result = inherit(c, k, func(owner *types.Class) (*types.Class, bool) {
+	result = inherit(c, k, 0, func(owner *types.Class) (*types.Class, bool) {
 		nested := owner.MemberClass(name)
-		return nested, nested != nil && isInherited(nested.Flags, owner, k)
+		return nested, nested != nil && types.IsInherited(nested.Flags, owner, k)
 	})
 	if k.Decl == nil || c.info != nil && c.locals[k] == nil || c.source(k).stage >= hasHierarchy {
 		c.typeCache[memberKey{k, name}] = result
 	}
 	return result
-}
-
-// isInherited reports whether a member of owner is one of its subclass k too (JLS 8.2).
-func isInherited(flags types.Flags, owner, k *types.Class) bool {
-	return owner == k || flags.Has(types.Public|types.Protected) || !flags.Has(types.Private) && owner.Package == k.Package
 }
 
 // findType returns the class or type variable that a simple name denotes (JLS 6.5.5.1), or nil.
@@ -211,6 +215,8 @@ func (c *checker) findType(id *syntax.Ident) types.Symbol {
 		} else if result := c.findMemberClass(s.member.class, id.Name); result.found != nil {
 			if result.rival != nil {
 				c.errorf(id, "reference to %s is ambiguous", id.Name)
+			} else if k := result.found; static && k.This.Outer != nil && s.member.class.This.IsParameterized() {
+				c.errorNonStatic(id, "class", k)
 			}
 			return result.found
 		} else {

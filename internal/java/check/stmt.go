@@ -37,6 +37,7 @@ func (c *checker) body(loop, s syntax.Stmt, bindings ...*types.Var) {
 // stmt checks a statement (JLS 14), and leaves what it declares in scope.
 func (c *checker) stmt(s syntax.Stmt) {
 	outer := c.scope
+	c.statement = s.Head().Start
 	switch s := s.(type) {
 	case *syntax.Block:
 		c.stmts(s.Stmts)
@@ -44,6 +45,9 @@ func (c *checker) stmt(s syntax.Stmt) {
 	case *syntax.VarDecl:
 		c.localVar(s, types.LocalVar)
 	case *syntax.ClassDecl:
+		if s.Kind == syntax.AnnotationInterface {
+			c.errorf(s, "annotation interface declaration not allowed here")
+		}
 		k := c.enterLocal(s)
 		c.declareLocal(k)
 		c.checkClass(k)
@@ -78,7 +82,7 @@ func (c *checker) stmt(s syntax.Stmt) {
 		c.returnStmt(s)
 	case *syntax.Throw:
 		if x := c.expr(s.X); !c.u.IsSubtype(x.typ, c.u.Throwable) {
-			c.mismatch(s, context{}, "%s", inconvertible(x.typ, c.u.Throwable))
+			c.inconvertible(s, context{}, x.typ, c.u.Throwable)
 		}
 	case *syntax.Assert:
 		if c.condition(s.Cond); s.Detail != nil {
@@ -113,7 +117,7 @@ func (c *checker) localSymbol(decl *syntax.VarDecl, kind types.VarKind, t types.
 	if kind == types.Parameter || kind == types.ExceptionParameter {
 		target = "PARAMETER"
 	}
-	v.Annotations = c.annotations(decl.Mods.Annotations, target)
+	v.Annotations = c.declarationAnnotations(decl.Mods, decl.Type, v.Name, target)
 	c.attach(decl, v)
 	c.checkFresh(v)
 	return v
@@ -344,7 +348,7 @@ func (c *checker) try(s *syntax.Try) {
 			t = c.expr(resource.(syntax.Expr)).typ
 		}
 		if closeable := c.u.Named("java/lang/AutoCloseable"); !c.u.IsSubtype(t, closeable) {
-			c.mismatch(resource, context{}, "try-with-resources not applicable to variable type\n    (%s)", inconvertible(t, closeable))
+			c.mismatch(resource, context{}, "try-with-resources not applicable to variable type\n    (%s cannot be converted to %s)", t, closeable)
 		}
 	}
 	c.stmt(s.Body)
@@ -391,7 +395,7 @@ func (c *checker) caughtType(e syntax.Expr) types.Type {
 
 func (c *checker) checkThrowable(at syntax.Node, t types.Type) types.Type {
 	if !c.u.IsSubtype(t, c.u.Throwable) {
-		c.mismatch(at, context{}, "%s", inconvertible(t, c.u.Throwable))
+		c.inconvertible(at, context{}, t, c.u.Throwable)
 		return types.Invalid
 	}
 	return t

@@ -44,17 +44,16 @@ func (c *checker) switchBlock(node syntax.Node, selector syntax.Expr, cases []*s
 	l.classic = l.enum != nil || l.selector == c.u.String || l.selector == types.Invalid || types.IsIntegral(unboxed) && unboxed != types.Long
 	if !l.classic && types.IsPrimitive(l.selector) {
 		c.errorPrimitivePattern(selector)
-		l.selector, l.classic = types.Invalid, true
 	}
 	l.Patterns, l.Exhaustive = !l.classic, !l.classic || results != nil
 	c.attach(node, &l.Switch)
 
 	defer c.restore(c.env)
 	c.jumps = &jump{outer: c.jumps, node: node, results: results}
+	if i := slices.IndexFunc(cases, func(clause *syntax.Case) bool { return clause.Arrow != cases[0].Arrow }); i >= 0 {
+		c.errorf(cases[i], "different case kinds used in the switch")
+	}
 	for i, clause := range cases {
-		if clause.Arrow != cases[0].Arrow {
-			c.errorf(clause, "different case kinds used in the switch")
-		}
 		shared := c.scope
 		declares := c.caseLabels(l, clause)
 		c.stmts(clause.Body)
@@ -197,7 +196,7 @@ func (c *checker) labelValue(l *labels, e syntax.Expr) (any, types.Type) {
 		c.errorf(e, "an enum switch constant case label must be an enumeration constant")
 	case !l.classic && x.value == nil:
 		c.errorf(e, "pattern or enum constant required")
-	case l.classic && !c.fits(&x, types.Erasure(l.selector), assignment):
+	case (l.classic || types.IsPrimitive(l.selector)) && !c.fits(&x, types.Erasure(l.selector), assignment):
 		c.commit(&x, types.Erasure(l.selector), context{})
 	case x.value == nil && l.selector == c.u.String:
 		c.errorf(e, "constant string expression required")
@@ -205,6 +204,7 @@ func (c *checker) labelValue(l *labels, e syntax.Expr) (any, types.Type) {
 		c.errorf(e, "constant expression required")
 	case !l.classic && c.u.Unbox(l.selector) == x.typ:
 		c.errorPrimitivePattern(e)
+		return x.value, x.typ
 	case !l.classic:
 		c.errorf(e, "constant label of type %s is not compatible with switch selector type %s", x.typ, l.selector)
 	default:

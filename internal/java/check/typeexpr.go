@@ -9,6 +9,43 @@ import (
 
 // typeExpr resolves a type, which may be void or a wildcard.
 func (c *checker) typeExpr(e syntax.Expr) types.Type {
+	t := c.partOfType(e)
+	c.checkWhole(e, t)
+	return t
+}
+
+// checkWhole checks what is wrong only if no type arguments or names follow a type.
+func (c *checker) checkWhole(e syntax.Expr, t types.Type) {
+	if annotated, ok := e.(*syntax.AnnotatedType); ok {
+		e = annotated.Type
+	}
+	if name, ok := e.(*syntax.Select); ok && c.checkQualifier(name, t) && len(types.ClassOf(t).TypeParams) > 0 {
+		c.errorf(e, "improperly formed type, some parameters are missing")
+	}
+	if _, array := e.(*syntax.ArrayType); array {
+		return
+	}
+	for part := leftPart(e); part != nil; part = leftPart(part) {
+		if annotated, ok := part.(*syntax.AnnotatedType); ok {
+			c.postpone(func() { c.checkAnnotatable(annotated.Type, annotated, e, annotated.Annotations) })
+		}
+	}
+}
+
+// checkQualifier reports whether a name selects an inner class from a type with arguments (JLS 4.5).
+func (c *checker) checkQualifier(name *syntax.Select, t types.Type) bool {
+	if _, parameterized := name.X.(*syntax.TypeApply); !parameterized || types.ClassOf(t) == nil {
+		return false
+	}
+	static := types.ClassOf(t).Flags.Has(types.Static)
+	if static {
+		c.errorf(name, "cannot select a static class from a parameterized type")
+	}
+	return !static
+}
+
+// partOfType is typeExpr for what type arguments or a name may follow.
+func (c *checker) partOfType(e syntax.Expr) types.Type {
 	var t types.Type = types.Invalid
 	switch e := e.(type) {
 	case *syntax.Ident, *syntax.Select:
@@ -18,7 +55,7 @@ func (c *checker) typeExpr(e syntax.Expr) types.Type {
 	case *syntax.ArrayType:
 		t = arrayOf(c.valueType(e.Elem))
 	case *syntax.TypeApply:
-		t = c.parameterize(c.typeExpr(e.Type), e)
+		t = c.parameterize(c.partOfType(e.Type), e)
 	case *syntax.Wildcard:
 		w := &types.Wildcard{Super: e.Super}
 		if e.Bound != nil {
@@ -27,9 +64,11 @@ func (c *checker) typeExpr(e syntax.Expr) types.Type {
 		t = w
 	case *syntax.AnnotatedType:
 		c.postpone(func() { c.annotations(e.Annotations, "TYPE_USE") })
-		t = c.typeExpr(e.Type)
+		t = c.partOfType(e.Type)
 	case *syntax.IntersectionType:
-		t = c.intersection(e.Types)
+		t = c.intersection(e, e.Types)
+	case *syntax.Paren:
+		c.errorf(e, "illegal parenthesized expression")
 	default:
 		c.errorf(e, "unexpected type\n  required: class,package\n  found:    value")
 	}
@@ -94,6 +133,9 @@ func (c *checker) parameterize(base types.Type, e *syntax.TypeApply) types.Type 
 		c.errorf(e, "wrong number of type arguments; required %d", len(k.TypeParams))
 	default:
 		t := k.Parameterize(c.outerOfName(k, e.Type), args...)
+		if name, ok := e.Type.(*syntax.Select); ok {
+			c.checkQualifier(name, t)
+		}
 		if t.Outer == nil && k.This.Outer != nil {
 			c.errorf(e, "improperly formed type, type arguments given on a raw type")
 		}
@@ -112,7 +154,7 @@ func (c *checker) outerOfName(k *types.Class, name syntax.Expr) *types.ClassType
 	case *syntax.AnnotatedType:
 		return c.outerOfName(k, name.Type)
 	case *syntax.Select:
-		return c.outerIn(c.typeExpr(name.X), k)
+		return c.outerIn(c.partOfType(name.X), k)
 	}
 	return c.implicitOuter(k)
 }
@@ -169,13 +211,23 @@ func (c *checker) checkBoundsLater(t *types.ClassType, e *syntax.TypeApply) {
 		}
 	}
 	c.later = append(c.later, func() {
-		for i, param := range k.TypeParams {
-			if !c.withinBounds(t, i) {
-				c.errorf(e.Args[i], "type argument %s is not within bounds of type-variable %s", t.Args[i], param)
-				return
+		first := c.outOfBounds(t)
+		for i, arg := range t.Args {
+			if first >= 0 && arg == t.Args[first] {
+				c.errorf(e.Args[i], "type argument %s is not within bounds of type-variable %s", arg, k.TypeParams[i])
 			}
 		}
 	})
+}
+
+// outOfBounds returns the index of the first type argument that is not within its bounds, or -1.
+func (c *checker) outOfBounds(t *types.ClassType) int {
+	for i := range t.Args {
+		if !c.withinBounds(t, i) {
+			return i
+		}
+	}
+	return -1
 }
 
 // withinBounds checks one type argument. As in javac, a wildcard only has to overlap the bound.
@@ -194,4 +246,19 @@ func (c *checker) withinBounds(t *types.ClassType, i int) bool {
 		return c.u.IsSubtype(w.Bound, types.Erasure(bound))
 	}
 	return c.u.IsCastable(types.Erasure(w.Bound), types.Erasure(bound))
+}
+
+// leftPart returns the part of a type before its last name, arguments or brackets, or nil.
+func leftPart(e syntax.Expr) syntax.Expr {
+	switch e := e.(type) {
+	case *syntax.ArrayType:
+		return e.Elem
+	case *syntax.TypeApply:
+		return e.Type
+	case *syntax.AnnotatedType:
+		return e.Type
+	case *syntax.Select:
+		return e.X
+	}
+	return nil
 }

@@ -41,6 +41,7 @@ type assignments struct {
 	info     *types.Info
 	diags    *diag.List
 	class    *types.Class
+	first    int          // the fields with lower numbers are assigned when the present code runs
 	vars     []*types.Var // the tracked variables in scope, by number
 	numbers  []int32      // by the ID of the declaration
 	exits    []exit
@@ -75,11 +76,11 @@ func (a *assignments) declare(v *types.Var) {
 
 // number returns the number of a tracked variable. Parameters and pattern variables are always assigned.
 func (a *assignments) number(v *types.Var) (int, bool) {
-	if v.Kind == types.Field && (v.Owner != a.class || !v.Flags.Has(types.Final)) || v.Decl == nil {
+	if v.Decl == nil || v.Kind == types.Field && (!v.Flags.Has(types.Final) || v.Owner.File != a.info.File) {
 		return 0, false
 	}
 	i := int(a.numbers[v.Decl.Head().ID])
-	return i, i < len(a.vars) && a.vars[i] == v
+	return i, i < len(a.vars) && a.vars[i] == v && (v.Kind != types.Field || i >= a.first)
 }
 
 func (a *assignments) markSet(i int) {
@@ -122,7 +123,7 @@ func (a *assignments) write(target syntax.Expr) {
 	again, pos := !tracked || a.maybeSet.has(i), target.Head().Pos
 	if captured := a.noteCapture(target, v); captured && a.boundary.from == fromGuard {
 		a.diags.Errorf(pos, "cannot assign to %s, as it was not declared inside the guard", v.Name)
-	} else if captured {
+	} else if captured || v.Kind == types.Field && a.boundary.from == fromLambda {
 		again = true
 	}
 	switch {
@@ -254,8 +255,11 @@ func (a *assignments) condition(e syntax.Expr) (whenTrue, whenFalse state) {
 
 // classBody follows JLS 16.5 to 16.9. The blank final fields are tracked through the initializers and constructors.
 func (a *assignments) classBody(decl *syntax.ClassDecl) {
-	outer, scope, before := a.class, len(a.vars), a.state
-	a.class = classOf(a.info, decl)
+	outer, scope, before, first := a.class, len(a.vars), a.state, a.first
+	if a.class = classOf(a.info, decl); decl.Name != "" {
+		a.first = scope
+	}
+	inherited := a.first
 	for _, v := range a.blankFinals(true) {
 		a.declare(v)
 	}
@@ -266,10 +270,11 @@ func (a *assignments) classBody(decl *syntax.ClassDecl) {
 		a.requireSet(v, v.Decl.Head().Pos, uninitialized)
 	}
 	for _, m := range a.class.Methods() {
-		a.state, a.vars = before, a.vars[:scope]
+		a.state, a.vars, a.first = before, a.vars[:scope], inherited
 		if exits := len(a.exits); m.IsConstructor() {
 			a.constructor(m)
 		} else if m.Decl != nil && m.Decl.Body != nil {
+			a.first = scope
 			a.walk(m.Decl.Body)
 			a.exits = a.exits[:exits]
 		}
@@ -278,7 +283,7 @@ func (a *assignments) classBody(decl *syntax.ClassDecl) {
 		a.state, a.vars = before, a.vars[:scope]
 		a.classBody(nested.Decl)
 	}
-	a.class, a.vars, a.state = outer, a.vars[:scope], before
+	a.class, a.vars, a.state, a.first = outer, a.vars[:scope], before, first
 }
 
 func (a *assignments) blankFinals(static bool) (fields []*types.Var) {
@@ -326,7 +331,10 @@ func (a *assignments) constructor(m *types.Method) {
 			initialize()
 			continue
 		}
-		for i := range fields {
+		for i, v := range fields {
+			if a.maybeSet.has(first + i) {
+				a.diags.Errorf(call.Pos, "variable %s might already have been assigned", v.Name)
+			}
 			a.markSet(first + i)
 		}
 	}

@@ -158,7 +158,13 @@ func (a *assignments) switchBlock(s syntax.Node, selector syntax.Expr, cases []*
 		for i := scope; i < len(a.vars); i++ {
 			entry.maybeUnset = entry.maybeUnset.union(only(i))
 		}
-		if a.merge(a.state, entry); clause.Guard != nil {
+		a.merge(a.state, entry)
+		for _, label := range clause.Labels {
+			if constant, ok := label.(syntax.Expr); ok {
+				a.walk(constant)
+			}
+		}
+		if clause.Guard != nil {
 			outer := a.boundary
 			a.boundary = boundary{clause.Guard.Head().Start, fromGuard}
 			a.state, _ = a.condition(clause.Guard)

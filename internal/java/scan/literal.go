@@ -46,7 +46,7 @@ func (s *scanner) number() (Kind, string) {
 	fail := func(message string) (Kind, string) {
 		_ = s.accept('l') || s.accept('L')
 		s.errorf(start, "%s", message)
-		return Error, ""
+		return IntLit, "0"
 	}
 	hex := s.peek(0) == '0' && s.peek(1)|0x20 == 'x'
 	binary := s.peek(0) == '0' && s.peek(1)|0x20 == 'b'
@@ -143,6 +143,7 @@ func (s *scanner) charLiteral() (Kind, string) {
 	case r == '\n' || r == '\r':
 		s.errorf(start, "illegal line end in character literal")
 		s.at++
+		s.accept('\'')
 		return Error, ""
 	case r == '\\':
 		s.escape(false)

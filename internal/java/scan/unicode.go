@@ -45,7 +45,7 @@ func (s *scanner) translate(text string) {
 		r, size := unicodeEscape(text[at:])
 		if r < 0 {
 			s.diags.Errorf(int32(at), "illegal unicode escape")
-			r = ' '
+			r = 'u' // a letter, which is least likely to cause another error
 		}
 		if out == nil {
 			out = make([]byte, 0, len(text))

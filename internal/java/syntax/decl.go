@@ -102,7 +102,7 @@ const (
 )
 
 // ClassDecl declares a class or interface, or is the body of an anonymous class, whose Name is "".
-// As in javac, its caret is on the first modifier, or on the keyword if there is none.
+// Its caret is on the keyword.
 type ClassDecl struct {
 	Header
 	Mods       Modifiers
@@ -182,6 +182,7 @@ type Annotation struct {
 type ElementValue struct {
 	Header
 	Name  string
+	Named bool // the name is written
 	Value Expr
 }
 

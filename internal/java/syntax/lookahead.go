@@ -84,7 +84,7 @@ func (p *parser) skipTypeArguments(i int) int {
 			} else if depth < 0 {
 				return noMatch
 			}
-		case scan.Ident, scan.Dot, scan.Comma, scan.Question, scan.And, scan.Extends, scan.Super, scan.LBracket, scan.RBracket:
+		case scan.Ident, scan.Dot, scan.Comma, scan.Question, scan.Extends, scan.Super, scan.LBracket, scan.RBracket:
 		default:
 			if primitiveKind(kind) == 0 {
 				return noMatch
@@ -135,7 +135,7 @@ func (p *parser) atOnlyType() bool {
 		return false
 	}
 	after := p.kind(p.skipType(p.index))
-	return after != scan.Dot && after != scan.ColonColon
+	return after != scan.Dot && after != scan.ColonColon && (generic || p.peek(1) != scan.Dot)
 }
 
 // atMethodOrField tests for the start of a member of a compact compilation unit.

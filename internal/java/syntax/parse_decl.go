@@ -62,7 +62,6 @@ func (p *parser) atClass() bool {
 // class parses a class or interface declaration after its modifiers (JLS 8.1, 8.9, 8.10, 9.1, 9.6).
 func (p *parser) class(start Pos, mods Modifiers) *ClassDecl {
 	c := &ClassDecl{Mods: mods}
-	caret := p.classCaret(start)
 	switch {
 	case p.got(scan.At):
 		c.Kind = AnnotationInterface
@@ -73,7 +72,7 @@ func (p *parser) class(start Pos, mods Modifiers) *ClassDecl {
 	case p.at(scan.Ident):
 		c.Kind = Record
 	}
-	p.next()
+	caret := p.take()
 	c.NamePos = p.tok.Pos
 	c.Name = p.typeName()
 	if c.Kind == Enum && p.at(scan.Lt) {
@@ -98,15 +97,6 @@ func (p *parser) class(start Pos, mods Modifiers) *ClassDecl {
 	p.classBody(c)
 	c.Header = p.header(start, caret)
 	return c
-}
-
-// classCaret finds the first keyword among the modifiers that began at start, or else the current token.
-func (p *parser) classCaret(start Pos) Pos {
-	i := p.index
-	for i > 0 && p.tokens[i].Pos > start {
-		i--
-	}
-	return p.tokens[max(min(p.skipAnnotations(i), p.index), i)].Pos
 }
 
 func (p *parser) componentModifiers() Modifiers {

@@ -176,14 +176,11 @@ func (p *parser) keywordStatement() Stmt {
 		}
 		return p.terminated(s)
 	case p.got(scan.Else):
-		p.statement()
-		p.syntaxError(pos, "'else' without 'if'")
+		p.orphan(pos, "'else' without 'if'", func() { p.statement() })
 	case p.got(scan.Finally):
-		p.statement()
-		p.syntaxError(pos, "'finally' without 'try'")
+		p.orphan(pos, "'finally' without 'try'", func() { p.statement() })
 	case p.at(scan.Catch):
-		p.catchClause()
-		p.syntaxError(pos, "'catch' without 'try'")
+		p.orphan(pos, "'catch' without 'try'", func() { p.catchClause() })
 	default:
 		return nil
 	}

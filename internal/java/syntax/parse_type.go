@@ -221,7 +221,7 @@ func (p *parser) annotation() *Annotation {
 		for more := !p.at(scan.RParen); more; more = p.got(scan.Comma) {
 			start, arg := p.tok.Pos, &ElementValue{Name: "value"}
 			if isName(p.tok.Kind) && p.peek(1) == scan.Assign {
-				arg.Name = p.name()
+				arg.Name, arg.Named = p.name(), true
 				p.next()
 			}
 			arg.Value = p.elementValue()

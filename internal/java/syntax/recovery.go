@@ -113,6 +113,16 @@ func (p *parser) resume(start int, until starts) {
 	}
 }
 
+// orphan passes the rest of a construct that cannot stand where it does, and then reports it.
+func (p *parser) orphan(pos Pos, message string, rest func()) {
+	quiet := p.quietUntil
+	rest()
+	later := p.quietUntil
+	p.quietUntil = quiet
+	p.syntaxError(pos, message)
+	p.quietUntil = max(p.quietUntil, later)
+}
+
 // bodyFollows guesses whether a method whose header ends in an error has a body, perhaps without the opening brace.
 func (p *parser) bodyFollows(inParameters bool) bool {
 	if inParameters {

@@ -31,8 +31,49 @@ type Solver struct {
 	depth int
 	// captures gives a bound the same capture whichever variable it is compared through.
 	captures map[*ClassType]Type
-	// Conflict is the variable whose bounds last contradicted each other.
-	Conflict *InferenceVar
+	// Conflict is the last contradiction among the bounds of a variable.
+	Conflict *Conflict
+}
+
+// Conflict is a variable with the bounds that it had when they contradicted each other.
+type Conflict struct {
+	Var    *InferenceVar
+	bounds [3][]Type // in javac's order
+	kinds  [2]relation
+	inst   Type // if set, what does not meet the bounds of the second kind
+}
+
+// conflict notes a contradiction between two kinds of bound, unless it follows from one already noted.
+func (v *InferenceVar) conflict(a, b relation) {
+	if v.solver.Conflict != nil {
+		return
+	}
+	c := &Conflict{Var: v, kinds: [2]relation{a, b}, inst: v.Inst}
+	for r, bounds := range v.bounds {
+		declared := 0
+		if relation(r) == upper {
+			declared = min(v.declared, len(bounds))
+		}
+		c.bounds[r] = slices.Concat(bounds[declared:], bounds[:declared])
+		slices.Reverse(c.bounds[r][:len(bounds)-declared])
+	}
+	v.solver.Conflict = c
+}
+
+// Explain returns javac's words for the conflict, as a format for Sprintf and its arguments.
+func (c *Conflict) Explain() (format string, args []any) {
+	names := [...]string{"equality constraints", "lower bounds", "upper bounds"}
+	switch a, b := c.kinds[0], c.kinds[1]; {
+	case c.inst != nil:
+		name := [...]string{"equality constraint(s)", "lower bound(s)", "upper bound(s)"}[b]
+		return "inferred type does not conform to " + name + "\n    inferred: %s\n    " + name + ": %s", []any{c.inst, c.bounds[b]}
+	case a == b:
+		return "inference variable %s has incompatible " + names[a] + " %s", []any{c.Var.Param, c.bounds[a]}
+	default:
+		a, b = min(a, b), max(a, b)
+		return "inference variable %s has incompatible bounds\n    " + names[a] + ": %s\n    " + names[b] + ": %s",
+			[]any{c.Var.Param, c.bounds[a], c.bounds[b]}
+	}
 }
 
 // change is a bound that was added or, if inst is set, an instantiation.
@@ -160,9 +201,6 @@ func (v *InferenceVar) bound(r relation, t Type) bool {
 		ok = other.bound([...]relation{equal, upper, lower}[r], v)
 	}
 	s.depth--
-	if !ok && s.Conflict == nil {
-		s.Conflict = v
-	}
 	return ok
 }
 
@@ -185,6 +223,7 @@ func (v *InferenceVar) incorporate(r relation, t Type) bool {
 				ok = s.below(b, t)
 			}
 			if !ok {
+				v.conflict(r, relation(other))
 				return false
 			}
 		}

@@ -137,6 +137,8 @@ func (c *Class) readMeta() {
 			owner = ""
 		} else if owner == "Target;" {
 			c.Meta.Targets = []string{}
+		} else {
+			c.Meta.Mark("java/lang/annotation/" + strings.TrimSuffix(owner, ";"))
 		}
 		for range in.u2() {
 			in.skip(2)

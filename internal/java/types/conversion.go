@@ -9,10 +9,14 @@ func (u *Universe) IsUnchecked(s, t Type) bool {
 		from, ok := UpperBound(solved(s)).(*Array)
 		return ok && u.IsUnchecked(from.Elem, t.Elem)
 	case *ClassType:
-		if t.IsParameterized() {
-			super := u.AsSuper(s, t.class)
-			return super != nil && !super.IsParameterized()
+		if !t.IsParameterized() {
+			return false
 		}
+		if from, ok := s.(*ClassType); ok && from.IsParameterized() { // spares the substitution
+			s = from.Class().This
+		}
+		super := u.AsSuper(s, t.class)
+		return super != nil && !super.IsParameterized()
 	}
 	return false
 }
@@ -126,7 +130,8 @@ func (u *Universe) distinctParameterizations(s, t *ClassType, depth int) bool {
 		a, b := u.AsSuper(s, ancestor.class), t.view(ancestor)
 		for ; a != nil && b != nil && len(a.Args) == len(b.Args); a, b = a.Outer, b.Outer {
 			for i := range a.Args {
-				if u.distinctArguments(a.Args[i], b.Args[i], depth+1) {
+				written := slices.Contains(s.Args, a.Args[i]) && slices.Contains(t.Args, b.Args[i])
+				if u.distinctArguments(a.Args[i], b.Args[i], written, depth+1) {
 					return true
 				}
 			}
@@ -135,20 +140,27 @@ func (u *Universe) distinctParameterizations(s, t *ClassType, depth int) bool {
 	return false
 }
 
-// distinctArguments errs on the side of allowing the cast wherever a type variable is involved.
-func (u *Universe) distinctArguments(a, b Type, depth int) bool {
+// distinctArguments compares two type arguments. As in javac, a type variable that is a whole argument stands for
+// anything within its bound. So does one within an argument, unless both are written in the types of the cast.
+func (u *Universe) distinctArguments(a, b Type, written bool, depth int) bool {
 	aLow, aHigh := u.span(a)
 	bLow, bHigh := u.span(b)
-	outside := func(low, high Type) bool {
-		if low == Null {
+	written = written && !Mentions(a, IsCaptured) && !Mentions(b, IsCaptured)
+	outside := func(low, high, of Type) bool {
+		_, lowVariable := low.(*TypeVar)
+		_, highVariable := high.(*TypeVar)
+		_, ofVariable := of.(*TypeVar)
+		switch {
+		case low == Null:
 			return false
-		}
-		if vague(low) || vague(high) {
+		case lowVariable || !written && (vague(low) || vague(high)):
 			return !u.castableReference(low, high, depth)
+		case highVariable || ofVariable && vague(high):
+			return !all(Components(UpperBound(high)), func(bound Type) bool { return u.IsSubtype(low, Erasure(bound)) })
 		}
 		return !u.IsStrict(low, high)
 	}
-	return outside(aLow, bHigh) || outside(bLow, aHigh) || !u.castableReference(aHigh, bHigh, depth)
+	return outside(aLow, bHigh, b) || outside(bLow, aHigh, a) || !u.castableReference(aHigh, bHigh, depth)
 }
 
 // vague reports whether t mentions a type variable.

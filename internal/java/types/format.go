@@ -37,6 +37,12 @@ func (p *printer) value(arg any) any {
 		return p.typ(arg)
 	case []Type:
 		return p.list(arg)
+	case []any:
+		names := make([]string, len(arg))
+		for i, part := range arg {
+			names[i] = fmt.Sprint(p.value(part))
+		}
+		return strings.Join(names, ",")
 	case *Class:
 		return p.class(arg)
 	case *Method:

@@ -201,6 +201,8 @@ func (u *Universe) FunctionType(t Type) (*Method, MethodType) {
 		case isObject(part):
 		case c == nil || c.Flags&(Interface|IsAnnotation|Sealed) != Interface:
 			return nil, MethodType{}
+		case c.TypeParams != nil && len(u.AbstractMethods(c)) > 1 && !u.mergeable(c):
+			return nil, MethodType{}
 		case methods == nil:
 			methods = u.AbstractMethods(c)
 		default:
@@ -208,6 +210,12 @@ func (u *Universe) FunctionType(t Type) (*Method, MethodType) {
 		}
 	}
 	return u.MergeAbstract(t, methods)
+}
+
+// mergeable reports whether the abstract methods of an interface amount to one whatever its type arguments are.
+func (u *Universe) mergeable(c *Class) bool {
+	m, _ := u.MergeAbstract(c.This, u.AbstractMethods(c))
+	return m != nil
 }
 
 // MergeAbstract returns the one of several override-equivalent methods of site that can stand for all, and its type
@@ -277,4 +285,15 @@ func (u *Universe) Ground(t Type) Type {
 		}
 	}
 	return &ClassType{c.class, c.Outer, args}
+}
+
+// IsInherited reports whether a member of owner is one of its subclass k too (JLS 8.2).
+func IsInherited(flags Flags, owner, k *Class) bool {
+	if owner == k || flags.Has(Public|Protected|Private) {
+		return owner == k || !flags.Has(Private)
+	}
+	for depth := 0; k != owner && k.Package == owner.Package && k.Super != nil && depth < maxDepth; depth++ {
+		k = k.Super.Class()
+	}
+	return k.Package == owner.Package
 }

@@ -1,6 +1,9 @@
 package types
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // Dependencies returns the unresolved variables that the given ones reach through their bounds, themselves first.
 func Dependencies(vars ...*InferenceVar) []*InferenceVar {
@@ -36,6 +39,7 @@ func (s *Solver) ResolveStep(v *InferenceVar) bool {
 		}
 	}
 	mark := s.Mark()
+	s.Conflict = nil
 	if s.resolveByBounds(group) {
 		return true
 	}
@@ -97,6 +101,7 @@ func (s *Solver) candidate(v *InferenceVar, r relation) Type {
 	if glb := u.Glb(proper...); glb != Invalid {
 		return glb
 	}
+	v.conflict(upper, upper)
 	return proper[0] // which the other bounds will reject
 }
 
@@ -110,7 +115,6 @@ func (s *Solver) instantiate(group []*InferenceVar, candidates []Type) bool {
 	}
 	for i, v := range group {
 		if candidates[i] != nil && !v.incorporate(equal, v.Inst) {
-			s.Conflict = v
 			return false
 		}
 	}
@@ -166,10 +170,10 @@ func (u *Universe) InferSubtype(t Type, c *Class) *ClassType {
 }
 
 // InferFunctional returns the parameterization of a functional interface type with wildcards that the parameter
-// types of an explicitly typed lambda imply (JLS 18.5.3).
+// types of an explicitly typed lambda imply (JLS 18.5.3), or nil if there is none.
 func (u *Universe) InferFunctional(target Type, params []Type) Type {
 	if _, both := target.(*Intersection); both {
-		return mapParts(target, func(part Type) Type { return u.InferFunctional(part, params) })
+		return mapParts(target, func(part Type) Type { return cmp.Or(u.InferFunctional(part, params), part) })
 	}
 	t, ok := target.(*ClassType)
 	if !ok || !t.HasWildcards() {
@@ -182,7 +186,9 @@ func (u *Universe) InferFunctional(target Type, params []Type) Type {
 	}
 	args := make([]Type, len(t.Args))
 	for i, param := range params {
-		matchParameters(declared.Params[i], param, c.TypeParams, args)
+		if !matchParameters(declared.Params[i], param, c.TypeParams, args) && !IsErroneous(param) {
+			return nil
+		}
 	}
 	for i, arg := range t.Args {
 		if _, wild := arg.(*Wildcard); !wild || args[i] == nil || IsPrimitive(args[i]) {

@@ -63,6 +63,16 @@ func (c *Class) IsSubclass(other *Class) bool {
 	return c == other || findClass(c.Ancestors(), other) != nil
 }
 
+// MissingAncestor returns the class itself or a supertype if a class file names it and it cannot be found, or nil.
+func (c *Class) MissingAncestor() *Class {
+	for _, ancestor := range c.Ancestors() {
+		if ancestor.Class().missing {
+			return ancestor.class
+		}
+	}
+	return nil
+}
+
 // AsSuper returns the supertype of t that names class c, or nil.
 func (u *Universe) AsSuper(t Type, c *Class) *ClassType {
 	switch t := t.(type) {

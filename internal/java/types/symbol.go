@@ -359,6 +359,14 @@ type Meta struct {
 	Retention Retention
 	Targets   []string   // names of ElementType's constants; nil without @Target
 	Container *ClassType // from @Repeatable
+
+	Documented, Inherited bool
+}
+
+// Mark takes the binary name of an annotation of the interface.
+func (m *Meta) Mark(annotation string) {
+	m.Documented = m.Documented || annotation == "java/lang/annotation/Documented"
+	m.Inherited = m.Inherited || annotation == "java/lang/annotation/Inherited"
 }
 
 // SetRetention takes the name of a constant of RetentionPolicy.
