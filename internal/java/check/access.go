@@ -2,6 +2,7 @@ package check
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/bromo-vm/bromo/internal/java/syntax"
 	"github.com/bromo-vm/bromo/internal/java/types"
@@ -107,7 +108,7 @@ func (c *checker) checkSiteAccess(at syntax.Node, site types.Type, owner, member
 // checkComplete reports, once, a class of which a type inherits and that is not on the class path.
 func (c *checker) checkComplete(at syntax.Node, t types.Type) bool {
 	k := types.ClassOf(t)
-	if k == nil || k.Package.Module != "" || c.info == nil {
+	if k == nil || c.info == nil {
 		return true
 	}
 	missing := k.MissingAncestor()
