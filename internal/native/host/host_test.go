@@ -17,10 +17,12 @@ func TestWakeBreaksARead(t *testing.T) {
 		}
 	}
 	ended := make(chan error, 1)
-	go h.Wakeable(1, func() {
+	go func() {
+		h.BeginWakeable(1)
+		defer h.EndWakeable(1)
 		_, err := unix.Read(ends[0], make([]byte, 1))
 		ended <- err
-	})
+	}()
 	for start := time.Now(); len(ended) == 0; time.Sleep(time.Millisecond) {
 		if h.Wake(1); time.Since(start) > 10*time.Second {
 			t.Fatal("the read is still blocked")

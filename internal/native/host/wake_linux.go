@@ -21,7 +21,7 @@ type waiters struct {
 
 // waiter says where a thread is blocked. Its first two fields are zero between calls.
 type waiter struct {
-	thread  atomic.Int32 // of the system, in Wakeable
+	thread  atomic.Int32 // of the system, while it is wakeable
 	awaited atomic.Pointer[Pollable]
 	resumed time.Time // when its last Await ended
 }
@@ -34,17 +34,19 @@ func (all *waiters) named(name uint32) *waiter {
 	return found.(*waiter)
 }
 
-// Wakeable runs call, whose system calls fail with EINTR if Wake names this waiter meanwhile.
-func (h *Host) Wakeable(waiter uint32, call func()) {
-	me := h.waiters.named(waiter)
+// BeginWakeable makes the goroutine's system calls fail with EINTR if Wake names this waiter, until EndWakeable.
+func (h *Host) BeginWakeable(waiter uint32) {
 	runtime.LockOSThread()
-	me.thread.Store(int32(unix.Gettid()))
-	call()
-	me.thread.Store(0)
+	h.waiters.named(waiter).thread.Store(int32(unix.Gettid()))
+}
+
+// EndWakeable undoes BeginWakeable.
+func (h *Host) EndWakeable(waiter uint32) {
+	h.waiters.named(waiter).thread.Store(0)
 	runtime.UnlockOSThread()
 }
 
-// Wake breaks the Wakeable call or the Await that a waiter is blocked in, if any. It misses one that
+// Wake breaks the wakeable call or the Await that a waiter is blocked in, if any. It misses one that
 // is just starting, so the caller repeats it or first makes the descriptor unable to block.
 func (h *Host) Wake(waiter uint32) {
 	target := h.waiters.named(waiter)

@@ -18,6 +18,7 @@ import (
 type natives struct {
 	host    *host.Host
 	buffers *sync.Pool
+	layout  *layout
 }
 
 // Natives returns the native methods of a class, or nil if it is not this package's.
@@ -37,11 +38,11 @@ func Natives(h *host.Host, class string) vm.Natives {
 			return 0, posix.IOFailure(posix.Close(h, t, int(a.Int(0))))
 		}}
 	case "java/io/FileInputStream":
-		return n.withBuffers().inputStream()
+		return n.forStreams().inputStream()
 	case "java/io/FileOutputStream":
-		return n.withBuffers().outputStream()
+		return n.forStreams().outputStream()
 	case "java/io/RandomAccessFile":
-		return n.withBuffers().randomAccessFile()
+		return n.forStreams().randomAccessFile()
 	case "java/io/UnixFileSystem":
 		return n.fileSystem()
 	case "java/io/Console":

@@ -3,9 +3,12 @@ package javaio
 import (
 	"errors"
 	"sync"
+	"syscall"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
 
+	"github.com/bromo-vm/bromo/internal/heap"
 	"github.com/bromo-vm/bromo/internal/native/host"
 	"github.com/bromo-vm/bromo/internal/native/posix"
 	"github.com/bromo-vm/bromo/internal/vm"
@@ -14,8 +17,8 @@ import (
 // A chunk is the most that one system call transfers. It stays in the processor's cache.
 type chunk [128 << 10]byte
 
-func (n natives) withBuffers() natives {
-	n.buffers = &sync.Pool{New: func() any { return new(chunk) }}
+func (n natives) forStreams() natives {
+	n.layout, n.buffers = new(layout), &sync.Pool{New: func() any { return new(chunk) }}
 	return n
 }
 
@@ -23,12 +26,12 @@ func (n natives) inputStream() vm.Natives {
 	return vm.Natives{
 		"initIDs":    posix.Nothing,
 		"open0":      func(t *vm.Thread, a vm.Args) (vm.Value, error) { return 0, n.open(t, a, unix.O_RDONLY) },
-		"read0":      whileOpen(n.readByte),
-		"readBytes":  n.readBytes,
-		"length0":    whileOpen(length),
-		"position0":  whileOpen(position),
-		"skip0":      whileOpen(skip),
-		"available0": whileOpen(available),
+		"read0":      n.whileOpen(n.readByte),
+		"readBytes":  n.readBytes(),
+		"length0":    n.whileOpen(length),
+		"position0":  n.whileOpen(position),
+		"skip0":      n.whileOpen(skip),
+		"available0": n.whileOpen(available),
 		"isRegularFile0": func(t *vm.Thread, a vm.Args) (vm.Value, error) {
 			return vm.Bool(isRegular(t, posix.Descriptor(t, a.Ref(1)))), nil
 		},
@@ -44,8 +47,8 @@ func (n natives) outputStream() vm.Natives {
 			}
 			return 0, n.open(t, a, unix.O_WRONLY|unix.O_CREAT|unix.O_TRUNC)
 		},
-		"write":      whileOpen(n.writeByte),
-		"writeBytes": n.writeBytes,
+		"write":      n.whileOpen(n.writeByte),
+		"writeBytes": n.writeBytes(),
 	}
 }
 
@@ -53,14 +56,14 @@ func (n natives) randomAccessFile() vm.Natives {
 	return vm.Natives{
 		"initIDs":        posix.Nothing,
 		"open0":          func(t *vm.Thread, a vm.Args) (vm.Value, error) { return 0, n.open(t, a, openFlags(a.Int(2))) },
-		"read0":          whileOpen(n.readByte),
-		"readBytes0":     n.readBytes,
-		"write0":         whileOpen(n.writeByte),
-		"writeBytes0":    n.writeBytes,
-		"getFilePointer": whileOpen(position),
-		"seek0":          whileOpen(seek),
-		"length0":        whileOpen(length),
-		"setLength0":     whileOpen(setLength),
+		"read0":          n.whileOpen(n.readByte),
+		"readBytes0":     n.readBytes(),
+		"write0":         n.whileOpen(n.writeByte),
+		"writeBytes0":    n.writeBytes(),
+		"getFilePointer": n.whileOpen(position),
+		"seek0":          n.whileOpen(seek),
+		"length0":        n.whileOpen(length),
+		"setLength0":     n.whileOpen(setLength),
 	}
 }
 
@@ -107,18 +110,29 @@ func fileType(t *vm.Thread, fd int) uint32 {
 
 func isRegular(t *vm.Thread, fd int) bool { return fileType(t, fd) == unix.S_IFREG }
 
+// layout says where one class of stream has its FileDescriptor, and that its number.
+type layout struct {
+	found              sync.Once
+	descriptor, number uintptr
+}
+
 // descriptorOf returns the descriptor of the receiver, which must be open.
-func descriptorOf(t *vm.Thread, a vm.Args) (int, error) {
-	if fd := posix.Descriptor(t, t.VM.GetRef(a.Ref(0), "fd")); fd != -1 {
-		return fd, nil
+func (l *layout) descriptorOf(t *vm.Thread, a vm.Args) (int, error) {
+	stream := a.Ref(0)
+	l.found.Do(func() {
+		l.descriptor = t.VM.OffsetOf(stream, "fd")
+		l.number = t.VM.OffsetOf(t.Load(stream, l.descriptor), "fd")
+	})
+	if fd := *heap.Field[int32](t.Space, t.Load(stream, l.descriptor), l.number); fd != -1 {
+		return int(fd), nil
 	}
 	return -1, vm.Errorf(posix.IOException, "Stream Closed")
 }
 
 // whileOpen makes a native method of an operation on the receiver's descriptor, whose errors are the system's.
-func whileOpen(operation func(t *vm.Thread, fd int, a vm.Args) (int64, error)) vm.NativeFunc {
+func (n natives) whileOpen(operation func(t *vm.Thread, fd int, a vm.Args) (int64, error)) vm.NativeFunc {
 	return func(t *vm.Thread, a vm.Args) (vm.Value, error) {
-		fd, err := descriptorOf(t, a)
+		fd, err := n.layout.descriptorOf(t, a)
 		if err != nil {
 			return 0, err
 		}
@@ -127,71 +141,73 @@ func whileOpen(operation func(t *vm.Thread, fd int, a vm.Args) (int64, error)) v
 	}
 }
 
-func (n natives) read(t *vm.Thread, fd int, into []byte) (int, error) {
-	return posix.Persisting(n.host, t, fd, host.Reading, func(bool) (int, error) { return unix.Read(fd, into) })
-}
-
-func (n natives) write(t *vm.Thread, fd int, from []byte) (int, error) {
-	return posix.Persisting(n.host, t, fd, host.Writing, func(bool) (int, error) { return unix.Write(fd, from) })
-}
-
-func (n natives) readByte(t *vm.Thread, fd int, _ vm.Args) (int64, error) {
-	var b [1]byte
-	if count, err := n.read(t, fd, b[:]); count <= 0 {
+func (n natives) readByte(t *vm.Thread, fd int, _ vm.Args) (_ int64, err error) {
+	b, count := make([]byte, 1), 0
+	for attempts := posix.Persisting(n.host, t, fd, host.Reading); attempts.Again(&err); {
+		count, err = unix.Read(fd, b)
+	}
+	if count <= 0 {
 		return posix.EOF, err
 	}
 	return int64(b[0]), nil
 }
 
-func (n natives) writeByte(t *vm.Thread, fd int, a vm.Args) (int64, error) {
-	_, err := n.write(t, fd, []byte{byte(a.Int(1))})
+func (n natives) writeByte(t *vm.Thread, fd int, a vm.Args) (_ int64, err error) {
+	b := []byte{byte(a.Int(1))}
+	for attempts := posix.Persisting(n.host, t, fd, host.Writing); attempts.Again(&err); {
+		_, err = unix.Write(fd, b)
+	}
 	return 0, err
 }
 
-// readBytes fills the whole range from a regular file that is long enough, as one read
-// would: programs rely on it. From anything else, a second read could block.
-func (n natives) readBytes(t *vm.Thread, a vm.Args) (vm.Value, error) {
-	into, err := posix.Range(t, a, 1)
-	if len(into) == 0 {
-		return 0, err
-	}
-	fd, err := descriptorOf(t, a)
-	if err != nil {
-		return 0, err
-	}
-	buffer := n.buffers.Get().(*chunk)
-	defer n.buffers.Put(buffer)
-	total := 0
-	for {
-		count, err := n.read(t, fd, buffer[:min(len(into)-total, len(buffer))])
-		if count <= 0 && total == 0 {
-			return vm.Int(posix.EOF), posix.IOFailure(err)
+// readBytes fills the whole range from a regular file that is long enough, as one read would: programs rely on it. From
+// anything else, a second read could block. Like writeBytes, it makes the system call itself: see posix.Attempts.
+func (n natives) readBytes() vm.NativeFunc {
+	return func(t *vm.Thread, a vm.Args) (vm.Value, error) {
+		into, err := posix.Range(t, a, 1)
+		if len(into) == 0 {
+			return 0, err
 		}
-		into, _ = posix.Range(t, a, 1) // checked above
-		total += copy(into[total:], buffer[:max(count, 0)])
-		if count < len(buffer) || total == len(into) || total == count && !isRegular(t, fd) {
-			return vm.Int(total), nil
+		fd, err := n.layout.descriptorOf(t, a)
+		if err != nil {
+			return 0, err
+		}
+		buffer := n.buffers.Get().(*chunk)
+		defer n.buffers.Put(buffer)
+		for total, count := 0, 0; ; {
+			for attempts := posix.Persisting(n.host, t, fd, host.Reading); attempts.Again(&err); {
+				count, err = posix.Result(syscall.Syscall(unix.SYS_READ, uintptr(fd), uintptr(unsafe.Pointer(buffer)), uintptr(min(len(into)-total, len(buffer)))))
+			}
+			if count <= 0 && total == 0 {
+				return vm.Int(posix.EOF), posix.IOFailure(err)
+			}
+			total += copy(heap.Elements[byte](t.Space, a.Ref(1))[int(a.Int(2))+total:], buffer[:max(count, 0)])
+			if count < len(buffer) || total == len(into) || total == count && !isRegular(t, fd) {
+				return vm.Int(total), nil
+			}
 		}
 	}
 }
 
-func (n natives) writeBytes(t *vm.Thread, a vm.Args) (vm.Value, error) {
-	buffer := n.buffers.Get().(*chunk)
-	defer n.buffers.Put(buffer)
-	for total := 0; ; {
+func (n natives) writeBytes() vm.NativeFunc {
+	return func(t *vm.Thread, a vm.Args) (vm.Value, error) {
 		from, err := posix.Range(t, a, 1)
-		if total == len(from) {
-			return 0, err
+		buffer := n.buffers.Get().(*chunk)
+		defer n.buffers.Put(buffer)
+		for total, count := 0, 0; total < len(from); total += count {
+			fd, err := n.layout.descriptorOf(t, a)
+			if err != nil {
+				return 0, err
+			}
+			size := copy(buffer[:], heap.Elements[byte](t.Space, a.Ref(1))[a.Int(2):][total:len(from)])
+			for attempts := posix.Persisting(n.host, t, fd, host.Writing); attempts.Again(&err); {
+				count, err = posix.Result(syscall.Syscall(unix.SYS_WRITE, uintptr(fd), uintptr(unsafe.Pointer(buffer)), uintptr(size)))
+			}
+			if err != nil {
+				return 0, posix.IOFailure(err)
+			}
 		}
-		fd, err := descriptorOf(t, a)
-		if err != nil {
-			return 0, err
-		}
-		count, err := n.write(t, fd, buffer[:copy(buffer[:], from[total:])])
-		if err != nil {
-			return 0, posix.IOFailure(err)
-		}
-		total += count
+		return 0, err
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/bromo-vm/bromo/internal/native/host"
 	"github.com/bromo-vm/bromo/internal/native/posix"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
@@ -27,13 +28,15 @@ func (n natives) transferTo(t *vm.Thread, a vm.Args) (vm.Value, error) {
 	if appending := a.Bool(4); appending { // the kernel refuses
 		return vm.Long(posix.UnsupportedCase), nil
 	}
-	return copied(posix.Sending(n.host, t, dst, count, func(sent int, _ bool) (int, error) {
-		n, err := unix.CopyFileRange(src, &offset, dst, nil, count-sent, 0)
+	out := posix.Output{Size: count}
+	_, err := posix.Awaiting(n.host, t, dst, host.Writing, func() (int, error) {
+		n, err := unix.CopyFileRange(src, &offset, dst, nil, count-out.Sent, 0)
 		if posix.CannotCopyRange(err) {
-			return unix.Sendfile(dst, src, &offset, count-sent)
+			n, err = unix.Sendfile(dst, src, &offset, count-out.Sent)
 		}
-		return n, err
-	}))
+		return n, out.Add(n, err)
+	})
+	return copied(out.Result(err))
 }
 
 func (n natives) transferFrom(t *vm.Thread, a vm.Args) (vm.Value, error) {

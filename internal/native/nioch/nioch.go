@@ -116,7 +116,7 @@ func (n natives) makePipe(_ *vm.Thread, a vm.Args) (vm.Value, error) {
 
 func (n natives) writeOne(t *vm.Thread, a vm.Args) (vm.Value, error) {
 	fd, b := int(a.Int(0)), []byte{byte(a.Int(1))}
-	return posix.Status(posix.Awaiting(n.host, t, fd, host.Writing, func(bool) (int, error) { return unix.Write(fd, b) }))
+	return posix.Status(posix.Awaiting(n.host, t, fd, host.Writing, func() (int, error) { return unix.Write(fd, b) }))
 }
 
 // discard reads and drops up to limit bytes that are waiting, and returns how many there were.

@@ -61,8 +61,9 @@ func Waiter(t *vm.Thread) uint32 { return uint32(t.LockID >> heap.OwnerShift) }
 
 // Interruptible runs, once, a system call that may block until NativeThread.signal breaks it.
 func Interruptible[T any](h *host.Host, t *vm.Thread, call func() (T, error)) (result T, err error) {
-	waiter := Waiter(t)
-	t.Blocking(func() { h.Wakeable(waiter, func() { result, err = call() }) })
+	h.BeginWakeable(Waiter(t))
+	t.Blocking(func() { result, err = call() })
+	h.EndWakeable(Waiter(t))
 	return result, err
 }
 

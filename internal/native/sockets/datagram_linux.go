@@ -38,7 +38,7 @@ func (n natives) receive(t *vm.Thread, a vm.Args) (vm.Value, error) {
 	fd, data, size := posix.Descriptor(t, a.Ref(0)), uintptr(a.Long(1)), uintptr(min(a.Int(2), largestDatagram))
 	sender, connected := uintptr(a.Long(3)), a.Bool(4)
 	for {
-		count, err := posix.Awaiting(n.host, t, fd, host.Reading, func(bool) (int, error) {
+		count, err := posix.Awaiting(n.host, t, fd, host.Reading, func() (int, error) {
 			room := uint32(unix.SizeofSockaddrInet6)
 			return posix.Result(unix.Syscall6(unix.SYS_RECVFROM, uintptr(fd), data, size, 0, sender, uintptr(unsafe.Pointer(&room))))
 		})
@@ -54,7 +54,7 @@ func (n natives) receive(t *vm.Thread, a vm.Args) (vm.Value, error) {
 func (n natives) send(t *vm.Thread, a vm.Args) (vm.Value, error) {
 	fd, data, size := posix.Descriptor(t, a.Ref(0)), uintptr(a.Long(1)), uintptr(min(a.Int(2), largestDatagram))
 	target, targetSize := uintptr(a.Long(3)), uintptr(a.Int(4))
-	count, err := posix.Awaiting(n.host, t, fd, host.Writing, func(bool) (int, error) {
+	count, err := posix.Awaiting(n.host, t, fd, host.Writing, func() (int, error) {
 		return posix.Result(unix.Syscall6(unix.SYS_SENDTO, uintptr(fd), data, size, 0, target, targetSize))
 	})
 	if err == unix.ECONNREFUSED {

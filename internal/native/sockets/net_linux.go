@@ -157,7 +157,7 @@ func (n natives) pollConnect(t *vm.Thread, a vm.Args) (vm.Value, error) {
 
 func (n natives) sendUrgent(t *vm.Thread, a vm.Args) (vm.Value, error) {
 	fd, data := posix.Descriptor(t, a.Ref(0)), []byte{byte(a.Int(1))}
-	return posix.Status(posix.Awaiting(n.host, t, fd, host.Writing, func(bool) (int, error) { return 1, unix.Send(fd, data, unix.MSG_OOB) }))
+	return posix.Status(posix.Awaiting(n.host, t, fd, host.Writing, func() (int, error) { return 1, unix.Send(fd, data, unix.MSG_OOB) }))
 }
 
 // discardUrgent reports whether there was urgent data.

@@ -113,7 +113,7 @@ func (n natives) accepting(describe func(address, *vm.Thread) (heap.Ref, error))
 	return func(t *vm.Thread, a vm.Args) (vm.Value, error) {
 		var peer address
 		listener := posix.Descriptor(t, a.Ref(0))
-		fd, err := n.host.AdoptPollable(posix.Awaiting(n.host, t, listener, host.Reading, func(bool) (int, error) { return peer.accept(listener) }))
+		fd, err := n.host.AdoptPollable(posix.Awaiting(n.host, t, listener, host.Reading, func() (int, error) { return peer.accept(listener) }))
 		if err != nil {
 			return posix.Status(0, err)
 		}
