@@ -1,4 +1,4 @@
-import java.util.Arrays;
+import java.util.*;
 import java.util.concurrent.*;
 import java.util.concurrent.locks.*;
 
@@ -93,6 +93,22 @@ public class HandOff {
                         count += sum;
                     }
                 });
+            }
+            case "bins" -> { // many short-lived locks, each contended now and then
+                for (int i = 0; i < 20; i++) {
+                    ConcurrentHashMap<Long, Long> map = new ConcurrentHashMap<>();
+                    together(threads, me -> {
+                        for (long k = 0; k < 20_000 / n; k++) map.merge(k % 64, 1L, (x, y) -> mix(x, 100) == 0 ? 0 : x + y);
+                    });
+                    for (long value : map.values()) count += value;
+                }
+            }
+            case "pool" -> {
+                try (ExecutorService pool = Executors.newFixedThreadPool(n)) {
+                    for (int i = 0; i < 1000; i++) {
+                        for (Future<Long> part : pool.invokeAll(Collections.<Callable<Long>>nCopies(4, () -> mix(1, 500)))) count += part.get();
+                    }
+                }
             }
             default -> throw new IllegalArgumentException(scenario);
         }

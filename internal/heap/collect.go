@@ -19,6 +19,8 @@ type Request struct {
 	// Full collects the old generation too. ClearSoft clears every soft
 	// reference that it can, and is the last resort before running out of memory.
 	Full, ClearSoft bool
+	// Trim, with Full, gives back all the memory that is not in use.
+	Trim bool
 	// Need is the size of the allocation that failed. It fits afterwards if it can.
 	Need uintptr
 	// Anchors may be nil.
@@ -56,6 +58,9 @@ func (h *Heap) Collect(request Request, roots Roots) Report {
 	if full {
 		deadConstants = h.collectFull(roots, request.Anchors)
 		h.policy.afterFull(h.old.used(), need, request.ClearSoft, start, time.Now())
+	}
+	if full && (request.Trim || need == 0 && h.spikeIsOver()) {
+		h.trim()
 	}
 	// Eden often goes back and forth between two sizes, and pages cost much to get again.
 	if full || h.edenWarm > h.edenStart+3*max(h.policy.edenSize, hugePage) {
@@ -108,11 +113,7 @@ func (h *Heap) releaseSpareMemory() {
 	if h.stress {
 		return
 	}
-	if keep := alignUp(OldStart+max(h.policy.oldLimit+h.policy.edenSize/edenPerSurvivor, h.old.used()), hugePage); keep < h.oldTouched {
-		h.release(keep, max(alignUp(h.oldTouched, hugePage), h.oldWarm))
-		h.oldTouched, h.oldWarm = keep, min(h.oldWarm, keep)
-		h.release(h.tables.marks, h.tables.stack)
-	}
+	h.releaseOld(max(h.policy.oldLimit+h.policy.edenSize/edenPerSurvivor, h.old.used()))
 	eden := min(h.policy.edenSize, h.room())
 	survivor := max(eden/edenPerSurvivor, h.survivors.used())
 	h.release(h.youngStart+survivor, h.edenStart)

@@ -25,7 +25,7 @@ const (
 // Config sizes a heap, in bytes. A zero size picks the default.
 type Config struct {
 	// MaxSize bounds the total size of the objects that are not pinned. The
-	// default is a quarter of the memory that the process may use.
+	// default is a quarter of the memory that the process may use, or up to half of a small one.
 	MaxSize uint64
 	// InitialSize is how far the heap grows without a full collection.
 	InitialSize uint64

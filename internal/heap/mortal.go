@@ -48,6 +48,7 @@ type mortals struct {
 	living, dead []Arena
 	// size is the bytes that they hold, and survived what the last full collection left of that.
 	size, survived uintptr
+	peak           uintptr // of all arenas, before the deaths so far
 }
 
 // NewMortalArena returns an empty arena that lasts only until the next full collection, unless that reaches it.
@@ -134,6 +135,7 @@ func (m *marker) reachArena(offset uintptr) {
 // buryUnreached ends the marking: no slot of an arena that it has not reached is looked at again.
 func (h *Heap) buryUnreached() {
 	state := &h.mortals
+	state.peak = max(state.peak, h.metadataUsed())
 	state.living = slices.DeleteFunc(state.living, func(a Arena) bool {
 		if !h.HasDied(Addr(a)) {
 			return false
@@ -185,18 +187,38 @@ func (h *Heap) MetadataPressure() (request Request, due bool) {
 func (h *Heap) metadataPressure() (request Request, due bool) {
 	h.arenaMutex.Lock()
 	defer h.arenaMutex.Unlock()
-	directory, state := h.directory(), &h.mortals
-	room := min(uintptr(directory.metadata.end-directory.metadata.top)+h.freeMetadata.size,
-		uintptr(directory.pinned.end-directory.pinned.top)+h.freePinned.size)
+	state, room := &h.mortals, h.metadataRoom()
 	// Never more than the room that is left, so that collections come at halving intervals as it runs out.
 	headroom := min(max(state.survived, smallestMortalHeadroom, h.old.used()/oldPerMortalHeadroom), max(room, largestChunk))
 	return Request{Full: true, ClearSoft: room < scarceMetadata}, state.size-state.survived > headroom
 }
 
-// MetadataUsage returns the bytes that all arenas hold, and the most that they can.
-func (h *Heap) MetadataUsage() (used, limit uint64) {
+// MetadataRoom returns the bytes that are left for metadata or for pinned objects, whichever are fewer.
+func (h *Heap) MetadataRoom() uintptr {
 	h.arenaMutex.Lock()
 	defer h.arenaMutex.Unlock()
-	taken := uintptr(h.directory().metadata.top-MetadataStart) + h.pinnedRegion().used()
-	return uint64(taken - h.freeMetadata.size - h.freePinned.size), slotMapStart - MetadataStart
+	return h.metadataRoom()
+}
+
+func (h *Heap) metadataRoom() uintptr {
+	metadata, pinned := h.directory().metadata, h.directory().pinned
+	return min(uintptr(metadata.end-metadata.top)+h.freeMetadata.size, uintptr(pinned.end-pinned.top)+h.freePinned.size)
+}
+
+// MetadataUsage returns the bytes that all arenas hold, the most that they have held, and the most that they can.
+func (h *Heap) MetadataUsage() (used, peak, limit uint64) {
+	h.arenaMutex.Lock()
+	defer h.arenaMutex.Unlock()
+	return uint64(h.metadataUsed()), uint64(max(h.mortals.peak, h.metadataUsed())), slotMapStart - MetadataStart
+}
+
+// ResetPeakMetadata forgets how much the arenas have held.
+func (h *Heap) ResetPeakMetadata() {
+	h.arenaMutex.Lock()
+	defer h.arenaMutex.Unlock()
+	h.mortals.peak = 0
+}
+
+func (h *Heap) metadataUsed() uintptr {
+	return uintptr(h.directory().metadata.top-MetadataStart) + h.pinnedRegion().used() - h.freeMetadata.size - h.freePinned.size
 }

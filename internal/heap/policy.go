@@ -10,6 +10,7 @@ import (
 
 const (
 	fallbackMaxSize = 256 << 20
+	smallMaxSize    = 126 << 20
 
 	// Eden starts well within the last-level cache. It leaves the cache, which
 	// slows every allocation, only if collections cost far more than that.
@@ -93,10 +94,15 @@ type survival struct {
 	aged, survivedAgain    uintptr // what the survivor space held, and how much of that lived
 }
 
+// defaultMaxSize is HotSpot's: a quarter of the memory, or up to half of a small one.
+func defaultMaxSize(memory uint64) uint64 {
+	return cmp.Or(max(memory/4, min(memory/2, smallMaxSize)), fallbackMaxSize)
+}
+
 func newPolicy(config Config, now time.Time) (policy, error) {
 	maxSize := config.MaxSize
 	if maxSize == 0 {
-		maxSize = min(max(cmp.Or(platform.UsableMemory()/4, fallbackMaxSize), config.InitialSize, SmallestHeap), LargestHeap)
+		maxSize = min(max(defaultMaxSize(platform.UsableMemory()), config.InitialSize, SmallestHeap), LargestHeap)
 	}
 	switch {
 	case max(maxSize, config.InitialSize) > LargestHeap:

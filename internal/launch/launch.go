@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"math"
 	"os"
-	"runtime"
 	"runtime/debug"
 	"sync/atomic"
 
@@ -143,7 +142,7 @@ func libraryConfig(opts *options.Options, jdk classpath.JDK) (config native.Conf
 		config.Properties = append(config.Properties, native.Property(p))
 	}
 	if config.Processors <= 0 {
-		config.Processors = runtime.GOMAXPROCS(0) // which heeds a container's limit
+		config.Processors = platform.UsableProcessors()
 	}
 	switch opts.Execution {
 	case options.Interpreted:

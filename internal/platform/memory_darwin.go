@@ -1,6 +1,10 @@
 package platform
 
-import "golang.org/x/sys/unix"
+import (
+	"runtime"
+
+	"golang.org/x/sys/unix"
+)
 
 // discard maps fresh pages over the range, as madvise does not zero them here.
 func (r Reservation) discard(offset, size uintptr) error {
@@ -14,11 +18,17 @@ func (r Reservation) PreferHugePages(_, _ uintptr) {}
 // Populate does nothing: macOS cannot be asked for pages ahead of their use.
 func (r Reservation) Populate(_, _ uintptr) {}
 
-// PhysicalMemory returns the machine's memory in bytes, or zero if it is unknown.
-func PhysicalMemory() uint64 {
+// UsableMemory returns the machine's memory in bytes, or zero if it is unknown.
+func UsableMemory() uint64 {
 	size, _ := unix.SysctlUint64("hw.memsize")
 	return size
 }
 
-// UsableMemory returns PhysicalMemory: macOS has no container limits.
-func UsableMemory() uint64 { return PhysicalMemory() }
+// UsableProcessors returns how many processors Go uses.
+func UsableProcessors() int { return runtime.GOMAXPROCS(0) }
+
+// FreeMemory returns how many bytes the machine has spare.
+func FreeMemory() uint64 {
+	pages, _ := unix.SysctlUint32("vm.page_free_count")
+	return uint64(pages) * uint64(unix.Getpagesize())
+}

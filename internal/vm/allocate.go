@@ -101,6 +101,10 @@ func (vm *VM) collect(threads []*Thread, request heap.Request, cause string) {
 	})
 	vm.statistics.countCollection(report)
 	vm.unload(report)
+	if report.Capacity > heap.WorthTrimming && !vm.watchesIdleness {
+		vm.watchesIdleness = true
+		go vm.trimWhenIdle()
+	}
 	vm.deflateIdleMonitors(report.Full)
 	if vm.Heap.HasPendingReferences() {
 		signal(vm.pendings)

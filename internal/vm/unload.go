@@ -41,11 +41,21 @@ func (vm *VM) newLoaderArena(obj heap.Ref) (heap.Arena, error) {
 
 // arenaFor returns the arena of a new class.
 func (vm *VM) arenaFor(d Definition) (heap.Arena, error) {
+	if vm.lacksRoomFor(d) {
+		return 0, metadataError(heap.ErrMetadataFull)
+	}
 	if !d.Weak || !vm.Config.UnloadClasses {
 		return d.Loader.arena, nil
 	}
 	arena, err := vm.Heap.NewMortalArena()
 	return arena, metadataError(err)
+}
+
+// libraryReserve is the metadata that only the boot loader's classes may use, so that running out can be reported.
+const libraryReserve = 8 << 20
+
+func (vm *VM) lacksRoomFor(d Definition) bool {
+	return !d.Loader.IsBoot() && vm.Heap.MetadataRoom() < libraryReserve+2*uintptr(len(d.Bytes))
 }
 
 // tie keeps a class for as long as an arena.
@@ -65,15 +75,15 @@ func (t *Thread) HoldClasses(frames []Frame) {
 	}
 }
 
-// relieveMetadata collects before a mortal class is defined, if there are many that may have died.
+// relieveMetadata collects before a class is defined, if there are many that may have died, or there is no room.
 func (t *Thread) relieveMetadata(d Definition) {
 	vm := t.VM
-	if !d.Weak && !vm.Heap.IsMortal(addrOf(vm, d.Loader)) {
+	if d.Loader.IsBoot() && !d.Weak { // loading these must not move objects
 		return
 	}
-	if _, due := vm.Heap.MetadataPressure(); due {
+	if _, due := vm.Heap.MetadataPressure(); due || vm.lacksRoomFor(d) {
 		t.StopTheWorld(func(threads []*Thread) {
-			if request, due := vm.Heap.MetadataPressure(); due {
+			if request, due := vm.Heap.MetadataPressure(); due || vm.lacksRoomFor(d) {
 				vm.collect(threads, request, "Metadata GC Threshold")
 			}
 		})

@@ -77,7 +77,8 @@ type VM struct {
 	census      threadCensus
 	pendings    chan struct{} // signalled when a collection has left references pending
 
-	statistics Statistics
+	statistics      Statistics
+	watchesIdleness bool
 
 	damage  atomic.Pointer[error] // of the first class in the image that could not be parsed
 	ending  sync.Once

@@ -36,7 +36,7 @@ func ThreadDump(t *vm.Thread) string {
 		}
 		d.deadlocks(deadlocks(states, blockedOnMonitor|parked))
 		used, committed, limit := t.VM.Heap.Usage()
-		metadata, _ := t.VM.Heap.MetadataUsage()
+		metadata, _, _ := t.VM.Heap.MetadataUsage()
 		d.printf("Heap\n total reserved %dK, committed %dK, used %dK\n Metaspace       used %dK\n\n", limit>>10, committed>>10, used>>10, metadata>>10)
 	})
 	return d.String()

@@ -26,8 +26,8 @@ func systemNatives() vm.Natives {
 	}
 	return vm.Natives{
 		"initialize0":                    glue.Nothing,
-		"getTotalMemorySize0":            figure(func(*vm.Thread) uint64 { return platform.PhysicalMemory() }),
-		"getFreeMemorySize0":             kilobytes("/proc/meminfo", "MemFree:"),
+		"getTotalMemorySize0":            figure(func(*vm.Thread) uint64 { return platform.UsableMemory() }),
+		"getFreeMemorySize0":             figure(func(*vm.Thread) uint64 { return platform.FreeMemory() }),
 		"getTotalSwapSpaceSize0":         kilobytes("/proc/meminfo", "SwapTotal:"),
 		"getFreeSwapSpaceSize0":          kilobytes("/proc/meminfo", "SwapFree:"),
 		"getCommittedVirtualMemorySize0": kilobytes("/proc/self/status", "VmSize:"),

@@ -1,0 +1,43 @@
+package heap
+
+const (
+	// WorthTrimming is the least memory for which it pays to give up pages that may be wanted again.
+	WorthTrimming = 64 << 20
+	// spikeRatio is how many times the heap must shrink for a spike to count as over.
+	spikeRatio = 4
+)
+
+// Footprint returns about how much of the system's memory the generations hold, beyond the initial size.
+func (h *Heap) Footprint() uint64 {
+	h.mutex.Lock()
+	defer h.mutex.Unlock()
+	held := h.oldTouched - OldStart + max(h.eden.used(), max(h.edenWarm, h.edenStart)-h.edenStart)
+	return uint64(held - min(held, h.policy.initialSize))
+}
+
+// spikeIsOver reports whether a full collection has found most of a large heap dead.
+func (h *Heap) spikeIsOver() bool {
+	return h.oldTouched-OldStart > max(spikeRatio*h.old.used(), WorthTrimming)
+}
+
+// trim follows a full collection. It gives back every page that holds no object, down to the initial size.
+func (h *Heap) trim() {
+	if h.stress {
+		return
+	}
+	h.warming.Wait()
+	h.policy.resizeEden(0)
+	h.releaseOld(max(h.old.used(), h.policy.initialSize, smallestHeadroom)) // which covers what Restore has mapped
+	h.release(h.youngStart, h.youngEnd)
+	h.edenWarm = 0
+	h.release(h.tables.marks, h.tables.end)
+}
+
+// releaseOld gives back the old generation's pages beyond a size, and those that describe them.
+func (h *Heap) releaseOld(size uintptr) {
+	if keep := alignUp(OldStart+size, hugePage); keep < max(h.oldTouched, h.oldWarm) {
+		h.release(keep, max(alignUp(h.oldTouched, hugePage), h.oldWarm))
+		h.oldTouched, h.oldWarm = min(h.oldTouched, keep), min(h.oldWarm, keep)
+		h.release(h.tables.starts+keep>>CardShift*RefSize, h.tables.stack)
+	}
+}
