@@ -53,24 +53,32 @@ func lookUp(t *vm.Thread, hostname heap.Ref, policy int32) (vm.Value, error) {
 	if hostname == 0 {
 		return 0, vm.Errorf(vm.NullPointerException, "host argument is null")
 	}
-	held, name, network := t.Hold(hostname), t.VM.GoString(hostname), "ip"
+	held, name := t.Hold(hostname), t.VM.GoString(hostname)
+	found, err := posix.Call(t, func() ([]netip.Addr, error) { return resolve(net.DefaultResolver, name, policy) })
+	if err != nil {
+		return 0, err
+	}
+	return vm.Returning(posix.NewArray(t, "java/net/InetAddress", found, func(t *vm.Thread, ip netip.Addr) (heap.Ref, error) {
+		return Address{IP: ip}.newNamed(t, held)
+	}))
+}
+
+// resolve words its errors as getaddrinfo does. It may block.
+func resolve(resolver *net.Resolver, name string, policy int32) ([]netip.Addr, error) {
+	network := "ip"
 	switch policy & (wantIPv4 | wantIPv6) {
 	case wantIPv4:
 		network = "ip4"
 	case wantIPv6:
 		network = "ip6"
 	}
-	found, err := posix.Call(t, func() ([]netip.Addr, error) {
-		return net.DefaultResolver.LookupNetIP(context.Background(), network, name)
-	})
+	found, err := resolver.LookupNetIP(context.Background(), network, name)
 	if dns, ok := errors.AsType[*net.DNSError](err); ok && !dns.IsNotFound {
-		return 0, vm.Errorf(unknownHostException, "%s: Temporary failure in name resolution", name)
+		return nil, vm.Errorf(unknownHostException, "%s: Temporary failure in name resolution", name)
 	} else if err != nil {
-		return 0, vm.Errorf(unknownHostException, "%s: Name or service not known", name)
+		return nil, vm.Errorf(unknownHostException, "%s: Name or service not known", name)
 	}
-	return vm.Returning(posix.NewArray(t, "java/net/InetAddress", ordered(found, policy), func(t *vm.Thread, ip netip.Addr) (heap.Ref, error) {
-		return Address{IP: ip}.newNamed(t, held)
-	}))
+	return ordered(found, policy), nil
 }
 
 // ordered drops repeats, and puts first the family that the policy prefers.
