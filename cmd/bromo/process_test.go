@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/bromo-vm/bromo/internal/bundle"
 	"github.com/bromo-vm/bromo/internal/classpath"
 )
 
@@ -17,7 +18,7 @@ import (
 const asBromo = "BROMO_TEST_AS_COMMAND"
 
 func TestMain(m *testing.M) {
-	if os.Getenv(asBromo) != "" {
+	if os.Getenv(asBromo) != "" || bundle.IsRunning() {
 		main()
 	}
 	cache, err := os.MkdirTemp("", "bromo-cache")

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/bromo-vm/bromo/internal/classpath"
 )
@@ -55,7 +56,7 @@ func (in *inputs) add(i input) error {
 		return nil
 	}
 	entry, err := classpath.OpenEntry(i.path)
-	if errors.Is(err, fs.ErrNotExist) { // as is common for a manifest's entries
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) { // as is common for a manifest's entries
 		return nil
 	} else if err != nil {
 		return err
@@ -72,10 +73,14 @@ func (in *inputs) add(i input) error {
 		in.raiseRoot(i.path)
 	}
 	for reference := range strings.FieldsSeq(references) {
-		if next, ok := i.resolve(reference); ok {
-			if err := in.add(next); err != nil {
-				return fmt.Errorf("the Class-Path of %s: %w", i.path, err)
-			}
+		next, ok := i.resolve(reference)
+		if !ok {
+			continue
+		}
+		if next.pinned && isFolder(next.path) { // mounting it would hide a folder of the machine that runs the program
+			in.warn("the Class-Path of %s names the folder %s, which is not carried", i.path, next.path)
+		} else if err := in.add(next); err != nil {
+			return fmt.Errorf("the Class-Path of %s: %w", i.path, err)
 		}
 	}
 	return nil
@@ -90,9 +95,13 @@ func (i input) resolve(reference string) (next input, ok bool) {
 	if next = (input{filepath.Clean(file), true}); !filepath.IsAbs(file) {
 		next = input{filepath.Join(filepath.Dir(i.path), file), i.pinned}
 	}
-	info, statErr := os.Stat(next.path)
 	base := file[strings.LastIndexByte(file, '/')+1:]
-	return next, err == nil && statErr == nil && info.IsDir() == (base == "" || base == "." || base == "..")
+	return next, err == nil && isFolder(next.path) == (base == "" || base == "." || base == "..")
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }
 
 func (in *inputs) raiseRoot(file string) {

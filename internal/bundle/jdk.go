@@ -98,12 +98,12 @@ func (b *builder) carryLibrary() (parts []part, err error) {
 	if err != nil {
 		return nil, err
 	}
+	isLikely := b.needs.Likely()
 	var plain, others []classpath.ResourceName
 	for _, name := range b.index.Files {
-		outermost, _, _ := strings.Cut(strings.TrimSuffix(name.Name, ".class"), "$")
 		switch {
 		case !b.carries(name.Module):
-		case booted[name] || b.needs.Mentions(outermost):
+		case booted[name] || isLikely(name):
 			plain = append(plain, name)
 		default:
 			others = append(others, name)
@@ -119,6 +119,8 @@ func (b *builder) carryLibrary() (parts []part, err error) {
 			return nil, err
 		}
 		parts = append(parts, bytesPart(bootSection, boot))
+	} else {
+		b.progress("These options rule out an image of the booted VM, so the executable boots at each start")
 	}
 	b.progress("Compressing the class library")
 	return append(parts, bytesPart(librarySection, draft.encode())), nil

@@ -46,7 +46,7 @@ func draftLibrary(from *classpath.Image, plain, others []classpath.ResourceName)
 // encode returns the library section.
 func (d *libraryDraft) encode() []byte {
 	streams := d.compress()
-	section := make([]byte, alignUp(uint64(d.bounds[0])), len(d.data))
+	section := make([]byte, alignUp(uint64(d.bounds[0])))
 	copy(section, d.data[:d.bounds[0]])
 	var bounds []byte
 	for i, offset := range d.bounds {

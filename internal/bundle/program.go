@@ -10,18 +10,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bromo-vm/bromo/internal/classfile"
 	"github.com/bromo-vm/bromo/internal/classpath"
 	"github.com/bromo-vm/bromo/internal/launch/hint"
 	"github.com/bromo-vm/bromo/internal/launch/options"
-	"github.com/bromo-vm/bromo/internal/launch/source"
 )
 
-// compiledFolder holds the classes of a program that was given as source.
-const compiledFolder = "compiled"
-
 // carryProgram adds the program's files, learns what they need, and writes the command line that runs them.
-func (b *builder) carryProgram() error {
+func (b *builder) carryProgram() (err error) {
 	opts := b.Options
 	classPath := strings.Split(opts.ClassPath(), string(filepath.ListSeparator))
 	switch {
@@ -33,32 +28,29 @@ func (b *builder) carryProgram() error {
 	case opts.Mode == options.ModeModule && opts.ClassPath() == "", opts.Mode == options.ModeSource && opts.ClassPath() == ".":
 		classPath = nil
 	}
-	// Each path is respelled once the places of all are known.
-	type pathOption struct {
-		prefix string
-		inputs []input
-	}
-	var words []pathOption
-	for _, word := range slices.Concat(b.keptOptions(), []string{""}) {
-		prefix, entries := splitPathOption(word)
-		if word == "" {
-			entries = classPath
-		}
-		added, err := b.inputs.addPath(entries)
-		if err != nil {
+	// Paths are respelled once the places of all inputs are known.
+	kept := b.keptOptions()
+	named := make([][]input, len(kept))
+	for i, option := range kept {
+		var entries []string
+		kept[i], entries = splitPathOption(option)
+		if named[i], err = b.inputs.addPath(entries); err != nil {
 			return err
 		}
-		words = append(words, pathOption{prefix, added})
+	}
+	onClassPath, err := b.inputs.addPath(classPath)
+	if err != nil {
+		return err
 	}
 	for _, i := range b.inputs.list {
 		if err := b.carryInput(i); err != nil {
 			return err
 		}
 	}
-	for _, word := range words[:len(words)-1] {
-		b.settings.words = append(b.settings.words, word.prefix+joinPath(b.inputs.mountedPath(word.inputs)))
+	for i, prefix := range kept {
+		b.settings.words = append(b.settings.words, prefix+joinPath(b.inputs.mountedPath(named[i])))
 	}
-	return b.carryMain(b.inputs.mountedPath(words[len(words)-1].inputs))
+	return b.carryMain(b.inputs.mountedPath(onClassPath))
 }
 
 func joinPath(entries []string) string { return strings.Join(entries, string(filepath.ListSeparator)) }
@@ -155,30 +147,4 @@ func mainClassOf(jar string) (string, error) {
 
 func (b *builder) unlaunchable() error {
 	return errors.New(strings.TrimSpace(fmt.Sprintf("%s cannot be launched\n%s", b.Options.Main, hint.For(b.Options))))
-}
-
-// compile carries the classes of a source program, and returns the one to launch (JEP 458).
-func (b *builder) compile() (main string, err error) {
-	b.progress("Compiling %s", b.Options.Main)
-	program, err := source.Compile(b.Options, b.JDK)
-	if err != nil {
-		return "", err
-	}
-	var classes [][]byte
-	for _, name := range program.Names() {
-		classes = append(classes, program.Compiled(name))
-		b.tree.add(path.Join(compiledFolder, name+".class"), treeFile{data: program.Compiled(name)})
-	}
-	b.needs.ScanClasses(filepath.Base(program.File), classes)
-	main = program.Declared[0]
-	namesake := path.Join(path.Dir(main), strings.TrimSuffix(filepath.Base(program.File), ".java"))
-	if !hasMain(program.Compiled(main)) && hasMain(program.Compiled(namesake)) {
-		main = namesake
-	}
-	return classfile.BinaryName(main), nil
-}
-
-func hasMain(class []byte) bool {
-	file, err := classfile.Parse(class)
-	return err == nil && (file.Method("main", "([Ljava/lang/String;)V") != nil || file.Method("main", "()V") != nil)
 }

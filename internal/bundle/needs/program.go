@@ -150,7 +150,7 @@ func (n *nativeUse) noteCall(caller string, method classfile.Ref) {
 	case class == "java/lang/foreign/Linker":
 		example = &n.linker
 	case strings.HasPrefix(class, "javax/swing/J"),
-		slices.Contains([]string{"java/awt/Toolkit", "java/awt/Frame", "java/awt/Desktop", "java/awt/image/BufferedImage", "javax/imageio/ImageIO"}, class):
+		slices.Contains([]string{"java/awt/Toolkit", "java/awt/Frame", "java/awt/Desktop", "java/awt/Graphics", "java/awt/Graphics2D"}, class):
 		example = &n.desktop
 	}
 	if example != nil && *example == "" {
@@ -168,7 +168,7 @@ func (n *nativeUse) warnings(title string) (lines []string) {
 		lines = append(lines, fmt.Sprintf("%s calls native code through the foreign linker (in %s), which bromo lacks", title, n.linker))
 	}
 	if n.desktop != "" {
-		lines = append(lines, fmt.Sprintf("%s uses AWT (in %s), whose native libraries bromo lacks", title, n.desktop))
+		lines = append(lines, fmt.Sprintf("%s uses AWT's windows or drawing (in %s), whose native libraries bromo lacks", title, n.desktop))
 	}
 	return lines
 }

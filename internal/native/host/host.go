@@ -24,6 +24,7 @@ type Host struct {
 	memory      allocator
 	mappings    mappings
 	mounts      Mounts
+	copies      sync.Map // of large mounted files: path to descriptor
 	descriptors descriptors
 	pollables   sync.Map // descriptor to *Pollable
 	objects     objects

@@ -43,10 +43,37 @@ func (h *Host) IsMounted(path string) bool {
 
 // Open is openat. The descriptor is the VM's to close, and child processes do not inherit it. It may block.
 func (h *Host) Open(dir int, path string, flags int, mode uint32) (int, error) {
-	if files, name := h.mounts.Find(path); files != nil {
-		return h.Adopt(openMounted(files, name, flags))
+	files, name := h.mounts.Find(path)
+	switch {
+	case files == nil:
+		return h.Adopt(unix.Openat(dir, path, flags|unix.O_CLOEXEC, mode))
+	case flags&(unix.O_ACCMODE|unix.O_CREAT|unix.O_TRUNC) != unix.O_RDONLY:
+		return -1, unix.EROFS
 	}
-	return h.Adopt(unix.Openat(dir, path, flags|unix.O_CLOEXEC, mode))
+	if shared, ok := h.copies.Load(path); ok {
+		if fd, err := h.Adopt(reopen(shared.(int), flags)); err == nil {
+			return fd, nil
+		}
+	}
+	fd, err := h.Adopt(openMounted(files, name, flags))
+	if err == nil {
+		h.shareIfLarge(path, fd)
+	}
+	return fd, err
+}
+
+// shareIfLarge keeps the copy of a large file for later calls of Open: some programs open their jar for each thing that they read.
+func (h *Host) shareIfLarge(path string, fd int) {
+	const large = 1 << 20
+	var status unix.Stat_t
+	if unix.Fstat(fd, &status) != nil || status.Size < large || IsListing(&status) {
+		return
+	}
+	if shared, err := h.Adopt(reopen(fd, unix.O_RDONLY)); err == nil {
+		if _, lost := h.copies.LoadOrStore(path, shared); lost {
+			_ = h.CloseDescriptor(shared) // it was only read
+		}
+	}
 }
 
 // Stat is stat. It may block.
@@ -108,9 +135,6 @@ func Listing(fd int) (names []string, ok bool) {
 func IsListing(status *unix.Stat_t) bool { return status.Mode == listingMode && status.Nlink == 0 }
 
 func openMounted(files fs.FS, name string, flags int) (fd int, err error) {
-	if flags&(unix.O_ACCMODE|unix.O_CREAT|unix.O_TRUNC) != unix.O_RDONLY {
-		return -1, unix.EROFS
-	}
 	file, err := files.Open(name)
 	if err != nil {
 		return -1, asErrno(err)

@@ -68,3 +68,20 @@ func TestMountsRefuseAsTheSystemDoes(t *testing.T) {
 		}
 	}
 }
+
+func TestALargeMountedFileIsCopiedOnce(t *testing.T) {
+	h := New()
+	h.Mount(Mounts{"/mounted": fstest.MapFS{"large": {Data: make([]byte, 1<<20)}}})
+	defer func() { _ = h.Close() }()
+	var opened [2]unix.Stat_t
+	for i := range opened {
+		fd, err := h.Open(unix.AT_FDCWD, "/mounted/large", unix.O_RDONLY, 0)
+		position, _ := unix.Seek(fd, 10, unix.SEEK_CUR)
+		if err != nil || unix.Fstat(fd, &opened[i]) != nil || position != 10 || h.CloseDescriptor(fd) != nil {
+			t.Fatalf("opening gives %v, and the position %d", err, position)
+		}
+	}
+	if opened[0].Ino != opened[1].Ino {
+		t.Error("there are two copies")
+	}
+}

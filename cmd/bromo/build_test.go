@@ -1,0 +1,224 @@
+package main
+
+import (
+	"archive/zip"
+	"bytes"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// jarOf returns a jar with these lines in its manifest.
+func jarOf(t *testing.T, manifest string, files map[string]string) string {
+	t.Helper()
+	var content bytes.Buffer
+	w := zip.NewWriter(&content)
+	files["META-INF/MANIFEST.MF"] = "Manifest-Version: 1.0\r\n" + manifest + "\r\n"
+	for name, text := range files {
+		entry, err := w.Create(name)
+		if err == nil {
+			_, err = entry.Write([]byte(text))
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := w.Close(); err != nil {
+		t.Fatal(err)
+	}
+	return content.String()
+}
+
+func mustRun(t *testing.T, dir string, args ...string) outcome {
+	t.Helper()
+	got := runCommand(t, dir, args...)
+	if got.status != 0 {
+		t.Fatalf("bromo %s: %+v", strings.Join(args, " "), got)
+	}
+	return got
+}
+
+// buildFrom builds in dir, which it then removes. It returns the executable, and what the build printed.
+func buildFrom(t *testing.T, dir string, args ...string) (string, outcome) {
+	t.Helper()
+	app := filepath.Join(t.TempDir(), "my app")
+	built := mustRun(t, dir, append([]string{"build", "-o", app}, args...)...)
+	if err := os.RemoveAll(dir); err != nil {
+		t.Fatal(err)
+	}
+	return app, built
+}
+
+// runApp runs an executable with no environment but the one given.
+func runApp(t *testing.T, app string, environment []string, args ...string) outcome {
+	t.Helper()
+	var stdout, stderr bytes.Buffer
+	cmd := exec.CommandContext(t.Context(), app, args...)
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = "/", append([]string{}, environment...), &stdout, &stderr
+	if err := cmd.Run(); err != nil && !errors.As(err, new(*exec.ExitError)) {
+		t.Fatal(err)
+	}
+	return outcome{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
+}
+
+func TestBuiltProgramFindsEverythingInsideItself(t *testing.T) {
+	dir := t.TempDir()
+	mustRun(t, dir, "compile", "-d", "out", inRepo(t, "testdata/build/Tour.java")[0])
+	writeFiles(t, dir, map[string]string{
+		"bin/tour.jar": jarOf(t, "Main-Class: Tour\r\nClass-Path: ../lib/two%20words.jar ../files/ gone.jar\r\n  "+dir+"/far/a.jar\r\n", map[string]string{
+			"Tour.class": readFile(t, dir+"/out/Tour.class"),
+		}),
+		"lib/two words.jar": jarOf(t, "Multi-Release: true\r\n", map[string]string{
+			"Tour$Greeting.class": readFile(t, dir+"/out/Tour$Greeting.class"), "META-INF/services/java.util.function.Supplier": "Tour$Greeting",
+			"version.txt": "old", "META-INF/versions/21/version.txt": "new",
+		}),
+		"files/data/a note.txt": "noted",
+		"far/a.jar":             jarOf(t, "Class-Path: b.jar\r\n", map[string]string{}),
+		"far/b.jar":             jarOf(t, "Class-Path: a.jar\r\n", map[string]string{"far.txt": "reached"}),
+	})
+	args := []string{"--help", "@file", "", "-jar", "é"}
+	want := mustRun(t, dir, slices.Concat([]string{"-Dkept=1", "-Dadded=2", "-jar", "bin/tour.jar"}, args)...)
+	app, _ := buildFrom(t, dir, "-Dkept=1", "-jar", "bin/tour.jar")
+	for _, options := range []string{"-Dadded=2", "-Dadded=2 -Xshare:off"} {
+		want.stderr = "Picked up JAVA_TOOL_OPTIONS: " + options + "\n"
+		if got := runApp(t, app, []string{"LC_ALL=C.UTF-8", "JAVA_TOOL_OPTIONS=" + options, "JDK_JAVA_OPTIONS=-bad"}, args...); got != want {
+			t.Errorf("got %+v\nwant %+v", got, want)
+		}
+	}
+}
+
+func TestBuiltSourceProgram(t *testing.T) {
+	dir := t.TempDir()
+	writeFiles(t, dir, map[string]string{
+		"demo/Main.java": `package demo;
+			class Unused {}
+			public class Main {
+				public static void main(String[] args) throws Exception {
+					if (args.length > 0) throw new RuntimeException(new NoClassDefFoundError(args[0]));
+					String path = "spelt";
+					try { java.nio.file.Path.of(Word.TEXT); } catch (IllegalArgumentException e) { path = "unspellable"; }
+					System.out.println(Word.TEXT + " " + System.err.charset() + " " + path);
+					System.exit(3);
+				}
+			}`,
+		"demo/Word.java": `package demo; class Word { static String TEXT = "é"; }`,
+	})
+	app, built := buildFrom(t, dir, "demo/Main.java")
+	if built.stdout != "" || !strings.Contains(built.stderr, ": java.base java.logging jdk.charsets jdk.zipfs\n") {
+		t.Errorf("the build printed %+v", built)
+	}
+	t.Run("starts from its image in both locales", func(t *testing.T) {
+		for locale, want := range map[string]string{"LC_ALL=C.UTF-8": "é UTF-8 spelt\n", "LC_ALL=": "? US-ASCII unspellable\n"} {
+			home := t.TempDir()
+			got := runApp(t, app, []string{locale, "HOME=" + home, "JAVA_TOOL_OPTIONS=-verbose:class"})
+			if got.status != 3 || !strings.Contains(got.stdout, "\n"+want) || !strings.Contains(got.stdout, "java.lang.Object source: "+app) {
+				t.Errorf("with %s: status %d, %s%s", locale, got.status, got.stdout[max(len(got.stdout)-500, 0):], got.stderr)
+			}
+			if written, _ := os.ReadDir(home); len(written) > 0 {
+				t.Errorf("the run wrote %v", written)
+			}
+		}
+	})
+	t.Run("runs by any name", func(t *testing.T) {
+		link := filepath.Join(t.TempDir(), "javac")
+		if err := os.Symlink(app, link); err != nil {
+			t.Fatal(err)
+		}
+		if got, want := runApp(t, link, nil), (outcome{"? US-ASCII unspellable\n", "", 3}); got != want {
+			t.Errorf("got %+v, want %+v", got, want)
+		}
+	})
+	t.Run("names a module that it lacks", func(t *testing.T) {
+		for _, got := range []outcome{runApp(t, app, nil, "java/sql/Date"), runApp(t, app, []string{"JAVA_TOOL_OPTIONS=--add-modules=java.sql"})} {
+			if got.status != 1 || !strings.Contains(got.stderr, "it again with --add-modules java.sql") {
+				t.Errorf("got %+v", got)
+			}
+		}
+	})
+	t.Run("reports damage", func(t *testing.T) {
+		whole := readFile(t, app)
+		flipped := func(at int) string { return whole[:at] + string([]byte{^whole[at]}) + whole[at+1:] }
+		for name, content := range map[string]string{
+			"last byte lost": whole[:len(whole)-1], "last section lost": whole[:len(whole)-2<<20], "table": flipped(len(whole) - 9),
+			"class": flipped(strings.LastIndex(whole, "Word.java")), "image": flipped(strings.LastIndex(whole, "bromo-vm") + 1<<20),
+		} {
+			broken := filepath.Join(t.TempDir(), "app")
+			if err := os.WriteFile(broken, []byte(content), 0o777); err != nil {
+				t.Fatal(err)
+			}
+			got := runApp(t, broken, nil)
+			if got.status != 1 || got.stdout != "" || !strings.HasPrefix(got.stderr, "Error: "+broken+" is damaged") {
+				t.Errorf("%s: got %+v", name, got)
+			}
+		}
+	})
+}
+
+func TestBuiltClassFolderWithTraining(t *testing.T) {
+	dir := t.TempDir()
+	writeFiles(t, dir, map[string]string{".env": "secret", "lib/n.jar": jarOf(t, "", map[string]string{"libn.so": ""}), "Main.java": `
+		class Main {
+			public static void main(String[] args) {
+				System.out.println(String.join(",", args) + " " + Main.class.getResource("/.env") + " " + (Main.class.getResource("/libn.so") != null)
+					+ " " + ModuleLayer.boot().findModule("java.sql").isPresent());
+			}
+		}`})
+	mustRun(t, dir, "compile", "Main.java")
+	app, built := buildFrom(t, dir, "--add-modules", "java.sql", "-cp", ".:lib/*", "Main", "--train", "a", "-o")
+	if built.stdout != "a,-o null true true\n" || !strings.Contains(built.stderr, "Warning: n.jar holds a native library") {
+		t.Errorf("the build printed %+v", built)
+	}
+	if got, want := runApp(t, app, nil, "b"), (outcome{stdout: "b null true true\n"}); got != want {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
+func TestBuiltModularProgram(t *testing.T) {
+	dir := t.TempDir()
+	writeFiles(t, dir, map[string]string{
+		"module-info.java": "module app { requires java.prefs; }",
+		"demo/Main.java":   "package demo; public class Main { void main() { IO.println(Main.class.getModule() + \" \" + java.util.prefs.Preferences.class.getModule()); } }",
+	})
+	mustRun(t, dir, "compile", "-d", "mods/app", "module-info.java", "demo/Main.java")
+	app, _ := buildFrom(t, dir, "-p", "mods", "-m", "app/demo.Main")
+	if got, want := runApp(t, app, nil), (outcome{stdout: "module app module java.prefs\n"}); got != want {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
+func TestBuildRefusesMistakesAndKeepsTheOldOutput(t *testing.T) {
+	dir := t.TempDir()
+	files := map[string]string{
+		"app": "old", "Bad.java": "class Bad { int }", "Late.java": "class Late { int n = \"\"; }",
+		"Early.java": "class Early { void main() { new Late(); } }", "cut.jar": "PK", "library.jar": jarOf(t, "", map[string]string{}),
+	}
+	writeFiles(t, dir, files)
+	for args, want := range map[string]string{
+		"-o app":                          "needs a program",
+		"Main":                            "needs -o",
+		"Main -o":                         "-o requires",
+		"-o app Main extra":               `"extra" follows the program`,
+		"-o app Main":                     "There is no class Main",
+		"-o app Bad.java":                 "Bad.java:1: error",
+		"-o app Early.java":               "Late.java:1: error",
+		"-o app -jar none.jar":            "There is no file none.jar",
+		"-o app -jar cut.jar":             "not a valid jar",
+		"-o app -jar library.jar":         "names no Main-Class",
+		"-o app -m nothing":               "there is no module nothing",
+		"-o . Main":                       "it is a folder",
+		"-o none/app Main":                "cannot write none/app",
+		"-o library.jar -jar library.jar": "cannot be the output too",
+		"-o Bad.java Bad.java":            "cannot be the output too",
+	} {
+		if got := runCommand(t, dir, append([]string{"build"}, strings.Fields(args)...)...); got.status != 1 || !strings.Contains(got.stderr, want) {
+			t.Errorf("build %s: got %+v, want %q", args, got, want)
+		}
+	}
+	if left, _ := os.ReadDir(dir); len(left) != len(files) || readFile(t, dir+"/app") != "old" {
+		t.Errorf("the folder holds %v", left)
+	}
+}
