@@ -259,3 +259,15 @@ func TestHandOver(t *testing.T) {
 		}
 	}
 }
+
+func TestAnonymousConstructorsCopyParameterNames(t *testing.T) {
+	inFolder(t, map[string]string{
+		"Base.java": `class Base { Base(long size, String... more) {} }`,
+		"Main.java": `void main() { IO.println(List.of(new Base(1) {}.getClass().getDeclaredConstructors()[0].getParameters())); }`,
+	})
+	mustCompile(t, "-g", "Base.java")
+	mustCompile(t, "-parameters", "Main.java")
+	if got := hotSpot(t, "Main"); got != "[final Main this$0, long size, java.lang.String... more]\n" {
+		t.Errorf("got %q", got)
+	}
+}

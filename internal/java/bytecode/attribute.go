@@ -13,8 +13,9 @@ import (
 // ErrTooManyLocals means that the variables or the stack do not fit the format.
 var ErrTooManyLocals = errors.New("too many local variables")
 
-// Finish returns the Code attribute. After classfile.ErrBranchTooFar, write the method again with far branches.
-func (c *Code) Finish() (cf.Attribute, error) {
+// Finish returns the Code attribute, with some extra attributes in it.
+// After classfile.ErrBranchTooFar, write the method again with far branches.
+func (c *Code) Finish(extra []cf.Attribute) (cf.Attribute, error) {
 	c.Close(0)
 	code, err := c.asm.Assemble()
 	if err != nil {
@@ -41,6 +42,9 @@ func (c *Code) Finish() (cf.Attribute, error) {
 	table(cf.AttrLineNumberTable, len(c.lines)/2, cf.U2(c.lines...))
 	var descriptors, signatures []byte
 	for _, r := range c.ranges {
+		if r.Name == "" {
+			continue
+		}
 		entry := func(t string) []byte {
 			return cf.U2(uint16(r.start), uint16(r.end-r.start), c.pool.Utf8(r.Name), c.pool.Utf8(t), uint16(r.slot))
 		}
@@ -53,6 +57,10 @@ func (c *Code) Finish() (cf.Attribute, error) {
 	table(cf.AttrLocalVariableTable, len(descriptors)/entrySize, descriptors)
 	table(cf.AttrLocalVariableTypeTable, len(signatures)/entrySize, signatures)
 	table(cf.AttrStackMapTable, c.frames.count, c.frames.bytes)
+	for _, a := range extra {
+		out[countAt+1]++
+		out = append(binary.BigEndian.AppendUint32(u2(out, c.pool.Utf8(a.Name)), uint32(len(a.Body))), a.Body...)
+	}
 	return cf.Attribute{Name: cf.AttrCode, Body: out}, nil
 }
 

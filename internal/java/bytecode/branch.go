@@ -163,10 +163,10 @@ func (c *Code) Handle(r *Region, t string, classes ...string) {
 	handler := c.asm.Here()
 	for bounds := range slices.Chunk(r.bounds, 2) {
 		if classes == nil {
-			c.asm.Catch(bounds[0], bounds[1], handler, 0)
+			c.catch(bounds[0], bounds[1], handler, 0)
 		}
 		for _, class := range classes {
-			c.asm.Catch(bounds[0], bounds[1], handler, c.pool.Class(class))
+			c.catch(bounds[0], bounds[1], handler, c.pool.Class(class))
 		}
 	}
 	c.resume(r.entry.locals, t)
@@ -175,6 +175,14 @@ func (c *Code) Handle(r *Region, t string, classes ...string) {
 // Retry makes the handler that began at the start of r its own handler as well.
 func (c *Code) Retry(r *Region) {
 	if len(r.bounds) == 2 {
-		c.asm.Catch(r.bounds[0], r.bounds[1], r.bounds[0], 0)
+		c.catch(r.bounds[0], r.bounds[1], r.bounds[0], 0)
 	}
 }
+
+func (c *Code) catch(start, end, handler cf.Label, class uint16) {
+	c.asm.Catch(start, end, handler, class)
+	c.handlers++
+}
+
+// Handlers counts the entries of the exception table so far.
+func (c *Code) Handlers() int { return c.handlers }

@@ -39,6 +39,7 @@ type Code struct {
 	line, lastLine int // of the next instruction, and of the last entry in lines
 	lines          []uint16
 	ranges         []liveRange
+	handlers       int
 }
 
 // New starts a method of the class with descriptor this. With far, branches reach any distance.

@@ -22,7 +22,7 @@ func TestFramesKeepOnlyWhatEveryPathAssigns(t *testing.T) {
 	c.Bind(&end)
 	c.Return("V")
 	c.Int(3) // unreachable
-	got, err := c.Finish()
+	got, err := c.Finish(nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -13,6 +13,7 @@ type slot struct {
 }
 
 // Variable is what a debugger is told about a local variable. The Signature may be empty.
+// One without a Name is only there for its Ranges.
 type Variable struct{ Name, Descriptor, Signature string }
 
 type liveRange struct {
@@ -32,7 +33,17 @@ func (c *Code) Declare(t string) Local {
 }
 
 // Describe lists l in the debug tables.
-func (c *Code) Describe(l Local, v Variable) { c.slots[l].variable = &v }
+func (c *Code) Describe(l Local, v *Variable) { c.slots[l].variable = v }
+
+// Ranges returns the start, the length and the slot of each stretch in which a closed variable has a value.
+func (c *Code) Ranges(v *Variable) (entries []uint16) {
+	for _, r := range c.ranges {
+		if r.Variable == v {
+			entries = append(entries, uint16(r.start), uint16(r.end-r.start), uint16(r.slot))
+		}
+	}
+	return entries
+}
 
 // Enter makes the variables so far the method's parameters.
 func (c *Code) Enter() {

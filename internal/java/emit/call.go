@@ -62,6 +62,7 @@ func (g *generator) checkedAs(declared, instantiated types.Type) types.Type {
 func (g *generator) call(e *syntax.Call) types.Type {
 	call := g.info.CallOf(e)
 	m := call.Method
+	g.annotateEach(targetMethodArgument, e.TypeArgs)
 	var host *types.Class
 	super := false
 	if selection, ok := e.Fun.(*syntax.Select); !ok {
@@ -108,6 +109,7 @@ func (g *generator) invoke(call *types.Call, host *types.Class, super bool) type
 func (g *generator) newInstance(e *syntax.New) types.Type {
 	call := g.info.CallOf(e)
 	c := call.Method.Owner
+	g.annotateNew(e, c)
 	g.code.New(g.className(c.Raw()))
 	switch {
 	case e.Outer == nil:

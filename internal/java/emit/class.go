@@ -80,7 +80,6 @@ func (f *unit) writeClass(c *types.Class) *classWriter {
 		w.pool.AddField(cf.AccFinal|cf.AccSynthetic, field.Name, field.Descriptor)
 	}
 	w.addAttributes(w.declarationAttributes(c.Signature(), c.Flags, c.Annotations))
-	w.addAttributes(w.classTypeAnnotations())
 	if c.Flags.Has(types.Record) {
 		w.addRecordAttribute()
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/bromo-vm/bromo/internal/java/diag"
 	"github.com/bromo-vm/bromo/internal/java/lower"
+	"github.com/bromo-vm/bromo/internal/java/syntax"
 	"github.com/bromo-vm/bromo/internal/java/types"
 )
 
@@ -39,7 +40,9 @@ type unit struct {
 	diags     *diag.List
 	accessors map[*types.Class][]accessor
 	helpers   map[*types.Class]*helper // by top-level class
-	classes   []Class
+	// annotatedSupers has what follows `new` for the anonymous classes where that has annotations.
+	annotatedSupers map[*types.Class]syntax.Expr
+	classes         []Class
 }
 
 // File writes the classes of a file that has no errors. Exceeding a limit of the format is reported to diags.
@@ -47,6 +50,7 @@ func File(u *types.Universe, info *types.Info, diags *diag.List, options Options
 	f := &unit{
 		Options: options, u: u, info: info, plan: lower.NewPlan(info), diags: diags,
 		accessors: map[*types.Class][]accessor{}, helpers: map[*types.Class]*helper{},
+		annotatedSupers: map[*types.Class]syntax.Expr{},
 	}
 	var writers []*classWriter
 	for _, c := range slices.Backward(info.Classes) {
@@ -54,6 +58,7 @@ func File(u *types.Universe, info *types.Info, diags *diag.List, options Options
 	}
 	for _, w := range writers {
 		w.writeAccessors()
+		w.addAttributes(w.classTypeAnnotations())
 		w.finish()
 	}
 	if p := info.File.Package; p != nil && (len(info.PackageAnnotations) > 0 || f.EveryPackageInfo && filepath.Base(info.File.Source.Name) == "package-info.java") {

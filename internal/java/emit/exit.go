@@ -163,7 +163,9 @@ func (g *generator) tryCatch(s *syntax.Try) {
 		for _, clause := range s.Catches {
 			g.code.Goto(end)
 			v, scope := g.info.VarOf(clause.Param), g.code.Scope()
+			entry := g.code.Handlers()
 			g.code.Handle(r, g.descriptor(v.Type), g.caught(clause.Param, v)...)
+			g.annotateCaught(clause.Param, entry)
 			g.at(clause.Pos)
 			g.code.Store(g.declare(v))
 			g.statement(clause.Body)

@@ -46,6 +46,7 @@ func (g *generator) expr(e syntax.Expr) types.Type {
 			break
 		}
 		g.expr(e.X)
+		g.annotateType(targetInstanceOf, e.Type, g.info.TypeOf(e.Type))
 		g.code.InstanceOf(g.descriptor(g.info.TypeOf(e.Type)))
 	case *syntax.Conditional:
 		g.conditional(e)
@@ -108,6 +109,7 @@ func (g *generator) castExpr(e *syntax.Cast) types.Type {
 	target := g.info.TypeOf(e.Type)
 	parts := types.Components(target)
 	actual := g.expr(e.X)
+	g.annotateCast(e.Type)
 	if types.IsPrimitive(actual) && len(parts) > 1 {
 		g.convert(actual, actual, g.u.Box(actual))
 		actual = g.u.Box(actual)
@@ -136,6 +138,7 @@ func (g *generator) newArray(e *syntax.NewArray) {
 	if d := g.descriptor(t); strings.LastIndexByte(d, '[') >= math.MaxUint8 {
 		g.diags.Errorf(e.Pos, "array type has too many dimensions")
 	}
+	g.annotateNewArray(e, t)
 	if e.Init != nil {
 		g.array(t, 0, g.expressions(e.Init.Elems))
 		return

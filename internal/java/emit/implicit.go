@@ -64,6 +64,7 @@ func (g *generator) enumConstants() {
 	for ordinal, constant := range g.class.Decl.Constants {
 		scope, call := g.code.Scope(), g.info.CallOf(constant.New)
 		field := g.own(constant.Name, g.descriptor(g.class.Raw()))
+		g.variable = constant.Name
 		g.at(constant.Pos)
 		g.code.New(g.className(call.Method.Owner.Raw()))
 		g.code.Text(field.Name)

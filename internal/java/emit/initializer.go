@@ -23,7 +23,7 @@ func explicitCall(decl *syntax.MethodDecl) *syntax.ConstructorCall {
 // constructorBody writes a constructor (JLS 12.5).
 func (g *generator) constructorBody(m *types.Method) {
 	c := g.class
-	g.name = "new"
+	g.origin = origin{name: "new", method: m}
 	for _, t := range g.plan.Leading(g.u, c) {
 		g.leading = append(g.leading, g.code.Declare(g.descriptor(t)))
 	}
@@ -87,6 +87,7 @@ func (g *generator) implicitSuper(m *types.Method) {
 }
 
 func (g *generator) constructorCall(n *syntax.ConstructorCall) {
+	g.annotateEach(targetConstructorArgument, n.TypeArgs)
 	g.callConstructor(g.info.CallOf(n), g.expressions(n.Args), n.Outer, n.Pos)
 	g.early = false
 	if n.Super {
@@ -123,7 +124,9 @@ func (g *generator) loadAll(locals []bytecode.Local) {
 
 // initializers writes the static or the instance initializers, in source order.
 func (g *generator) initializers(static bool) {
+	defer func(saved origin) { g.origin = saved }(g.origin)
 	for _, member := range g.class.Decl.Members {
+		g.origin = origin{name: g.name}
 		switch member := member.(type) {
 		case *syntax.Initializer:
 			if member.Static == static {
@@ -140,7 +143,7 @@ func (g *generator) initializers(static bool) {
 				op = cf.Putfield
 				g.code.Load(0)
 			}
-			g.exprAs(member.Init, v.Type)
+			g.initialValue(member, v)
 			g.code.Field(op, g.own(v.Name, g.descriptor(v.Type)))
 			g.code.Close(scope)
 		}

@@ -1,8 +1,11 @@
 package emit
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	cf "github.com/bromo-vm/bromo/internal/classfile"
 	"github.com/bromo-vm/bromo/internal/java/bytecode"
@@ -32,6 +35,9 @@ func (g *generator) function(e syntax.Expr) types.Type {
 	if f == nil {
 		f = g.newFunction(e)
 		g.functions[e] = f
+	}
+	if ref, ok := e.(*syntax.MethodRef); ok {
+		g.annotateReference(ref, f.Kind)
 	}
 	if f.bound != nil {
 		g.exprAs(e.(*syntax.MethodRef).X, f.bound)
@@ -142,8 +148,11 @@ func (g *generator) implement(f *function, e syntax.Expr, write func(body *gener
 	}
 	all := slices.Concat(captures, params)
 	m := method{
-		flags: cf.AccPrivate | cf.AccSynthetic, name: g.lambdaName(f), pos: e.Head().Pos,
+		flags: cf.AccPrivate | cf.AccSynthetic, name: g.lambdaName(f, captures), pos: e.Head().Pos,
 		descriptor: g.methodDescriptor(typesOf(all), f.result),
+	}
+	if lambda, ok := e.(*syntax.Lambda); ok {
+		m.attributes = g.lambdaTypeAnnotations(lambda)
 	}
 	f.implementation, f.captures = g.own(m.name, m.descriptor), captures
 	if instance {
@@ -155,25 +164,48 @@ func (g *generator) implement(f *function, e syntax.Expr, write func(body *gener
 		m.flags, f.kind = m.flags|cf.AccStatic, cf.RefInvokeStatic
 	}
 	g.add(m, func(body *generator) {
-		body.name, body.result = g.name, f.result
+		body.origin, body.result = g.origin, f.result
 		body.declareAll(all)
 		body.code.Enter()
 		write(body, params)
 	})
 }
 
-// lambdaName counts serializable functions apart, so that adding an ordinary one leaves their serial forms valid.
-func (g *generator) lambdaName(f *function) string {
-	prefix := "lambda$" + g.name + "$"
+// origin is the place in the source that lambdas are named after.
+type origin struct {
+	name     string
+	method   *types.Method // nil in an initializer
+	variable string        // whose initializer it is in, if any
+}
+
+// lambdaName is javac's. The name of a serializable function is part of its serial form, so it has a hash of its
+// surroundings, and is counted apart from the others.
+func (g *generator) lambdaName(f *function, captures []*types.Var) string {
+	prefix, first := "lambda$"+g.name+"$", 0
 	if g.isSerializable(f) {
-		prefix += "serial$"
+		prefix, first = fmt.Sprintf("%s%x$", prefix, uint32(hashCode(cf.FromGoString(g.surroundings(f, captures))))), 1
 	}
 	for {
-		name := prefix + strconv.Itoa(g.lambdaCounts[prefix])
+		name := prefix + strconv.Itoa(first+g.lambdaCounts[prefix])
 		if g.lambdaCounts[prefix]++; g.class.MethodsNamed(name) == nil {
 			return name
 		}
 	}
+}
+
+func (g *generator) surroundings(f *function, captures []*types.Var) string {
+	text := "()V"
+	if m := g.method; m != nil {
+		text = cmp.Or(m.Signature(), m.Descriptor())
+	}
+	text += ":" + strings.ReplaceAll(f.Method.Owner.Name, "/", ".") + " "
+	if g.variable != "" {
+		text += g.variable + "="
+	}
+	for _, v := range captures {
+		text += cmp.Or(types.Signature(v.Type), types.Descriptor(v.Type)) + " " + v.Name + ","
+	}
+	return text
 }
 
 func (w *classWriter) isSerializable(f *function) bool {
@@ -188,14 +220,13 @@ func typesOf(vars []*types.Var) []types.Type {
 	return list
 }
 
-// capturedBy lists what a function takes by value. What lies outside the current class is reached through `this`,
-// if that can be used.
+// capturedBy lists what a function takes by value. Enclosing instances are reached through `this`, if that can be used.
 func (g *generator) capturedBy(f *function, e syntax.Expr) (captures []*types.Var, instance bool) {
 	if f.bound != nil {
 		return nil, false
 	}
 	for _, v := range g.plan.Free(e, g.class) {
-		if !g.early && (v.Owner != g.class || g.plan.IsThis(v)) {
+		if !g.early && g.plan.IsThis(v) {
 			instance = true
 		} else {
 			captures = append(captures, v)

@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"cmp"
 	"errors"
 	"math"
 
@@ -14,15 +15,16 @@ import (
 // generator writes the code of one method.
 type generator struct {
 	*classWriter
+	origin
 	code   *bytecode.Code
-	name   string     // what lambdas in it are named after
 	result types.Type // what its return statements convert to
 	early  bool       // `this` is not yet constructed, or not there at all (JLS 8.8.7.1)
 
-	locals  map[*types.Var]bytecode.Local
-	hoisted map[*types.Var]bool // pattern variables that are declared and not yet matched
-	exits   []*exit
-	leading []bytecode.Local // in a constructor, the parameters of lower.Plan.Leading
+	locals    map[*types.Var]bytecode.Local
+	hoisted   map[*types.Var]bool // pattern variables that are declared and not yet matched
+	exits     []*exit
+	annotated annotatedCode
+	leading   []bytecode.Local // in a constructor, the parameters of lower.Plan.Leading
 }
 
 // method is a method that is about to be written.
@@ -37,7 +39,7 @@ type method struct {
 // generate runs body, which declares the parameters after `this` and enters the code, and returns the Code attribute.
 func (w *classWriter) generate(m method, body func(*generator)) cf.Attribute {
 	for far := false; ; far = true {
-		g := &generator{classWriter: w, name: m.name, result: types.Void, locals: map[*types.Var]bytecode.Local{}}
+		g := &generator{classWriter: w, origin: origin{name: m.name}, result: types.Void, locals: map[*types.Var]bytecode.Local{}}
 		g.code = bytecode.New(w.pool, w.descriptor(w.class.Raw()), far)
 		g.early = m.name == constructor || m.flags&cf.AccStatic != 0
 		if this := w.plan.This; m.name == constructor {
@@ -47,7 +49,8 @@ func (w *classWriter) generate(m method, body func(*generator)) cf.Attribute {
 		}
 		g.at(m.pos)
 		body(g)
-		code, err := g.code.Finish()
+		g.code.Close(0)
+		code, err := g.code.Finish(g.codeTypeAnnotations())
 		switch {
 		case errors.Is(err, cf.ErrBranchTooFar) && !far:
 			continue
@@ -99,21 +102,46 @@ func (g *generator) declare(v *types.Var) bytecode.Local { return g.declareAs(v,
 func (g *generator) declareAs(v *types.Var, t string) bytecode.Local {
 	l := g.code.Declare(t)
 	g.locals[v] = l
+	var described *bytecode.Variable
 	if g.Vars && v.Name != "_" && (l == 0 || !g.plan.IsThis(v)) {
-		g.code.Describe(l, bytecode.Variable{
+		described = &bytecode.Variable{
 			Name: cf.FromGoString(v.Name), Descriptor: g.descriptor(v.Type), Signature: cf.FromGoString(types.Signature(v.Type)),
-		})
+		}
 	}
+	if hasAnnotatedType(v) {
+		described = cmp.Or(described, new(bytecode.Variable))
+		g.annotated.variables = append(g.annotated.variables, annotatedVariable{v, described})
+	}
+	g.code.Describe(l, described)
 	return l
 }
 
+// declareAll declares parameters, among which may be copies of another method's variables.
 func (g *generator) declareAll(vars []*types.Var) {
 	for _, v := range vars {
 		g.declare(v)
 	}
+	g.annotated.variables = nil
+}
+
+// copyParameters makes an anonymous class's constructor look like the one that it calls, as javac does.
+func (w *classWriter) copyParameters(m *types.Method) {
+	super := m.SuperConstructor.Method
+	m.Flags |= super.Flags & types.Varargs
+	if !w.Parameters && !w.Vars || len(super.Params) != len(m.ParamVars) {
+		return
+	}
+	for i, name := range super.ParameterNames() {
+		if m.ParamVars[i].Name = name; super.ParamVars != nil {
+			m.ParamVars[i].Flags |= super.ParamVars[i].Flags & types.Final
+		}
+	}
 }
 
 func (w *classWriter) writeMethod(m *types.Method) {
+	if m.Implicit == types.AnonymousConstructor {
+		w.copyParameters(m)
+	}
 	out := method{cf.AccessFlags(m.Flags), m.Name, w.descriptorOf(m), w.pos, w.methodAttributes(m)}
 	out.attributes = append(out.attributes, w.methodTypeAnnotations(m)...)
 	if w.Release >= 17 { // JEP 306
@@ -131,7 +159,7 @@ func (w *classWriter) writeMethod(m *types.Method) {
 		w.add(out, nil)
 	default:
 		w.add(out, func(g *generator) {
-			g.result = m.Result
+			g.method, g.result = m, m.Result
 			g.declareAll(m.ParamVars)
 			g.code.Enter()
 			if m.Decl == nil {
@@ -208,7 +236,7 @@ func (w *classWriter) methodParameters(out []cf.Attribute, m *types.Method) []cf
 		add(w.outerField(c).Name, cf.AccFinal|cf.AccMandated)
 	}
 	if m.IsConstructor() && w.plan.IsQualified(c) {
-		add("x0", cf.AccMandated)
+		add("x0", 0)
 	}
 	for _, v := range m.ParamVars {
 		flags := cf.AccessFlags(v.Flags&types.Final | m.Flags&types.Synthetic)

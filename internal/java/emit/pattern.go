@@ -1,6 +1,8 @@
 package emit
 
 import (
+	"slices"
+
 	cf "github.com/bromo-vm/bromo/internal/classfile"
 	"github.com/bromo-vm/bromo/internal/java/bytecode"
 	"github.com/bromo-vm/bromo/internal/java/syntax"
@@ -57,38 +59,135 @@ func (g *generator) hoist(n syntax.Node) {
 	}
 }
 
-// match falls through with the variables bound if s matches p, and otherwise goes to fail (JLS 14.30.2).
-// With total, a type pattern that is unconditional for s is not tested, and so matches null.
-func (g *generator) match(p syntax.Pattern, s subject, total bool, fail *bytecode.Label) {
-	narrow := func(t types.Type, test bool) {
-		if test {
-			g.code.Load(s.local)
-			g.code.InstanceOf(g.descriptor(t))
-			g.code.Branch(cf.Ifeq, fail)
-		}
-		g.code.Load(s.local)
-		g.convert(s.actual, s.static, t)
-	}
-	switch p := p.(type) {
+// trial is one way to match, part way through. Trials that start alike share their tests and accessor calls.
+type trial struct {
+	pending []step
+	bound   []step                     // the type patterns that have matched
+	finish  func(fail *bytecode.Label) // runs with the variables bound
+}
+
+// step is a pattern and the value that it is to match.
+type step struct {
+	pattern syntax.Pattern
+	*component
+}
+
+// component is a subject that may still have to be read from a record.
+type component struct {
+	subject
+	total  bool // a type pattern that is unconditional is not tested, and so matches null
+	record bytecode.Local
+	field  *types.Var // nil once it is read
+}
+
+// test is what a step asks of its value: that it is a type, unless the descriptor is empty, and a record to take apart.
+type test struct {
+	descriptor string
+	takesApart bool
+}
+
+func (g *generator) testOf(s step) test {
+	switch p := s.pattern.(type) {
+	case *syntax.RecordPattern:
+		return test{g.descriptor(g.info.TypeOf(p)), true}
 	case *syntax.TypePattern:
-		v := g.info.VarOf(p.Var)
-		narrow(v.Type, !total || !g.u.IsSubtype(s.static, types.Erasure(v.Type)))
+		if t := g.info.VarOf(p.Var).Type; !s.total || !g.u.IsSubtype(s.static, types.Erasure(t)) {
+			return test{g.descriptor(t), false}
+		}
+	}
+	return test{}
+}
+
+// match falls through with the variables bound if s matches p, and otherwise goes to fail (JLS 14.30.2).
+func (g *generator) match(p syntax.Pattern, s subject, total bool, fail *bytecode.Label) {
+	g.decide([]trial{{pending: []step{{p, &component{subject: s, total: total}}}, finish: func(*bytecode.Label) {}}}, fail)
+}
+
+// decide makes trials in order. Those with steps left have reached the same value.
+func (g *generator) decide(trials []trial, fail *bytecode.Label) {
+	for len(trials) > 0 {
+		alike, next := 1, fail
+		if len(trials[0].pending) > 0 {
+			g.fetch(trials[0].pending[0].component)
+			for alike < len(trials) && len(trials[alike].pending) > 0 && g.testOf(trials[alike].pending[0]) == g.testOf(trials[0].pending[0]) {
+				alike++
+			}
+		}
+		if alike < len(trials) {
+			next = new(bytecode.Label)
+		}
+		if len(trials[0].pending) > 0 {
+			g.advance(trials[:alike], next)
+		} else {
+			g.bindAll(trials[0].bound)
+			trials[0].finish(next)
+		}
+		if trials = trials[alike:]; len(trials) > 0 {
+			g.code.Bind(next)
+		}
+	}
+}
+
+func (g *generator) fetch(c *component) {
+	if c.field != nil {
+		g.code.Load(c.record)
+		g.readComponent(c.field)
+		c.local, c.field = g.code.Save(g.descriptor(c.actual)), nil
+	}
+}
+
+// advance takes the first step of trials that agree on it, and goes on to decide between them.
+func (g *generator) advance(trials []trial, fail *bytecode.Label) {
+	first := trials[0].pending[0]
+	if test := g.testOf(first); test.descriptor != "" {
+		g.code.Load(first.local)
+		g.code.InstanceOf(test.descriptor)
+		g.code.Branch(cf.Ifeq, fail)
+	}
+	var components []*component
+	if p, ok := first.pattern.(*syntax.RecordPattern); ok {
+		t := g.info.TypeOf(p)
+		g.code.Load(first.local)
+		g.convert(first.actual, first.static, t)
+		record := g.code.Save(g.descriptor(t))
+		for _, field := range types.ClassOf(t).Components() {
+			s := subject{actual: types.Erasure(field.Type), static: g.u.FieldType(g.u.Capture(t), field)}
+			components = append(components, &component{s, true, record, field})
+		}
+	}
+	for _, later := range trials[0].pending[1:] {
+		components = append(components, new(*later.component)) // another branch cannot count on what this one reads
+	}
+	rest := slices.Clone(trials)
+	for i, t := range trials {
+		var patterns []syntax.Pattern
+		switch p := t.pending[0].pattern.(type) {
+		case *syntax.RecordPattern:
+			patterns = slices.Clone(p.Components)
+		case *syntax.TypePattern:
+			rest[i].bound = append(slices.Clip(t.bound), t.pending[0])
+		}
+		for _, later := range t.pending[1:] {
+			patterns = append(patterns, later.pattern)
+		}
+		rest[i].pending = nil
+		for j, p := range patterns {
+			rest[i].pending = append(rest[i].pending, step{p, components[j]})
+		}
+	}
+	g.decide(rest, fail)
+}
+
+func (g *generator) bindAll(bound []step) {
+	for _, s := range bound {
+		v := g.info.VarOf(s.pattern.(*syntax.TypePattern).Var)
+		g.code.Load(s.local)
+		g.convert(s.actual, s.static, v.Type)
 		if !g.hoisted[v] {
 			g.declare(v)
 		}
 		delete(g.hoisted, v)
 		g.code.Store(g.locals[v])
-	case *syntax.RecordPattern:
-		t := g.info.TypeOf(p)
-		narrow(t, true)
-		record := g.code.Save(g.descriptor(t))
-		for i, field := range types.ClassOf(t).Components() {
-			g.code.Load(record)
-			g.readComponent(field)
-			actual := types.Erasure(field.Type)
-			component := subject{g.code.Save(g.descriptor(actual)), actual, g.u.FieldType(g.u.Capture(t), field)}
-			g.match(p.Components[i], component, true, fail)
-		}
 	}
 }
 

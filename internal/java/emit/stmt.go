@@ -94,8 +94,15 @@ func (g *generator) introduce(s syntax.Stmt) {
 
 func (g *generator) initializeLocal(s *syntax.VarDecl) {
 	v := g.info.VarOf(s)
-	g.exprAs(s.Init, v.Type)
+	g.initialValue(s, v)
 	g.code.Store(g.locals[v])
+}
+
+func (g *generator) initialValue(s *syntax.VarDecl, v *types.Var) {
+	outer := g.variable
+	g.variable = v.Name
+	g.exprAs(s.Init, v.Type)
+	g.variable = outer
 }
 
 func (g *generator) thrownType(e syntax.Expr) types.Type {

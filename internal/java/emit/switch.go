@@ -184,6 +184,10 @@ func (g *generator) selectByEnum(c *choice, selector syntax.Expr, enum *types.Cl
 		enum = enum.Super.Class()
 	}
 	g.pushSelector(c, selector, enum.Raw())
+	g.selectByOrdinal(c, enum)
+}
+
+func (g *generator) selectByOrdinal(c *choice, enum *types.Class) {
 	g.code.Invoke(cf.Invokevirtual, g.member(enum.Raw(), "ordinal", "()I"))
 	constant := func(label syntax.Expr) *types.Var { return g.info.VarOf(syntax.Unparen(label)) }
 	if enum.File == g.info.File { // they are always compiled together
@@ -208,10 +212,7 @@ func (g *generator) selectByString(c *choice, s subject) {
 	var table []bytecode.Case
 	byHash := map[int32][]candidate{}
 	c.constants(func(label syntax.Expr, body *bytecode.Label) {
-		var hash int32
-		for _, unit := range cf.ToUTF16(g.info.ConstOf(label).(string)) {
-			hash = 31*hash + int32(unit)
-		}
+		hash := hashCode(g.info.ConstOf(label).(string))
 		if byHash[hash] == nil {
 			table = append(table, bytecode.Case{Key: hash, Target: new(bytecode.Label)})
 		}
@@ -227,6 +228,14 @@ func (g *generator) selectByString(c *choice, s subject) {
 		}
 		g.code.Goto(c.otherwise)
 	}
+}
+
+// hashCode is String.hashCode for text in modified UTF-8.
+func hashCode(text string) (hash int32) {
+	for _, unit := range cf.ToUTF16(text) {
+		hash = 31*hash + int32(unit)
+	}
+	return hash
 }
 
 // jumpIfEqual compares a subject that is not null with a case constant.
@@ -250,28 +259,62 @@ func (g *generator) selectByPattern(c *choice, s subject) {
 		g.requireNonNull()
 		g.code.Pop()
 	}
-	for i, k := range c.cases {
-		var matched, failed bytecode.Label
-		for _, label := range k.Labels {
-			if pattern, ok := label.(syntax.Pattern); ok {
-				var next bytecode.Label
-				g.match(pattern, s, true, &next)
-				if label != k.Labels[len(k.Labels)-1] {
-					g.code.Goto(&matched)
-					g.code.Bind(&next)
-					continue
-				}
-				g.code.Bind(&matched)
-				if k.Guard != nil {
-					g.jump(k.Guard, false, &failed)
-				}
-				g.code.Goto(&c.bodies[i])
-				g.code.Bind(&next)
-				g.code.Bind(&failed)
-			} else if !syntax.IsNull(label) {
-				g.jumpIfEqual(s, label.(syntax.Expr), &c.bodies[i])
+	var trials []trial
+	whole := &component{subject: s, total: true}
+	for i := 0; i < len(c.cases); i++ {
+		k, body := c.cases[i], &c.bodies[i]
+		guarded := func(fail *bytecode.Label) {
+			if k.Guard != nil {
+				g.jump(k.Guard, false, fail)
 			}
+			g.code.Goto(body)
+		}
+		switch {
+		case !hasPattern(k):
+			first := i
+			for i+1 < len(c.cases) && !hasPattern(c.cases[i+1]) {
+				i++
+			}
+			run := &choice{cases: c.cases[first : i+1], bodies: c.bodies[first : i+1]}
+			trials = append(trials, trial{finish: func(fail *bytecode.Label) { g.selectByConstant(run, s, fail) }})
+		case len(k.Labels) == 1:
+			trials = append(trials, trial{pending: []step{{k.Labels[0].(syntax.Pattern), whole}}, finish: guarded})
+		default:
+			trials = append(trials, trial{finish: func(fail *bytecode.Label) {
+				g.matchAny(k.Labels, whole, fail)
+				guarded(fail)
+			}})
 		}
 	}
-	g.code.Goto(c.otherwise)
+	g.decide(trials, c.otherwise)
+}
+
+func hasPattern(k *syntax.Case) bool {
+	return slices.ContainsFunc(k.Labels, func(label syntax.Node) bool { _, ok := label.(syntax.Pattern); return ok })
+}
+
+// matchAny falls through if one of several patterns matches. They have no named variables (JLS 14.11.1).
+func (g *generator) matchAny(labels []syntax.Node, whole *component, fail *bytecode.Label) {
+	var matched bytecode.Label
+	var trials []trial
+	for _, label := range labels {
+		trials = append(trials, trial{pending: []step{{label.(syntax.Pattern), whole}}, finish: func(*bytecode.Label) { g.code.Goto(&matched) }})
+	}
+	g.decide(trials, fail)
+	g.code.Bind(&matched)
+}
+
+// selectByConstant tests a run of cases without patterns, through a table if they are many constants of an enum.
+func (g *generator) selectByConstant(run *choice, s subject, fail *bytecode.Label) {
+	const fewestForTable = 4
+	count := 0
+	run.constants(func(syntax.Expr, *bytecode.Label) { count++ })
+	if enum := types.ClassOf(s.actual); count >= fewestForTable && enum != nil && enum.Flags.Has(types.Enum) {
+		run.otherwise = fail
+		g.code.Load(s.local)
+		g.selectByOrdinal(run, enum)
+		return
+	}
+	run.constants(func(label syntax.Expr, body *bytecode.Label) { g.jumpIfEqual(s, label, body) })
+	g.code.Goto(fail)
 }

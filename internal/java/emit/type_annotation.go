@@ -87,8 +87,9 @@ func (a *typeAnnotations) walk(modifiers []*syntax.Annotation, e syntax.Expr, t 
 		return
 	case *syntax.TypeApply:
 		a.walk(modifiers, e.Type, t, path)
-		for i, arg := range t.(*types.ClassType).Args {
-			a.walk(nil, e.Args[i], arg, append(innerPath(path, t), intoArgument, byte(i)))
+		args := t.(*types.ClassType).Args
+		for i := range min(len(e.Args), len(args)) { // a diamond has none written
+			a.walk(nil, e.Args[i], args[i], append(innerPath(path, t), intoArgument, byte(i)))
 		}
 		return
 	case *syntax.Wildcard:
@@ -140,6 +141,10 @@ func (w *classWriter) classTypeAnnotations() []cf.Attribute {
 	a.typeParameters(0, c.Decl.TypeParams, c.TypeParams)
 	if c.Decl.Extends != nil {
 		a.on(targetSupertype, 0xFF, 0xFF).walk(nil, c.Decl.Extends, c.Super, nil)
+	}
+	if e := w.annotatedSupers[c]; e != nil {
+		index := byte(0xFF * boolToInt(c.Interfaces == nil))
+		a.on(targetSupertype, index, index).walk(nil, e, writtenSuper(c), nil)
 	}
 	for i, super := range c.Decl.Implements {
 		a.on(targetSupertype, byte(i>>8), byte(i)).walk(nil, super, c.Interfaces[i], nil)
