@@ -1,25 +1,41 @@
 package main
 
 import (
+	"math"
 	"runtime"
+	"runtime/debug"
 
 	"github.com/bromo-vm/bromo/internal/classpath"
 	"github.com/bromo-vm/bromo/internal/java"
 	"github.com/bromo-vm/bromo/internal/java/diag"
+	"github.com/bromo-vm/bromo/internal/platform"
 )
 
 // compile runs the Java source compiler, and returns javac's exit status.
 func (c cli) compile(args []string) int {
-	if c.getenv("GOGC") == "" {
-		// Trees and symbols live until the end, so early collections would find little. The ballast puts them off,
-		// and costs no memory because it is never touched.
-		ballast := make([]byte, 96<<20)
-		defer runtime.KeepAlive(ballast)
-	}
 	return java.Command{
 		Stdout: c.stdout, Stderr: c.stderr, Getenv: c.getenv,
 		Colour:  diag.WantsColour(c.stderr, c.getenv),
+		Prepare: c.prepareHeap,
 		RunJava: func(args []string) int { return c.main(append([]string{"run"}, args...)) },
 		FindJDK: func() (classpath.JDK, error) { return c.findJDK(c.getenv) },
 	}.Run(args)
+}
+
+// prepareHeap puts off Go's first collection. Trees and symbols live until the end, so early ones would find little.
+func (c cli) prepareHeap(files int) {
+	const fewFiles, least, perFile, most = 32, 96 << 20, 200 << 10, 720 << 20
+	if c.getenv("GOGC") != "" || c.getenv("GOMEMLIMIT") != "" {
+		return
+	}
+	size := least
+	if files > fewFiles {
+		size = max(least, min(files*perFile, most, int(platform.UsableMemory()/4)))
+	}
+	percent := debug.SetGCPercent(-1)
+	debug.SetMemoryLimit(int64(size))
+	runtime.AddCleanup(new(*int), func(percent int) {
+		debug.SetMemoryLimit(math.MaxInt64)
+		debug.SetGCPercent(percent)
+	}, percent)
 }

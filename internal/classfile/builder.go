@@ -1,11 +1,14 @@
 package classfile
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"hash/maphash"
 	"math"
+	"slices"
 )
 
 // ErrTooLarge means that a string, the constant pool or a table does not fit the format's 16-bit counts.
@@ -19,7 +22,8 @@ type Builder struct {
 
 	pool     []byte
 	poolSize int
-	indices  map[string]uint16 // by an entry's bytes
+	indices  []poolSlot // a hash table of the entries, at most half full
+	seed     maphash.Seed
 
 	this, super uint16
 	interfaces  table
@@ -28,6 +32,11 @@ type Builder struct {
 	attributes  table
 	bootstraps  table
 	err         error
+}
+
+type poolSlot struct {
+	start       uint32
+	hash, index uint16 // the index is zero if the slot is free
 }
 
 // Attribute is an attribute that is ready to be written.
@@ -58,8 +67,8 @@ func U2(values ...uint16) []byte {
 
 // NewBuilder starts a public class of the latest version. The superclass is "" only for java/lang/Object.
 func NewBuilder(name, super string) *Builder {
-	b := &Builder{Major: MaxMajor, Access: AccPublic | AccSuper, poolSize: 1, indices: make(map[string]uint16, 56)}
-	b.pool = make([]byte, 0, 1024)
+	b := &Builder{Major: MaxMajor, Access: AccPublic | AccSuper, poolSize: 1, indices: make([]poolSlot, 128)}
+	b.pool, b.seed = make([]byte, 0, 1024), maphash.MakeSeed()
 	b.this = b.Class(name)
 	if super != "" {
 		b.super = b.Class(super)
@@ -88,16 +97,40 @@ func (b *Builder) entry(tag Tag, body []byte) uint16 {
 // share keeps the entry that ends the pool from start on, unless an equal one is there already.
 func (b *Builder) share(start int) uint16 {
 	entry := b.pool[start:]
-	if index, ok := b.indices[string(entry)]; ok {
+	hash := uint16(maphash.Bytes(b.seed, entry))
+	slot := b.slotFor(hash, entry)
+	if slot.index != 0 || b.poolSize > math.MaxUint16 {
 		b.pool = b.pool[:start]
-		return index
+		return slot.index
 	}
 	index := uint16(b.poolSize)
-	b.indices[string(entry)] = index
+	if *slot = (poolSlot{uint32(start), hash, index}); 2*b.poolSize > len(b.indices) {
+		b.growIndices()
+	}
 	if b.poolSize++; Tag(entry[0]) == TagLong || Tag(entry[0]) == TagDouble {
 		b.poolSize++
 	}
 	return index
+}
+
+// slotFor returns the slot of an entry, or else a free one. No entry is the start of another.
+func (b *Builder) slotFor(hash uint16, entry []byte) *poolSlot {
+	for i := 2 * int(hash); ; i++ {
+		slot := &b.indices[i&(len(b.indices)-1)]
+		if slot.index == 0 || slot.hash == hash && entry != nil && bytes.HasPrefix(b.pool[slot.start:], entry) {
+			return slot
+		}
+	}
+}
+
+func (b *Builder) growIndices() {
+	old := b.indices
+	b.indices = make([]poolSlot, 4*len(old))
+	for _, slot := range old {
+		if slot.index != 0 {
+			*b.slotFor(slot.hash, nil) = slot
+		}
+	}
 }
 
 // Utf8 returns the index of a Utf8 entry, adding the entry if it is new. So do the methods for the other tags.
@@ -186,11 +219,16 @@ func (b *Builder) attribute(name string, body []byte) []byte {
 }
 
 func (b *Builder) appendAttributes(out []byte, attributes []Attribute) []byte {
-	var t table
+	size := 2
 	for _, a := range attributes {
-		t.add(b.attribute(a.Name, a.Body))
+		size += 6 + len(a.Body)
 	}
-	return b.appendTable(out, t)
+	out = binary.BigEndian.AppendUint16(slices.Grow(out, size), b.fit(len(attributes)))
+	for _, a := range attributes {
+		out = binary.BigEndian.AppendUint16(out, b.Utf8(a.Name))
+		out = append(binary.BigEndian.AppendUint32(out, uint32(len(a.Body))), a.Body...)
+	}
+	return out
 }
 
 func (b *Builder) member(access AccessFlags, name, descriptor string, attributes []Attribute) []byte {
@@ -200,25 +238,29 @@ func (b *Builder) member(access AccessFlags, name, descriptor string, attributes
 // Bytes returns the class file.
 func (b *Builder) Bytes() ([]byte, error) {
 	// Writing the body adds names to the pool, so it goes first.
-	var methods table
-	for _, m := range b.methods {
-		method, err := m.encode()
-		if err != nil {
+	methods, size := make([][]byte, len(b.methods)), 0
+	for i, m := range b.methods {
+		var err error
+		if methods[i], err = m.encode(); err != nil {
 			return nil, fmt.Errorf("method %s%s: %w", m.name, m.descriptor, err)
 		}
-		methods.add(method)
+		size += len(methods[i])
 	}
 	attributes := b.attributes
 	if b.bootstraps.count > 0 {
 		attributes.add(b.attribute(AttrBootstrapMethods, b.appendTable(nil, b.bootstraps)))
 	}
 
-	out := append(binary.BigEndian.AppendUint32(nil, Magic), U2(b.Minor, b.Major)...)
+	const fixedSize = 24
+	out := make([]byte, 0, fixedSize+len(b.pool)+len(b.interfaces.entries)+len(b.fields.entries)+size+len(attributes.entries))
+	out = append(binary.BigEndian.AppendUint32(out, Magic), U2(b.Minor, b.Major)...)
 	out = b.appendTable(out, table{b.poolSize, b.pool})
 	out = append(out, U2(uint16(b.Access), b.this, b.super)...)
-	for _, t := range [...]table{b.interfaces, b.fields, methods, attributes} {
-		out = b.appendTable(out, t)
+	out = b.appendTable(b.appendTable(b.appendTable(out, b.interfaces), b.fields), table{count: len(methods)})
+	for _, method := range methods {
+		out = append(out, method...)
 	}
+	out = b.appendTable(out, attributes)
 	if b.err != nil {
 		return nil, b.err
 	}

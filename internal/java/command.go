@@ -56,6 +56,8 @@ type Command struct {
 	Colour         bool // Stderr is a terminal
 	Getenv         func(string) string
 	FindJDK        func() (classpath.JDK, error)
+	// Prepare is told how many files are about to be compiled.
+	Prepare func(files int)
 	// RunJava runs a command line of the java launcher on bromo, and returns its exit status.
 	RunJava func(args []string) int
 }
@@ -87,6 +89,7 @@ func (c Command) Run(args []string) int {
 	}
 	defer image.Close() //nolint:errcheck // it was only read
 	options.command = true
+	c.Prepare(len(options.Files))
 	result, err := Compile(options, image)
 	switch {
 	case errors.Is(err, errForJDK):

@@ -32,6 +32,7 @@ func javac(t *testing.T, args ...string) (status int, output string) {
 	status = Command{
 		Stdout: &out, Stderr: &out, Getenv: func(string) string { return "" },
 		FindJDK: func() (classpath.JDK, error) { return jdk, nil },
+		Prepare: func(int) {},
 		RunJava: func(args []string) int {
 			fmt.Fprintln(&out, "java", strings.Join(args, " "))
 			return 0

@@ -203,7 +203,10 @@ func (g *generator) surroundings(f *function, captures []*types.Var) string {
 		text += g.variable + "="
 	}
 	for _, v := range captures {
-		text += cmp.Or(types.Signature(v.Type), types.Descriptor(v.Type)) + " " + v.Name + ","
+		if text += cmp.Or(types.Signature(v.Type), types.Descriptor(v.Type)) + " "; v.Owner != g.class {
+			text += "val$"
+		}
+		text += v.Name + ","
 	}
 	return text
 }
