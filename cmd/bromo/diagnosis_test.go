@@ -66,3 +66,13 @@ func TestWildAccessShowsTheJavaStack(t *testing.T) {
 		requireMatches(t, got.stderr, "fatal error: "+c.problem, `Java stack of thread "main":(?s:.*)\tat Wild.main\(Wild.java:18\)`)
 	}
 }
+
+func TestFullMetadataIsRefusedAndThenUnloaded(t *testing.T) {
+	t.Parallel()
+	got := bromo(t, t.TempDir(), "-Xlog:class+unload", "-Xlog:gc", inRepo(t, "testdata/faults/Metaspace.java")[0])
+	_, after, refused := strings.Cut(got.stdout, "\njava.lang.OutOfMemoryError: Metaspace\n")
+	if before := got.stdout[:len(got.stdout)-len(after)]; got.status != 0 || !refused || strings.Contains(before, "unloading class Big") {
+		t.Fatalf("exit status %d:\n%s%s", got.status, got.stdout, got.stderr)
+	}
+	requireMatches(t, after, `\[class,unload\] unloading class Big 0x`, `Pause Full \(Metadata GC Threshold\)`, `\nwent on\n`)
+}

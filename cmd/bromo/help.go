@@ -53,6 +53,7 @@ Seeing what happens
   -XX:+PrintCompilation       print each method as it is compiled
   -XX:+PrintInlining          print why each call was inlined or not
   -Xlog:class+load            print each class as it is loaded (also -verbose:class)
+  -Xlog:class+unload          print each class as it is unloaded; -Xnoclassgc keeps them all
   -Xlog:gc                    print each collection (also -verbose:gc)
   --stress=gc,stack,deopt,verify
                               collect, move stacks, deoptimise and check invariants very often

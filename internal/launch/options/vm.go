@@ -12,6 +12,7 @@ import (
 const (
 	minHeap        = 2 << 20
 	minThreadStack = 136 << 10
+	maxThreadStack = 1 << 30
 )
 
 // unrecognizedError is the kind of error that -XX:+IgnoreUnrecognizedVMOptions waives.
@@ -156,6 +157,8 @@ func (p *parser) checkSizes() error {
 		return errorf("Initial heap size set to a larger value than the maximum heap size")
 	case p.ThreadStack != 0 && p.ThreadStack < minThreadStack:
 		return errorf("The Java thread stack size specified is too small; specify at least -Xss%dk", minThreadStack>>10)
+	case p.ThreadStack > maxThreadStack:
+		return errorf("Invalid thread stack size: specify at most -Xss%dg", maxThreadStack>>30)
 	}
 	return nil
 }
