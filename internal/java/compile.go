@@ -180,7 +180,7 @@ func (c *compilation) parse(texts []Source, files []string) error {
 // translate checks and emits the units, and returns the classes that were looked for in vain.
 func (c *compilation) translate(graph *modules.Graph) (missing []string) {
 	defer survive(c.units[0].Diags)
-	program := check.Declare(check.Config{Modules: graph}, c.units)
+	program := check.Declare(check.Config{Modules: graph, Lint: c.lint()}, c.units)
 	c.classes = make([][]emit.Class, len(c.units))
 	if c.OnlyNamed {
 		c.classes = c.classes[:c.named]
@@ -194,6 +194,14 @@ func (c *compilation) translate(graph *modules.Graph) (missing []string) {
 		}
 	})
 	return program.Universe.Missing()
+}
+
+func (c *compilation) lint() diag.Lint {
+	const strictSince = 17 // from then on, strictfp means nothing
+	if c.Level < strictSince {
+		return diag.Enabled(c.Lint) &^ diag.Strictfp
+	}
+	return diag.Enabled(c.Lint)
 }
 
 // survive turns a defect of the compiler into an error about the file that showed it.

@@ -266,7 +266,7 @@ func (o *commandLine) plainArgument(arg string) error {
 		o.OnlyNamed = arg == "-implicit:none"
 	case "-Xprefer:source", "-Xprefer:newer":
 		o.PreferSource = arg == "-Xprefer:source"
-	case "-nowarn", "-Xlint:none":
+	case "-nowarn":
 		o.NoWarn = true
 	case "-Werror":
 		o.Werror = true

@@ -46,6 +46,7 @@ func CompileProgram(file string, options Options, image *classpath.Image, w io.W
 	}
 	p := &Program{image: image, errors: w, colour: colour, options: options}
 	p.options.Classes, p.options.PreferSource = map[string][]byte{}, true
+	p.options.Lint = slices.Concat(options.Lint, []string{"deprecation", "unchecked"}) // as java's source launcher asks
 	if p.File, err = absolute(file); err != nil {
 		return nil, err
 	}

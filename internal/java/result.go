@@ -23,28 +23,35 @@ type Class struct {
 
 // Report prints the diagnostics and their totals, and says whether the compilation succeeded.
 func (r *Result) Report(w io.Writer, options *Options, colour bool) bool {
-	var shown [diag.Warning + 1]int
+	var found [diag.Note]int
 	most := [...]int{diag.Error: options.MaxErrors, diag.Warning: options.MaxWarnings}
 	for _, d := range r.Diagnostics {
-		if shown[d.Severity] < most[d.Severity] && (d.Severity == diag.Error || !options.NoWarn) {
-			shown[d.Severity]++
+		if d.Severity == diag.Note || d.Severity == diag.Warning && options.NoWarn && d.Lint&diag.Mandatory == 0 {
+			continue
+		}
+		if found[d.Severity]++; found[d.Severity] <= most[d.Severity] {
 			fmt.Fprint(w, d.Render(colour))
 		}
 	}
-	if options.Werror && shown[diag.Warning] > 0 && r.Errors == 0 {
-		shown[diag.Error]++
+	if options.Werror && found[diag.Warning] > 0 && r.Errors == 0 {
+		found[diag.Error]++
 		fmt.Fprintln(w, "error: warnings found and -Werror specified")
 	}
-	for severity, n := range shown {
-		if n == 1 {
+	for _, note := range diag.Summary(r.Diagnostics) {
+		fmt.Fprintln(w, note)
+	}
+	for severity, n := range found {
+		if n = min(n, most[severity]); n == 1 {
 			fmt.Fprintf(w, "1 %s\n", diag.Severity(severity))
 		} else if n > 1 {
 			fmt.Fprintf(w, "%d %ss\n", n, diag.Severity(severity))
 		}
 	}
-	if r.Errors > shown[diag.Error] {
-		fmt.Fprintf(w, "only showing the first %d errors, of %d total; use -Xmaxerrs if you would like to see more\n",
-			shown[diag.Error], r.Errors)
+	for severity, option := range [...]string{"-Xmaxerrs", "-Xmaxwarns"} {
+		if found[severity] > most[severity] {
+			fmt.Fprintf(w, "only showing the first %d %ss, of %d total; use %s if you would like to see more\n",
+				most[severity], diag.Severity(severity), found[severity], option)
+		}
 	}
-	return shown[diag.Error] == 0
+	return found[diag.Error] == 0
 }

@@ -74,8 +74,6 @@ func (c *checker) errorAccess(at syntax.Node, name any, flags types.Flags, owner
 
 // checkVarargsAccess follows JLS 15.12.4.2: the caller makes the array.
 func (c *checker) checkVarargsAccess(inv *invocation) {
-	defer c.restore(c.env)
-	c.env = inv.env
 	m, elem := inv.method, paramAt(inv.call.Params, len(inv.call.Params), true)
 	k := types.ClassOf(types.Erasure(elem))
 	if k == nil || m.IsSignaturePolymorphic() || c.canAccessClass(k) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bromo-vm/bromo/internal/java/diag"
 	"github.com/bromo-vm/bromo/internal/java/syntax"
 	"github.com/bromo-vm/bromo/internal/java/types"
 )
@@ -89,6 +90,7 @@ func (c *checker) checkAnnotatable(at syntax.Node, name, typ syntax.Expr, writte
 		if _, selects := e.(*syntax.Select); selects {
 			if k := types.ClassOf(c.baseType(e)); k != nil && !k.HasOuterInstance {
 				c.errorScoping(at, k, written)
+				return
 			}
 		}
 	}
@@ -263,6 +265,7 @@ func (c *checker) classAnnotations(k *class) {
 		defer c.checkAnnotationInterface(k)
 	}
 	k.Annotations = c.declarationAnnotations(k.Decl.Mods, nil, k, targets...)
+	c.lintDeclaration(k.Decl, k.Decl.Mods, k.Flags, k.Annotations)
 	if at := c.findAnnotation(k.Decl.Mods, "java/lang/FunctionalInterface"); at != nil {
 		if m, _ := c.u.FunctionType(k.This); m == nil {
 			c.errorf(at, "Unexpected @FunctionalInterface annotation\n  %s is not a functional interface", k)
@@ -280,8 +283,12 @@ func (c *checker) methodAnnotations(m *types.Method) {
 		result = nil
 	}
 	m.Annotations = c.declarationAnnotations(m.Decl.Mods, result, m, target)
-	switch {
-	case c.findAnnotation(m.Decl.Mods, "java/lang/SafeVarargs") == nil:
+	c.lintDeclaration(m.Decl, m.Decl.Mods, m.Flags, m.Annotations)
+	switch last := len(m.Params) - 1; {
+	case !m.Flags.Has(types.SafeVarargs):
+		if m.Flags.Has(types.Varargs) && !types.IsReifiable(m.Params[last]) {
+			c.warn(m.ParamVars[last].Decl, diag.Unchecked, "Possible heap pollution from parameterized vararg type %s", paramAt(m.Params, last, true))
+		}
 	case !m.Flags.Has(types.Varargs):
 		c.errorf(m.Decl, "Invalid SafeVarargs annotation. Method %s is not a varargs method.", m)
 	case !m.IsConstructor() && !m.Flags.Has(types.Static|types.Final|types.Private):
@@ -298,6 +305,7 @@ func (c *checker) packageAnnotations() {
 		c.errorf(decl.Annotations[0], "package annotations should be in file package-info.java")
 	}
 	c.info.PackageAnnotations = c.declarationAnnotations(syntax.Modifiers{Annotations: decl.Annotations}, nil, c.pkg, "PACKAGE")
+	c.lintNeverDeprecated(decl, "package", c.info.PackageAnnotations)
 }
 
 // declarationAnnotations checks those of a declaration whose written type is typ, or nil if it has none that can

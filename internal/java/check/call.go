@@ -66,7 +66,7 @@ func (c *checker) chooseSimple(inv *invocation) bool {
 			if !c.chooseOrReport(inv, candidates) {
 				return false
 			}
-			if !inv.method.Flags.Has(types.Static) {
+			if !inv.method.Flags.Has(types.Static) && !slices.ContainsFunc(inv.args, isErroneous) {
 				c.checkInstance(inv.at, s.member, static, "method", inv.method)
 			}
 			return true

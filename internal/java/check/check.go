@@ -25,6 +25,7 @@ import (
 // Config says where the classes that are not being compiled come from.
 type Config struct {
 	Modules *modules.Graph
+	Lint    diag.Lint // the warnings that are turned on
 }
 
 // Unit is one file of a compilation. It must have no syntax errors.
@@ -57,20 +58,22 @@ type checker struct {
 	info    *types.Info // nil during Declare
 	quiet   bool        // errors are dropped, because the same code will be checked again
 
-	classes   []*class                // the top-level and member classes, each after its outer class
-	locals    map[*types.Class]*class // the classes declared in code
-	names     map[string]bool         // the binary names that those have taken
-	imports   imports
-	typeCache map[memberKey]lookup[*types.Class]
-	constants map[*types.Var]*class // the fields whose values are still to be found
-	later     []func()              // checks that need every header and member complete
-	parens    []*syntax.Paren       // around poly expressions, whose types come late
-	previewed bool                  // a preview feature has been refused, which is said once
-	joined    strings.Builder       // the last constant concatenation
-	missing   []*types.Class        // reported as not on the class path
-	clashing  []*types.Method       // reported as clashing with an inherited method
-	statement syntax.Pos            // where the last statement began
-	patterns  bool                  // a pattern variable has been declared
+	classes      []*class                // the top-level and member classes, each after its outer class
+	locals       map[*types.Class]*class // the classes declared in code
+	names        map[string]bool         // the binary names that those have taken
+	imports      imports
+	typeCache    map[memberKey]lookup[*types.Class]
+	constants    map[*types.Var]*class // the fields whose values are still to be found
+	later        []func()              // checks that need every header and member complete
+	parens       []*syntax.Paren       // around poly expressions, whose types come late
+	previewed    bool                  // a preview feature has been refused, which is said once
+	joined       strings.Builder       // the last constant concatenation
+	warnings     []warning
+	suppressions []suppression
+	missing      []*types.Class  // reported as not on the class path
+	clashing     []*types.Method // reported as clashing with an inherited method
+	statement    syntax.Pos      // where the last statement began
+	patterns     bool            // a pattern variable has been declared
 }
 
 // Declare enters the classes of the units and completes their headers and members.
@@ -156,6 +159,7 @@ func (p *Program) Check(i int) *types.Info {
 		}
 	}
 	c.catchUp()
+	c.reportWarnings()
 	*c = checker{}
 	return info
 }

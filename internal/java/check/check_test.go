@@ -53,8 +53,9 @@ func TestSources(t *testing.T) {
 			info, diags := checkText(t, name, string(text))
 			errors, vars := map[int]string{}, map[int]*types.Var{}
 			for _, d := range diags.All() {
-				headline, _, _ := strings.Cut(d.Message, "\n")
-				errors[d.Source.Line(d.Pos)] += headline
+				if headline, _, _ := strings.Cut(d.Message, "\n"); d.Severity == diag.Error {
+					errors[d.Source.Line(d.Pos)] += headline
+				}
 			}
 			syntax.Inspect(info.File, func(n syntax.Node) bool {
 				if decl, ok := n.(*syntax.VarDecl); ok && decl.Init != nil {
@@ -83,6 +84,9 @@ func TestHints(t *testing.T) {
 		`int total = 0; totl++;`:        "did you mean 'total'?",
 		`"".lnegth();`:                  "did you mean 'length'?",
 		`string s;`:                     "did you mean 'String'?",
+		`Strnig s;`:                     "did you mean 'String'?",
+		`system.out.println();`:         "did you mean 'System'?",
+		`Runnable r = ""::trin;`:        "did you mean 'trim'?",
 		`Scanner s;`:                    "add 'import java.util.Scanner;'",
 		`for (int i = 0; ; ) {} i = 1;`: "'i' is declared on line 1, in a scope that has ended",
 	} {

@@ -93,6 +93,7 @@ func (c *checker) enterField(k *class, decl syntax.Node, mods syntax.Modifiers, 
 	c.attach(decl, v)
 	c.enter(k, member{field: v, static: v.Flags.Has(types.Static)})
 	v.Annotations = c.declarationAnnotations(mods, typ, v.Name, "FIELD")
+	c.lintDeclaration(decl, mods, v.Flags, v.Annotations)
 	c.member.initializer = true
 	return v
 }
@@ -190,6 +191,7 @@ func (c *checker) checkMethod(k *class, m *types.Method) {
 		if !decl.Compact {
 			c.attach(decl.Params[i], v)
 			v.Annotations = c.declarationAnnotations(decl.Params[i].Mods, decl.Params[i].Type, v.Name, "PARAMETER")
+			c.lintLocal(v)
 			if other, taken := localNamed[*types.Var](c.scope, v.Name); taken && v.Type != types.Invalid && other.Type != types.Invalid {
 				name := strings.Replace(m.Name, syntax.ConstructorName, k.Simple, 1)
 				c.errorf(v.Decl, "variable %s is already defined in %s %s", v.Name, methodKind(m), name)

@@ -276,14 +276,14 @@ func (c *checker) resolveHeader(k *class) {
 	}
 	c.resolveBounds(decl.TypeParams, k.TypeParams)
 	for _, e := range decl.Permits {
-		switch t := c.typeExpr(e).(type) {
+		switch t := c.partOfType(e).(type) {
 		case *types.ClassType:
 			k.Permitted = append(k.Permitted, t.Class().Raw())
 		case *types.TypeVar:
 			c.errorf(e, "illegal forward reference")
 		}
 	}
-	k.Flags |= c.deprecation(decl.Mods)
+	k.Flags |= c.marks(decl.Mods)
 	c.quiet = quiet
 }
 

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"github.com/bromo-vm/bromo/internal/java/diag"
 	"github.com/bromo-vm/bromo/internal/java/flow"
 	"github.com/bromo-vm/bromo/internal/java/syntax"
 	"github.com/bromo-vm/bromo/internal/java/types"
@@ -94,7 +95,7 @@ func (c *checker) condition(e syntax.Expr) types.Constant {
 
 // classLiteral follows JLS 15.8.2.
 func (c *checker) classLiteral(e *syntax.ClassLit) types.Type {
-	t := c.typeExpr(e.Type)
+	t := c.typeExpr(c.allowRaw(e.Type))
 	if _, variable := elementType(t).(*types.TypeVar); variable {
 		c.errorf(e, "cannot select from a type variable")
 		return types.Invalid
@@ -174,7 +175,7 @@ func (c *checker) arrayInit(e *syntax.ArrayInit, t types.Type) {
 
 // cast follows JLS 15.16. Only a lambda or a method reference takes its type from a cast.
 func (c *checker) cast(e *syntax.Cast) (types.Type, types.Constant) {
-	t, x := c.valueType(e.Type), c.operand(e.X)
+	t, x := c.valueType(c.allowRaw(e.Type)), c.operand(e.X)
 	switch p := x.poly.(type) {
 	case *lambda, *methodRef:
 		c.commit(&x, t, context{})
@@ -190,6 +191,9 @@ func (c *checker) cast(e *syntax.Cast) (types.Type, types.Constant) {
 	}
 	if !c.checkCastable(e.X, x.typ, t) {
 		return types.Invalid, nil
+	}
+	if types.IsGeneric(t) && x.typ != types.Null && !c.u.IsCheckedCast(c.u.Box(x.typ), t) {
+		c.warn(e.X, diag.Unchecked, "unchecked cast\n  required: %s\n  found:    %s", t, x.typ)
 	}
 	if x.value != nil && (types.IsPrimitive(t) || t == c.u.String) {
 		return t, convertConstant(x.value, t)

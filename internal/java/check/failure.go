@@ -89,7 +89,7 @@ func calledName(inv *invocation) string {
 func (c *checker) recoverLambdas(inv *invocation, m *types.Method) {
 	t, subst := c.signature(inv, m)
 	for i, x := range inv.args {
-		if l, ok := x.poly.(*lambda); ok && len(t.TypeParams) == 0 && i < len(t.Params) && l.fits(c, subst.Apply(t.Params[i]), loose) {
+		if l, ok := x.poly.(*lambda); ok && !l.checked && len(t.TypeParams) == 0 && i < len(t.Params) && l.fits(c, subst.Apply(t.Params[i]), loose) {
 			l.commit(c, subst.Apply(t.Params[i]), context{})
 			inv.args[i] = operand{typ: types.Invalid}
 		}
@@ -142,6 +142,9 @@ func (c *checker) reportInapplicable(inv *invocation, candidates []*types.Method
 		plausible = all
 	}
 	only := plausible[0]
+	if len(plausible) == 1 {
+		defer c.recoverLambdas(inv, only.method)
+	}
 	if len(plausible) == 1 && only.param != nil && c.blame(&inv.args[only.arg], only.param, inv.at) {
 		return
 	}

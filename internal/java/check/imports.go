@@ -215,7 +215,7 @@ func (c *checker) checkSingleImport(imp *syntax.Import, prefix entity) {
 	if k.QualifiedName() != syntax.QualifiedName(name) {
 		c.errorf(name, "import requires canonical name for %s", k)
 	}
-	if own := c.u.TopLevel(c.pkg, name.Name); own != nil && own != k && own.File == c.File {
+	if slices.ContainsFunc(c.File.Classes, func(own *syntax.ClassDecl) bool { return own.Name == name.Name && own != k.Decl }) {
 		c.errorf(imp, "%s is already defined in this compilation unit", name.Name)
 	} else if first := c.importedClass(&syntax.Ident{Header: name.Header, Name: name.Name}); first != k && first != nil {
 		c.errorf(imp, "a type with the same simple name is already defined by the single-type-import of %s", first)

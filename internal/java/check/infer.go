@@ -208,18 +208,18 @@ func (c *checker) apply(inv *invocation) operand {
 		t = t.Map(subst.Apply)
 	}
 	inv.call = &types.Call{Method: inv.method, Site: inv.site, MethodType: t, Varargs: inv.varargs}
-	unchecked := c.passArguments(inv, t.Params)
+	c.passArguments(inv, t.Params)
 	inv.result = c.resultOf(inv, t.Result)
 	if inv.inference != nil {
 		if slices.ContainsFunc(inv.args, isErroneous) {
 			inv.inference.failed, inv.result = true, types.Invalid
-		} else if !unchecked && types.MentionsAny(declared.Result, declared.TypeParams) {
+		} else if !inv.unchecked && types.MentionsAny(declared.Result, declared.TypeParams) {
 			inv.declared, inv.result = inv.result, c.u.Capture(inv.result)
 			return operand{node: inv.node, poly: inv}
 		}
 		c.solve(inv)
 	}
-	if unchecked {
+	if inv.unchecked {
 		inv.call.Throws = inv.call.Erased().Throws
 		if !inv.method.IsConstructor() || inv.diamond {
 			inv.result = types.Erasure(inv.result)
@@ -228,13 +228,17 @@ func (c *checker) apply(inv *invocation) operand {
 	return operand{node: inv.node, typ: c.conclude(inv)}
 }
 
-// passArguments reports whether an argument needs an unchecked conversion. The standalone ones go first, so that
-// their bounds are there when a nested call has to be resolved early.
-func (c *checker) passArguments(inv *invocation, params []types.Type) (unchecked bool) {
+// passArguments gives the standalone ones first, so that their bounds are there when a nested call has to be resolved
+// early.
+func (c *checker) passArguments(inv *invocation, params []types.Type) {
 	in := context{kind: loose, inference: inv.inference}
 	for i := range inv.args {
 		if x, param := &inv.args[i], paramAt(params, i, inv.varargs); x.poly == nil {
-			unchecked = unchecked || c.u.IsUnchecked(x.typ, param) && !types.IsReifiable(param)
+			if inv.trial {
+				inv.unchecked = inv.unchecked || c.u.IsUnchecked(x.typ, param) && !types.IsReifiable(param)
+			} else if c.lintConversion(x.node, x.typ, param) {
+				inv.unchecked = true
+			}
 			if inv.inference != nil || !types.IsProper(x.typ) {
 				c.commit(x, param, in)
 			} else {
@@ -250,7 +254,6 @@ func (c *checker) passArguments(inv *invocation, params []types.Type) (unchecked
 			c.commit(x, paramAt(params, i, inv.varargs), in)
 		}
 	}
-	return unchecked
 }
 
 // resultOf adjusts the result for constructors, getClass (JLS 4.3.2) and the clone of an array (JLS 10.7).
@@ -270,8 +273,8 @@ func (c *checker) conclude(inv *invocation) types.Type {
 	if inv.inference != nil {
 		inv.call.MethodType, result = inv.call.Map(c.u.Instantiate), c.u.Instantiate(result)
 	}
-	if inv.varargs {
-		c.checkVarargsAccess(inv)
+	if !inv.trial {
+		c.checkUse(inv)
 	}
 	if inv.diamond {
 		inv.call.Site, inv.call.Result = result, types.Void
@@ -284,6 +287,15 @@ func (c *checker) conclude(inv *invocation) types.Type {
 		c.record(inv.node, result, nil)
 	}
 	return result
+}
+
+// checkUse checks what depends on the place of a call whose types are known.
+func (c *checker) checkUse(inv *invocation) {
+	defer c.restore(c.env)
+	if c.env = inv.env; inv.varargs {
+		c.checkVarargsAccess(inv)
+	}
+	c.lintCall(inv)
 }
 
 // fits bounds the result by the target (JLS 18.5.2.1).
@@ -311,7 +323,7 @@ func (inv *invocation) commit(c *checker, target types.Type, in context) {
 		inv.reportResult(c, target, in)
 	}
 	if in.inference == nil || types.IsProper(target) {
-		inv.settle(c)
+		c.lintConversion(inv.inference.at, inv.settle(c), c.u.Instantiate(target))
 		return
 	}
 	outer := in.inference.root()

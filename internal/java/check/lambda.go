@@ -114,14 +114,24 @@ func (l *lambda) ground(c *checker, target types.Type) types.Type {
 }
 
 func (l *lambda) blameShape(c *checker, target types.Type, call syntax.Node, in context) {
-	switch m, t := c.functionType(call, c.u.Ground(target), in); {
+	m, t := c.functionType(call, c.u.Ground(target), in)
+	switch {
 	case m == nil:
+		return
 	case len(t.TypeParams) > 0 || len(t.Params) != len(l.node.Params):
 		l.checkSignature(c, m, t, in)
+		return
 	case t.Result == types.Void && l.isBlock():
 		c.mismatch(l.node, in, "unexpected return value")
 	default:
 		c.mismatch(l.node, in, badReturn+"\n    missing return value of type %s", t.Result)
+	}
+	// With the parameters' types known, the body can show errors of its own.
+	if !slices.ContainsFunc(t.Params, isFree) {
+		if l.checkBody(c, t.Params); !l.isBlock() {
+			l.commitResults(c, t.Result, context{})
+			l.results = nil
+		}
 	}
 }
 

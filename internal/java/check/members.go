@@ -20,7 +20,7 @@ func (c *checker) declareMembers(k *class) {
 	}
 	for _, constant := range decl.Constants {
 		flags := types.Public | types.Static | types.Final | types.Enum | types.Flags(constant.Mods.Flags)&types.Deprecated
-		c.declareField(k, constant, constant.Name, flags|c.deprecation(constant.Mods), k.This)
+		c.declareField(k, constant, constant.Name, flags|c.marks(constant.Mods), k.This)
 	}
 	if decl.Kind == syntax.Enum {
 		addImplicit(k, types.EnumValues, "values", types.Public|types.Static, &types.Array{Elem: k.This})
@@ -36,7 +36,7 @@ func (c *checker) declareMembers(k *class) {
 	for _, m := range decl.Members {
 		switch m := m.(type) {
 		case *syntax.VarDecl:
-			flags := c.fieldFlags(k.Class, m) | c.deprecation(m.Mods)
+			flags := c.fieldFlags(k.Class, m) | c.marks(m.Mods)
 			c.enter(k, member{static: flags.Has(types.Static)})
 			c.declareField(k, m, m.Name, flags, c.valueType(m.Type))
 		case *syntax.MethodDecl:
@@ -90,7 +90,7 @@ func setParams(m *types.Method, like []*types.Var) {
 
 func (c *checker) declareMethod(k *class, decl *syntax.MethodDecl) {
 	m := &types.Method{Name: decl.Name, Owner: k.Class, Decl: decl, HasDefault: decl.Default != nil}
-	m.Flags = c.methodFlags(k.Class, decl) | c.deprecation(decl.Mods)
+	m.Flags = c.methodFlags(k.Class, decl) | c.marks(decl.Mods)
 	m.TypeParams, m.Result = c.newTypeParams(decl.TypeParams, methodKind(m), decl.Name), types.Void
 	c.enterMethod(k, m)
 	c.resolveBounds(decl.TypeParams, m.TypeParams)

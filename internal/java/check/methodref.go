@@ -160,6 +160,7 @@ func (r *methodRef) fits(c *checker, target types.Type, _ conversion) bool {
 	if why != resolved || kind == types.RefStatic && !inv.method.Flags.Has(types.Static) {
 		return false
 	}
+	inv.trial = true
 	x := c.apply(inv)
 	return t.Result == types.Void || c.fits(&x, t.Result, assignment)
 }
@@ -194,6 +195,9 @@ func (r *methodRef) commit(c *checker, target types.Type, in context) {
 	if slices.ContainsFunc(t.Throws, isFree) {
 		c.inferThrown(t.Throws, inv.call.Throws)
 	}
+	if kind == types.RefUnbound && inv.site == r.site {
+		c.lintRaw(r.node.X, inv.site)
+	}
 	f := &types.Function{Target: ground, Method: m, MethodType: t, Kind: kind}
 	c.recordFunction(r.node, r.env, f, in)
 	if kind != types.RefNewArray {
@@ -213,10 +217,8 @@ func (r *methodRef) commit(c *checker, target types.Type, in context) {
 
 // checkThrown follows JLS 15.13.2.
 func (r *methodRef) checkThrown(c *checker, f *types.Function) {
-	for _, t := range f.Call.Throws {
-		if c.u.IsChecked(t) && !c.u.Covers(f.Throws, t) {
-			c.errorf(r.node, "incompatible thrown types %s in functional expression", t)
-		}
+	if t := c.uncovered(f.Call.Throws, f.Throws); t != nil {
+		c.errorf(r.node, "incompatible thrown types %s in functional expression", t)
 	}
 }
 

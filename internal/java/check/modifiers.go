@@ -132,12 +132,22 @@ func (c *checker) methodFlags(k *types.Class, decl *syntax.MethodDecl) types.Fla
 	return c.modifiers(decl, decl.Mods, allowed)
 }
 
-// deprecation returns Deprecated if the modifiers have that annotation.
-func (c *checker) deprecation(mods syntax.Modifiers) types.Flags {
+// marks returns the flags that the annotations among some modifiers stand for.
+func (c *checker) marks(mods syntax.Modifiers) (flags types.Flags) {
 	for _, a := range mods.Annotations {
-		if strings.HasSuffix(syntax.QualifiedName(a.Type), "Deprecated") && c.typeExpr(a.Type) == c.u.Named("java/lang/Deprecated") {
-			return types.Deprecated
+		is := func(simple string) bool {
+			return strings.HasSuffix(syntax.QualifiedName(a.Type), simple) && c.typeExpr(a.Type) == c.u.Named("java/lang/"+simple)
+		}
+		if is("SafeVarargs") {
+			flags |= types.SafeVarargs
+		} else if is("Deprecated") {
+			flags |= types.Deprecated
+			for _, arg := range a.Args {
+				if value, ok := arg.Value.(*syntax.Literal); ok && arg.Name == "forRemoval" && value.Int != 0 {
+					flags |= types.ForRemoval
+				}
+			}
 		}
 	}
-	return 0
+	return flags
 }

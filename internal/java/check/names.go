@@ -41,7 +41,7 @@ func (c *checker) resolve(e syntax.Expr, want meaning) (result entity) {
 			prefix |= asPackage
 		}
 		if this, ok := e.X.(*syntax.This); ok && want&asTarget != 0 && c.initializesEarly(c.member, e.Name) &&
-			(this.Qualifier == nil || types.ClassOf(c.typeExpr(this.Qualifier)) == c.class()) {
+			(this.Qualifier == nil || types.ClassOf(c.partOfType(this.Qualifier)) == c.class()) {
 			c.attach(this, c.class())
 			result = c.selectFrom(entity{typ: c.record(this, c.class().This, nil)}, e, want)
 		} else {
@@ -49,7 +49,9 @@ func (c *checker) resolve(e syntax.Expr, want meaning) (result entity) {
 			if name, ok := e.X.(*syntax.Select); ok && left.isType {
 				c.checkQualifier(name, left.typ)
 			}
-			result = c.selectFrom(left, e, want)
+			if result = c.selectFrom(left, e, want); want&asTarget != 0 && result.variable != nil && result.variable.Owner != nil {
+				c.lintRawTarget(e, left.typ, result.variable)
+			}
 		}
 	case *syntax.AnnotatedType:
 		if want&asPackage == 0 || syntax.QualifiedName(e.Type) == "" {
@@ -94,7 +96,7 @@ func (c *checker) simpleName(id *syntax.Ident, want meaning) entity {
 			return entity{typ: symbol, isType: true}
 		case *types.Class:
 			if symbol.Decl == nil || !symbol.Decl.Implicit {
-				c.attach(id, symbol)
+				c.useClass(id, symbol)
 				return entity{typ: namedType(symbol, func() *types.ClassType { return c.implicitOuter(symbol) }), isType: true}
 			}
 		}
@@ -174,7 +176,9 @@ func (c *checker) useLocal(id *syntax.Ident, v *types.Var, static bool) entity {
 }
 
 func (c *checker) useField(at syntax.Node, v *types.Var, site types.Type) entity {
-	c.attach(at, v)
+	if c.attach(at, v); v.Flags.Has(types.Deprecated | types.Preview) {
+		c.useMarked(at, v.Name, v.Flags, v.Owner, v.Owner)
+	}
 	value := c.constantOf(v)
 	// JLS 8.9.2
 	if m := c.member; v.Flags.Has(types.Static) && v.Owner.Flags.Has(types.Enum) && value == nil && m != nil && !m.static &&
@@ -291,7 +295,7 @@ func (c *checker) selectFromPackage(p *types.Package, e *syntax.Select, want mea
 		if !c.checkClassAccess(e, k) {
 			return entity{typ: types.Invalid}
 		}
-		c.attach(e, k)
+		c.useClass(e, k)
 		return entity{typ: k.Raw(), isType: true}
 	}
 	switch {
@@ -300,7 +304,11 @@ func (c *checker) selectFromPackage(p *types.Package, e *syntax.Select, want mea
 	case c.u.Exists(p) || p.Name == "java":
 		c.errorNotFound(e, "class "+e.Name, "package "+p.String())
 	default:
-		c.errorf(e, "package %s does not exist", p)
+		hint := ""
+		if id, ok := e.X.(*syntax.Ident); ok && c.member != nil { // more likely a class or a variable
+			hint = c.hintName(id, asValue|asType)
+		}
+		c.errorf(e, "package %s does not exist%s", p, hint)
 	}
 	return entity{typ: types.Invalid}
 }
@@ -356,7 +364,7 @@ func (c *checker) selectClass(prefix types.Type, e *syntax.Select, result lookup
 	if !c.checkClassAccess(e, k) {
 		return entity{typ: types.Invalid}
 	}
-	c.attach(e, k)
+	c.useClass(e, k)
 	return entity{typ: namedType(k, func() *types.ClassType { return c.outerIn(prefix, k) }), isType: true}
 }
 
@@ -376,7 +384,7 @@ func (c *checker) qualifyingClass(qualifier syntax.Expr) (*types.Class, bool) {
 	if qualifier == nil {
 		return nil, c.member != nil
 	}
-	t := c.typeExpr(qualifier)
+	t := c.partOfType(qualifier)
 	if types.ClassOf(t) == nil {
 		c.errorUnexpected(qualifier, "class", t)
 	}

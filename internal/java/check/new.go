@@ -178,7 +178,7 @@ func (c *checker) qualifiedInner(e *syntax.New, name syntax.Expr, apply *syntax.
 		return types.Invalid, nil
 	}
 	c.checkClassAccess(name, k)
-	c.attach(name, k)
+	c.useClass(name, k)
 	outer := c.u.AsSuper(site, k.Outer)
 	if apply == nil || len(apply.Args) == 0 {
 		return namedType(k, func() *types.ClassType { return outer }), outer

@@ -93,6 +93,9 @@ func (c *checker) commit(x *operand, target types.Type, in context) {
 	switch n := in.inference.root(); {
 	case c.converts(x.typ, x.value, target, in.kind):
 		c.checkErasureCast(x, target)
+		if in.kind == assignment || in.role != "" {
+			c.lintConversion(x.node, x.typ, target)
+		}
 	case n != nil && c.solver.Conflict != nil:
 		c.errorBounds(n)
 	default:

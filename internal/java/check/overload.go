@@ -29,6 +29,8 @@ type invocation struct {
 	call      *types.Call
 	result    types.Type
 	declared  types.Type // the result before capture, for diagnostics
+	unchecked bool       // an argument needs an unchecked conversion
+	trial     bool       // it is made only to find its type
 	inference *inference
 	then      func(result types.Type) types.Type // finishes an instance creation
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/bromo-vm/bromo/internal/java/diag"
 	"github.com/bromo-vm/bromo/internal/java/syntax"
 	"github.com/bromo-vm/bromo/internal/java/types"
 )
@@ -118,6 +119,7 @@ func (c *checker) errorClash(at syntax.Node, m, other *types.Method, k *types.Cl
 // checkOverride checks that m may override, hide or implement other in class k (JLS 8.4.8.3).
 func (c *checker) checkOverride(at syntax.Node, m, other *types.Method, k *types.Class) {
 	t, o := c.u.MethodTypeIn(k.This, m), c.u.MethodTypeIn(k.This, other)
+	const format = "%s in %s %s %s in %s\n  %s"
 	verb, reason := "cannot override", ""
 	if other.Owner.Flags.Has(types.Interface) {
 		if verb = "cannot implement"; m.Owner.Flags.Has(types.Interface) {
@@ -138,12 +140,27 @@ func (c *checker) checkOverride(at syntax.Node, m, other *types.Method, k *types
 			verb = "cannot hide"
 		}
 	default:
-		allowed := o.Erased().Throws // javac only warns about what erasure allows
-		i := slices.IndexFunc(t.Throws, func(thrown types.Type) bool { return c.u.IsChecked(thrown) && !c.u.Covers(allowed, thrown) })
-		if i < 0 {
+		o = o.Adapt(t)
+		c.lintResult(at, m, other, t.Result, o.Result)
+		c.lintOverride(at, m, other, k)
+		extra := c.uncovered(t.Throws, o.Throws)
+		if extra == nil {
 			return
 		}
-		reason = "overridden method does not throw " + t.Throws[i].String()
+		if reason = "overridden method does not throw " + extra.String(); c.uncovered(t.Throws, o.Erased().Throws) == nil {
+			c.warn(at, diag.Unchecked, format, m, m.Owner, verb, other, other.Owner, reason)
+			return
+		}
 	}
-	c.errorf(at, "%s in %s %s %s in %s\n  %s", m, m.Owner, verb, other, other.Owner, reason)
+	c.errorf(at, format, m, m.Owner, verb, other, other.Owner, reason)
+}
+
+// uncovered returns a checked exception among those thrown that is not allowed, or nil.
+func (c *checker) uncovered(thrown, allowed []types.Type) types.Type {
+	for _, t := range thrown {
+		if c.u.IsChecked(t) && !c.u.Covers(allowed, t) {
+			return t
+		}
+	}
+	return nil
 }

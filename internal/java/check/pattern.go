@@ -18,7 +18,7 @@ func (c *checker) instanceOf(e *syntax.InstanceOf) types.Type {
 		c.pattern(e.Pattern, t, e.X)
 		c.checkDistinct(c.patternVars(nil, e.Pattern))
 	} else {
-		tested := c.valueType(e.Type)
+		tested := c.valueType(c.allowRaw(e.Type))
 		if types.IsPrimitive(tested) {
 			c.errorPrimitivePattern(e.Type)
 		}
@@ -68,7 +68,7 @@ func (c *checker) pattern(p syntax.Pattern, matched types.Type, at syntax.Node) 
 }
 
 func (c *checker) recordPattern(p *syntax.RecordPattern, matched types.Type, at syntax.Node) types.Type {
-	t := c.typeExpr(p.Type)
+	t := c.typeExpr(c.allowRaw(p.Type))
 	var components []*types.Var
 	switch k := types.ClassOf(t); {
 	case t == types.Invalid:

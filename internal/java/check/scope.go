@@ -71,7 +71,7 @@ func localNamed[S types.Symbol](s *scope, name string) (found S, ok bool) {
 // checkFresh reports a local variable that would shadow another (JLS 6.4).
 func (c *checker) checkFresh(v *types.Var) {
 	other, taken := localNamed[*types.Var](c.scope, v.Name)
-	if taken && v.Type != types.Invalid && other.Type != types.Invalid {
+	if taken && other.Type != types.Invalid {
 		c.errorf(v.Decl, "variable %s is already defined in %s", v.Name, c.describeMember())
 	}
 }
@@ -217,6 +217,7 @@ func (c *checker) findType(id *syntax.Ident) types.Symbol {
 				c.errorf(id, "reference to %s is ambiguous", id.Name)
 			} else if k := result.found; static && k.This.Outer != nil && s.member.class.This.IsParameterized() {
 				c.errorNonStatic(id, "class", k)
+				return nil
 			}
 			return result.found
 		} else {

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"github.com/bromo-vm/bromo/internal/java/diag"
 	"github.com/bromo-vm/bromo/internal/java/flow"
 	"github.com/bromo-vm/bromo/internal/java/syntax"
 	"github.com/bromo-vm/bromo/internal/java/types"
@@ -89,7 +90,9 @@ func (c *checker) stmt(s syntax.Stmt) {
 			c.value(s.Detail)
 		}
 	case *syntax.Sync:
-		c.checkReference(s, c.expr(s.Lock).typ)
+		if k := types.ClassOf(types.Erasure(c.checkReference(s, c.expr(s.Lock).typ))); k != nil && k.Flags.Has(types.ValueBased) {
+			c.warn(s, diag.Identity, "attempt to synchronize on an instance of a value-based class")
+		}
 		c.stmt(s.Body)
 	case *syntax.Try:
 		c.try(s)
@@ -118,6 +121,7 @@ func (c *checker) localSymbol(decl *syntax.VarDecl, kind types.VarKind, t types.
 		target = "PARAMETER"
 	}
 	v.Annotations = c.declarationAnnotations(decl.Mods, decl.Type, v.Name, target)
+	c.lintLocal(v)
 	c.attach(decl, v)
 	c.checkFresh(v)
 	return v

@@ -2,7 +2,6 @@ package check
 
 import (
 	"strings"
-	"unicode/utf8"
 
 	"github.com/bromo-vm/bromo/internal/java/syntax"
 	"github.com/bromo-vm/bromo/internal/java/types"
@@ -14,12 +13,16 @@ type suggestion struct {
 	distance    int
 }
 
+// mostHints is how many errors in a file get advice, each piece of which may take a search of the whole class.
+const mostHints = 100
+
 func newSuggestion(wrong string) *suggestion {
 	return &suggestion{wrong: wrong, distance: min(len(wrong)/3, 2) + 1}
 }
 
 func (s *suggestion) offer(name string) {
-	if name == s.wrong || len(name) > len(s.wrong)+2 || len(name) < len(s.wrong)-2 {
+	const longest = 100 // The distance takes quadratic space.
+	if name == s.wrong || len(name) > longest || len(name) > len(s.wrong)+2 || len(name) < len(s.wrong)-2 {
 		return
 	}
 	if d := editDistance(strings.ToLower(s.wrong), strings.ToLower(name)); d < s.distance {
@@ -68,7 +71,7 @@ func (c *checker) offerMembers(s *suggestion, k *types.Class, methods bool) {
 
 // hintMember returns a line of advice about an unknown method or variable, or "". A nil site stands for the scope.
 func (c *checker) hintMember(site types.Type, name string, method bool) string {
-	if c.info == nil {
+	if c.info == nil || c.Diags.Errors() > mostHints {
 		return "" // other classes may not have their members yet
 	}
 	s := newSuggestion(name)
@@ -82,10 +85,7 @@ func (c *checker) hintMember(site types.Type, name string, method bool) string {
 			c.offerMembers(s, link.member.class, method)
 		}
 	}
-	if s.best == "" {
-		return ""
-	}
-	return "\n  hint: did you mean '" + s.best + "'?"
+	return s.hint()
 }
 
 // hintName returns a line of advice about an unknown simple name, or "".
@@ -93,26 +93,58 @@ func (c *checker) hintName(id *syntax.Ident, want meaning) string {
 	if decl := c.endedScope(id); decl != nil && want&asValue != 0 {
 		return types.Sprintf("\n  hint: '%s' is declared on line %d, in a scope that has ended", id.Name, c.File.Source.Line(decl.Pos))
 	}
-	for _, name := range [...]string{"java/util", "java/io", "java/util/function", "java/util/stream", "java/nio/file",
+	hint := ""
+	if want&asType != 0 {
+		hint = c.hintImport(id.Name)
+	}
+	if want&asValue != 0 && hint == "" {
+		hint = c.hintMember(nil, id.Name, false)
+	}
+	if want&asType != 0 && hint == "" {
+		hint = c.hintClass(id.Name)
+	}
+	return hint
+}
+
+// hintImport looks for a class in the packages that are most often imported.
+func (c *checker) hintImport(name string) string {
+	for _, p := range [...]string{"java/util", "java/io", "java/util/function", "java/util/stream", "java/nio/file",
 		"java/math", "java/time", "java/util/concurrent", "java/util/concurrent/atomic", "java/util/regex", "java/net"} {
-		if k := c.visibleIn(c.u.Package(name), id.Name); k != nil && want&asType != 0 {
+		if k := c.visibleIn(c.u.Package(p), name); k != nil {
 			return "\n  hint: add 'import " + k.QualifiedName() + ";'"
 		}
 	}
-	if capital := strings.ToUpper(id.Name[:1]) + id.Name[1:]; want&asType != 0 && id.Name[0] < utf8.RuneSelf {
-		if k := c.visibleIn(c.u.Package("java/lang"), capital); k != nil {
-			return "\n  hint: did you mean '" + capital + "'?"
+	return ""
+}
+
+// hintClass compares a name with the commonest classes of java.lang, and with those that the file declares or imports.
+func (c *checker) hintClass(name string) string {
+	s := newSuggestion(name)
+	for _, k := range c.classes {
+		s.offer(k.Simple)
+	}
+	for _, imp := range c.File.Imports {
+		if single, ok := imp.Name.(*syntax.Select); ok && !imp.OnDemand && !imp.Static && !imp.Module {
+			s.offer(single.Name)
 		}
 	}
-	if want&asValue == 0 {
+	for common := range strings.FieldsSeq("String System Object Math Integer Long Double Boolean Character StringBuilder Thread " +
+		"Exception RuntimeException IllegalArgumentException IllegalStateException Runnable Comparable Iterable Override") {
+		s.offer(common)
+	}
+	return s.hint()
+}
+
+func (s *suggestion) hint() string {
+	if s.best == "" {
 		return ""
 	}
-	return c.hintMember(nil, id.Name, false)
+	return "\n  hint: did you mean '" + s.best + "'?"
 }
 
 // endedScope returns the last declaration of a name earlier in the present method, or nil.
 func (c *checker) endedScope(id *syntax.Ident) (found *syntax.VarDecl) {
-	if c.member == nil || c.member.method == nil || c.member.method.Decl == nil {
+	if c.member == nil || c.member.method == nil || c.member.method.Decl == nil || c.Diags.Errors() > mostHints {
 		return nil
 	}
 	syntax.Inspect(c.member.method.Decl, func(n syntax.Node) bool {

@@ -11,6 +11,7 @@ import (
 func (c *checker) typeExpr(e syntax.Expr) types.Type {
 	t := c.partOfType(e)
 	c.checkWhole(e, t)
+	c.lintRaw(e, t)
 	return t
 }
 
@@ -124,6 +125,9 @@ func (c *checker) errorUnexpected(at syntax.Node, required string, found types.T
 func (c *checker) parameterize(base types.Type, e *syntax.TypeApply) types.Type {
 	args := c.referenceTypes(e.Args)
 	k := types.ClassOf(base)
+	if k != nil && k.Name == "java/lang/Class" && len(args) == 1 {
+		c.allowRaw(e.Args[0])
+	}
 	switch {
 	case k == nil:
 		c.errorUnexpected(e.Type, "class", base)

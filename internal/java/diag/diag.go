@@ -15,15 +15,17 @@ type Severity uint8
 const (
 	Error Severity = iota
 	Warning
+	Note // a warning that is turned off, and shows only in the Summary
 )
 
-func (s Severity) String() string { return [...]string{"error", "warning"}[s] }
+func (s Severity) String() string { return [...]string{"error", "warning", "note"}[s] }
 
 // Diagnostic is one message. Its first line is javac's headline; further lines are shown below the caret.
 type Diagnostic struct {
 	Source   *Source // nil if it is about no file
 	Pos      int32   // negative if it is about no line
 	Severity Severity
+	Lint     Lint // the category of a warning, if it has one
 	Message  string
 }
 
@@ -50,7 +52,17 @@ func (l *List) Errorf(pos int32, format string, args ...any) {
 		l.errors = map[int32]bool{}
 	}
 	l.errors[pos] = true
-	l.items = append(l.items, Diagnostic{l.Source, pos, Error, fmt.Sprintf(format, args...)})
+	l.items = append(l.items, Diagnostic{Source: l.Source, Pos: pos, Message: fmt.Sprintf(format, args...)})
+}
+
+// Warn adds a warning or a note.
+func (l *List) Warn(pos int32, severity Severity, category Lint, message string) {
+	if category != 0 && category != Proprietary {
+		message = "[" + category.String() + "] " + message
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.items = append(l.items, Diagnostic{l.Source, pos, severity, category, message})
 }
 
 // Errors counts the errors so far.
@@ -76,7 +88,7 @@ func (d Diagnostic) Render(colour bool) string {
 		if !colour {
 			return text
 		}
-		return [...]string{"\x1b[1;31m", "\x1b[1;33m"}[d.Severity] + text + "\x1b[0m"
+		return [...]string{"\x1b[1;31m", "\x1b[1;33m", "\x1b[1m"}[d.Severity] + text + "\x1b[0m"
 	}
 	var b strings.Builder
 	located := d.Source != nil && d.Pos >= 0

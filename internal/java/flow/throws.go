@@ -209,7 +209,7 @@ func (x *exceptions) catch(clause *syntax.Catch, inBody []raise, earlier []types
 	}
 	caught, held := earlier, []types.Type{}
 	for _, e := range alternatives {
-		t, pos, possible := x.info.TypeOf(e), clause.Pos, false
+		t, pos, possible, before := x.info.TypeOf(e), clause.Pos, types.Type(nil), len(held)
 		if t == nil {
 			continue
 		}
@@ -223,7 +223,7 @@ func (x *exceptions) catch(clause *syntax.Catch, inBody []raise, earlier []types
 					continue
 				}
 			}
-			if possible = true; !x.u.Covers(earlier, narrower) {
+			if possible = narrower; !x.u.Covers(earlier, narrower) {
 				held = append(held, narrower)
 			}
 		}
@@ -231,7 +231,10 @@ func (x *exceptions) catch(clause *syntax.Catch, inBody []raise, earlier []types
 		case x.diags == nil:
 		case x.u.Covers(earlier, t):
 			x.diags.Errorf(pos, "exception %s has already been caught", t)
-		case !possible && x.u.IsChecked(t) && !x.u.IsSubtype(x.u.RuntimeException, t):
+		case !x.u.IsChecked(t) || x.u.IsSubtype(x.u.RuntimeException, t):
+		case possible != nil && len(held) == before:
+			x.diags.Warn(pos, diag.Warning, 0, types.Sprintf("unreachable catch clause\n  thrown type %s has already been caught", possible))
+		case possible == nil:
 			x.diags.Errorf(pos, "exception %s is never thrown in body of corresponding try statement", t)
 		}
 		caught = append(caught, t)

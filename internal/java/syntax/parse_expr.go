@@ -191,6 +191,7 @@ func (p *parser) typeOperand() Expr {
 		if p.expected(scan.Class); isName(p.tok.Kind) {
 			p.next()
 		}
+		return p.postfix(&Bad{p.header(t.Head().Start, t.Head().Pos)})
 	default:
 		Inspect(t, func(n Node) bool {
 			if _, ok := n.(*Annotation); ok {

@@ -60,7 +60,7 @@ func (c *Class) readHeader() {
 	if f.SuperName() == "java/lang/Record" {
 		c.Flags |= Record
 	}
-	c.Flags |= c.deprecation(f.Attributes)
+	c.Flags |= c.marks(f.Attributes)
 	if c.Flags.Has(IsAnnotation) {
 		c.readMeta()
 	}
@@ -68,13 +68,6 @@ func (c *Class) readHeader() {
 
 func (c *Class) poolClass(index uint16) *ClassType {
 	return c.universe.Named(text(c.file.Pool.ClassName(index)))
-}
-
-func (c *Class) deprecation(attributes classfile.Attributes) Flags {
-	if _, ok := c.file.Attribute(attributes, classfile.AttrDeprecated); ok {
-		return Deprecated
-	}
-	return 0
 }
 
 func (c *Class) readNesting() {
@@ -97,56 +90,6 @@ func (c *Class) readNesting() {
 		c.Outer = c.poolClass(outer).Class()
 		c.HasOuterInstance = nesting == Member && !c.Flags.Has(Static|Interface)
 		return
-	}
-}
-
-// readMeta picks the meta-annotations out of RuntimeVisibleAnnotations (JVMS 4.7.16).
-func (c *Class) readMeta() {
-	pool := &c.file.Pool
-	body, _ := c.file.Attribute(c.file.Attributes, classfile.AttrRuntimeVisibleAnnotations)
-	in := cursor(body)
-	var annotation func(depth int)
-	var value func(owner string, depth int)
-	value = func(owner string, depth int) {
-		switch tag := in.u1(); {
-		case tag == 0 || depth > 16:
-			in = nil
-		case tag == '@':
-			annotation(depth + 1)
-		case tag == '[':
-			for range in.u2() {
-				value(owner, depth+1)
-			}
-		case tag == 'e':
-			_, name := in.u2(), pool.Utf8(in.u2())
-			switch owner {
-			case "Target;":
-				c.Meta.Targets = append(c.Meta.Targets, name)
-			case "Retention;":
-				c.Meta.SetRetention(name)
-			}
-		case tag == 'c' && owner == "Repeatable;":
-			c.Meta.Container = c.universe.Named(text(classfile.ClassNameOf(pool.Utf8(in.u2()))))
-		default:
-			in.skip(2)
-		}
-	}
-	annotation = func(depth int) {
-		owner, meta := strings.CutPrefix(pool.Utf8(in.u2()), "Ljava/lang/annotation/")
-		if !meta || depth > 0 {
-			owner = ""
-		} else if owner == "Target;" {
-			c.Meta.Targets = []string{}
-		} else {
-			c.Meta.Mark("java/lang/annotation/" + strings.TrimSuffix(owner, ";"))
-		}
-		for range in.u2() {
-			in.skip(2)
-			value(owner, depth)
-		}
-	}
-	for range in.u2() {
-		annotation(0)
 	}
 }
 
@@ -177,7 +120,7 @@ func (c *Class) signatureOf(member *classfile.Member) (in signatureReader, gener
 
 func (c *Class) readField(v *Var, member *classfile.Member) {
 	in, _ := c.signatureOf(member)
-	*v = Var{Name: text(member.Name), Flags: Flags(member.Access) | c.deprecation(member.Attributes), Owner: c, Type: in.typ()}
+	*v = Var{Name: text(member.Name), Flags: Flags(member.Access) | c.marks(member.Attributes), Owner: c, Type: in.typ()}
 	if c.Flags.Has(Record) && !v.Flags.Has(Static) {
 		v.Flags |= Record
 	}
@@ -204,7 +147,7 @@ func (c *Class) readField(v *Var, member *classfile.Member) {
 
 func (c *Class) readMethod(m *Method, member *classfile.Member) {
 	in, generic := c.signatureOf(member)
-	*m = Method{Name: text(member.Name), Flags: Flags(member.Access) | c.deprecation(member.Attributes), Owner: c, MethodType: in.methodType()}
+	*m = Method{Name: text(member.Name), Flags: Flags(member.Access) | c.marks(member.Attributes), Owner: c, MethodType: in.methodType()}
 	if m.IsConstructor() && c.HasOuterInstance && !generic && len(m.Params) > 0 {
 		m.Params = m.Params[1:]
 	}

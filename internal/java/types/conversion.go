@@ -191,14 +191,26 @@ func (u *Universe) IsCheckedCast(s, t Type) bool {
 		return true
 	}
 	switch t := t.(type) {
+	case *Intersection:
+		return all(t.Types, func(part Type) bool { return u.IsCheckedCast(s, part) })
 	case *Array:
 		from, ok := UpperBound(s).(*Array)
 		return ok && u.IsCheckedCast(from.Elem, t.Elem)
 	case *ClassType:
+		if from := ClassOf(UpperBound(s)); from != nil && !t.Class().IsSubclass(from) {
+			return u.isCheckedSideways(s, t)
+		}
 		implied := u.InferSubtype(s, t.Class())
 		return implied != nil && u.IsSubtype(implied, t)
 	}
 	return false
+}
+
+// isCheckedSideways follows javac, which trusts a cast between unrelated types if they have supertypes in common and
+// agree on them.
+func (u *Universe) isCheckedSideways(s Type, t *ClassType) bool {
+	common := u.minimalCandidates([]Type{t, s})
+	return len(common) > 0 && !slices.ContainsFunc(common, func(c *Class) bool { return !u.IsSubtype(u.AsSuper(s, c), u.AsSuper(t, c)) })
 }
 
 // IsUnconditional reports whether a type pattern of type pattern matches every value of type t (JLS 14.30.3).

@@ -47,6 +47,10 @@ const (
 	Record       Flags = 1 << 20 // a record class, or the field of a record component
 	Canonical    Flags = 1 << 21 // a record's canonical constructor
 	Reassigned   Flags = 1 << 22 // a local variable that flow analysis found not to be effectively final
+	ForRemoval   Flags = 1 << 23 // with Deprecated
+	SafeVarargs  Flags = 1 << 24
+	ValueBased   Flags = 1 << 25 // a class of the JDK whose instances have no reliable identity
+	Preview      Flags = 1 << 26 // a preview API (JLS 1.5)
 
 	AccessMask = Public | Private | Protected
 )
