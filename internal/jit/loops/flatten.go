@@ -14,6 +14,8 @@ const (
 	// A loop that averages a whole number of trips, within tripsTolerance, is taken to make that many every time. Once
 	// is too common an average of loops that sometimes do more.
 	minGuessedTrips, maxGuessedTrips, tripsTolerance = 2, 8, 0.01
+	// The counts of an inner loop are less exact, as the interpreter runs parts of it while the outer ones wait for code.
+	innerTolerance = 0.08
 )
 
 // Flatten replaces the loops that repeat a small, fixed number of times by copies of their bodies.
@@ -64,13 +66,16 @@ func (s *counted) constantTrips() (int, bool) {
 func (s *counted) usualTrips() (int, bool) {
 	isProfiled := s.Block(s.Block(s.Value(s.counter.id).Block).Succs[0]).Weight != 0
 	average := float64(s.trips - 1) // the header runs once more
-	trips := math.Round(average)
+	trips, tolerance := math.Round(average), tripsTolerance
+	if s.Loops[s.id].Parent != 0 {
+		tolerance = innerTolerance
+	}
 	// A bound that an outer loop moves makes for a whole average too.
 	from, _ := s.splitConstant(s.initial(s.counter.X))
 	to, _ := s.splitConstant(s.counter.Y)
 	isTriangular := from != to && (s.Value(from).Op == ssa.Phi || s.Value(to).Op == ssa.Phi)
 	return int(trips), isProfiled && !isTriangular && s.mayGuess(code.LoopTrips) &&
-		math.Abs(average-trips) < tripsTolerance && minGuessedTrips <= trips && trips <= maxGuessedTrips
+		math.Abs(average-trips) < tolerance && minGuessedTrips <= trips && trips <= maxGuessedTrips
 }
 
 func (s *counted) guessTrips(trips int) {
