@@ -382,7 +382,19 @@ func (e *Emitter) compareFloating(c ssa.Cond, t ssa.Type, x, y regalloc.Loc) con
 	return [...]condition{ssa.Gt: above, ssa.Ge: aboveEq, ssa.Below: below, ssa.BelowEq: belowEq}[c]
 }
 
+// chooseFloating treats its operands as the first lanes of vectors.
+func (e *Emitter) chooseFloating(id ssa.ID) {
+	const xmmSize = 16
+	v, arg := *e.f.Value(id), func(i int) reg { return e.arg(id, i).Reg() }
+	v.Type, v.Kind = ssa.VectorOf(xmmSize), v.Type.Kind()
+	e.chooseLanes(&v, e.result(id), arg(0), arg(1), arg(2), arg(3))
+}
+
 func (e *Emitter) choose(id ssa.ID) {
+	if e.f.TypeOf(id).IsFloating() {
+		e.chooseFloating(id)
+		return
+	}
 	t, c, dst, ifTrue, ifFalse := e.f.TypeOf(id), e.compare(id), e.result(id), e.arg(id, 2), e.arg(id, 3)
 	one, trueIsSmall := e.smallConstant(ifTrue)
 	zero, falseIsSmall := e.smallConstant(ifFalse)

@@ -79,6 +79,7 @@ func needs(f *ssa.Func, id ssa.ID) (n regalloc.Needs) {
 	switch op := v.Op; {
 	case f.UsesVectors(id):
 		n.EarlyResult = op == ssa.Fma
+	case op == ssa.Select && v.Type.IsFloating():
 	case op.IsConditional():
 		return conditionalNeeds(f, id)
 	case op.IsAccess():

@@ -78,7 +78,7 @@ func Optimizing() []Pass {
 		{"finish escapes", (*Optimizer).finishEscapes},
 
 		{"merge latches", (*Optimizer).mergeLatches},
-		{"select", (*Optimizer).formSelects},
+		{"select", (*Optimizer).formNestedSelects},
 
 		// What hoisting makes invariant, predication can test before the loop.
 		{"hoist", (*Optimizer).hoistInvariants},

@@ -17,8 +17,17 @@ const (
 )
 
 // formSelects replaces a branch whose arms only choose values by conditional moves.
-func (o *Optimizer) formSelects() {
-	changed := false
+func (o *Optimizer) formSelects() { o.selectOnce() }
+
+// formNestedSelects goes on with the branches whose arms have thereby lost their own, as in a clamp.
+func (o *Optimizer) formNestedSelects() {
+	if o.selectOnce() {
+		o.fuseBlocks()
+		o.selectOnce()
+	}
+}
+
+func (o *Optimizer) selectOnce() (changed bool) {
 	for _, b := range o.f.Order {
 		if o.f.Value(o.f.Terminator(b)).Op == ssa.Branch {
 			changed = o.flatten(b) || changed
@@ -27,6 +36,7 @@ func (o *Optimizer) formSelects() {
 	if changed {
 		o.tidy()
 	}
+	return changed
 }
 
 func (o *Optimizer) flatten(b ssa.BlockID) bool {
@@ -38,7 +48,8 @@ func (o *Optimizer) flatten(b ssa.BlockID) bool {
 	}
 	test, at, budget := f.TestOf(branch), f.Value(branch).At, 1
 	rarer, total := min(first.Weight, second.Weight), first.Weight+second.Weight
-	if rarer > unsureShare*total && !test.Cond.IsTypeTest() {
+	isUnsure := rarer > unsureShare*total && !test.Cond.IsTypeTest()
+	if isUnsure {
 		budget = unsureCost
 	}
 	if budget -= len(first.Values) + len(second.Values) - 2; budget < 0 {
@@ -49,8 +60,10 @@ func (o *Optimizer) flatten(b ssa.BlockID) bool {
 	ifTrue, ifFalse := slices.Index(f.Block(merge).Preds, arms[0]), slices.Index(f.Block(merge).Preds, arms[1])
 	differing := slices.DeleteFunc(slices.Clone(f.Phis(merge)), func(phi ssa.ID) bool { return f.Arg(phi, ifTrue) == f.Arg(phi, ifFalse) })
 	isDear := func(id ssa.ID) bool { return !o.isCheapArithmetic(id) && !o.isHarmlessLoad(id, branch) }
-	if len(differing) > budget || slices.ContainsFunc(work, isDear) ||
-		slices.ContainsFunc(differing, func(phi ssa.ID) bool { return f.TypeOf(phi).IsFloating() }) {
+	isAwkward := func(phi ssa.ID) bool {
+		return f.TypeOf(phi).IsFloating() && (!isUnsure || f.TypeOf(phi) != f.TypeOf(test.X))
+	}
+	if len(differing) > budget || slices.ContainsFunc(work, isDear) || slices.ContainsFunc(differing, isAwkward) {
 		return false
 	}
 	// A choice of constants is a condition's value, and one of the compared values a minimum: later passes know both.
@@ -80,7 +93,11 @@ func (o *Optimizer) flatten(b ssa.BlockID) bool {
 // isCheapArithmetic reports whether a value is safe and quick to compute on a path that does not need it.
 func (o *Optimizer) isCheapArithmetic(id ssa.ID) bool {
 	switch v := o.f.Value(id); v.Op {
-	case ssa.Add, ssa.Sub, ssa.Mul, ssa.And, ssa.Or, ssa.Xor, ssa.Shl, ssa.Shr, ssa.ShrUnsigned, ssa.Neg, ssa.ZeroExtend, ssa.Narrow, ssa.Convert:
+	case ssa.Add, ssa.Sub, ssa.Mul, ssa.And, ssa.Or, ssa.Xor, ssa.Shl, ssa.Shr, ssa.ShrUnsigned, ssa.Neg, ssa.ZeroExtend, ssa.Narrow:
+		return true
+	case ssa.Select:
+		return !v.Cond.IsTypeTest() // which may count on its object not being null
+	case ssa.Convert:
 		return !v.Type.IsFloating() && !o.f.TypeOf(o.f.Arg(id, 0)).IsFloating()
 	}
 	return false

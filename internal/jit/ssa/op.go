@@ -97,7 +97,7 @@ const (
 	Narrow      // an int to Kind and back
 	Reinterpret // the same bits as another type
 	Compare     // -1, 0 or 1; Aux if either is NaN
-	Select      // if args 0 and 1 satisfy Cond then arg 2, else arg 3
+	Select      // if args 0 and 1 satisfy Cond then arg 2, else arg 3; if those are floating, all four have one type
 	Dispatch    // the method that the class in arg 0 selects for the interface method in arg 1; deoptimises if none
 
 	Load
