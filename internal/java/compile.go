@@ -21,6 +21,7 @@ import (
 	"github.com/bromo-vm/bromo/internal/java/emit"
 	"github.com/bromo-vm/bromo/internal/java/modules"
 	"github.com/bromo-vm/bromo/internal/java/syntax"
+	"github.com/bromo-vm/bromo/internal/java/types"
 )
 
 type compilation struct {
@@ -76,39 +77,13 @@ func (c *compilation) run(image *classpath.Image) (result *Result, err error) {
 	return c.result(), nil
 }
 
-// compile translates the units, and again with more of them for as long as they need classes that have sources.
 func (c *compilation) compile(image *classpath.Image) error {
 	graph, err := c.openGraph(image)
-	if err == nil && !c.failed() {
-		c.checkGraph(graph)
-	}
-	for err == nil && !c.failed() {
-		known := len(c.units)
-		if err = c.parseSourcesOf(graph, c.translate(graph)); len(c.units) == known {
-			break
-		}
-		for i, unit := range c.units[:known] {
-			c.units[i].Diags = diag.NewList(unit.File.Source)
-		}
-	}
-	return err
-}
-
-// parseSourcesOf adds the files that the graph has for some classes.
-func (c *compilation) parseSourcesOf(graph *modules.Graph, classes []string) error {
-	slices.Sort(classes)
-	home := func(i int) *modules.Home { return graph.Locate(modules.PackageOf(classes[i])) }
-	files := make([]string, len(classes))
-	parallel(len(classes), func(_ *struct{}, i int) { files[i] = modules.FindSource(home(i).Sources, classes[i]) })
-	if err := c.parse(nil, files); err != nil {
+	if err != nil || c.failed() {
 		return err
 	}
-	for i, file := range files {
-		if file != "" {
-			c.units[c.known[c.key(file)]].Module = home(i).Module
-		}
-	}
-	return nil
+	c.checkGraph(graph)
+	return c.translateAll(graph)
 }
 
 func (c *compilation) failed() bool {
@@ -186,10 +161,10 @@ func (c *compilation) translate(graph *modules.Graph) (missing []string) {
 		c.classes = c.classes[:c.named]
 	}
 	declared := !c.failed()
-	parallel(len(c.classes), func(_ *struct{}, i int) {
+	parallel(len(c.classes), func(info *types.Info, i int) {
 		diags := c.units[i].Diags
 		defer survive(diags)
-		if info := program.Check(i); declared && diags.Errors() == 0 {
+		if program.CheckInto(info, i); declared && diags.Errors() == 0 {
 			c.classes[i] = emit.File(program.Universe, info, diags, c.Emit)
 		}
 	})

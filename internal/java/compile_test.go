@@ -272,3 +272,19 @@ func TestAnonymousConstructorsCopyParameterNames(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+// TestChainOfSources is long enough for guessing, which takes the inherited Part for the broken file of that name.
+func TestChainOfSources(t *testing.T) {
+	files := map[string]string{"C9.java": "class C9 extends Whole { Part part; }", "Whole.java": "class Whole { class Part {} }"}
+	for i := range 9 {
+		files[fmt.Sprintf("C%d.java", i)] = fmt.Sprintf("class C%d { Object next = new C%d(); }", i, i+1)
+	}
+	for _, stray := range []string{"Unrelated.java", "Part.java"} {
+		files[stray] = "not Java"
+		inFolder(t, files)
+		mustCompile(t, "C0.java")
+		if written, _ := filepath.Glob("*.class"); len(written) != 12 {
+			t.Errorf("with %s, wrote %v", stray, written)
+		}
+	}
+}

@@ -137,8 +137,15 @@ func (p *Program) inParallel(step func(*checker)) {
 // Check checks the bodies of unit i, flow analysis included, and reports to its Diags. It is called once for each
 // unit, from any goroutine. The program keeps no reference to the result.
 func (p *Program) Check(i int) *types.Info {
+	info := new(types.Info)
+	p.CheckInto(info, i)
+	return info
+}
+
+// CheckInto is Check with the memory of an Info that is no longer needed.
+func (p *Program) CheckInto(info *types.Info, i int) {
 	c := p.files[i]
-	info := types.NewInfo(c.File)
+	info.Reset(c.File)
 	c.info, c.env = info, env{}
 	c.constants, c.locals, c.names = map[*types.Var]*class{}, map[*types.Class]*class{}, map[string]bool{}
 	c.checkImports()
@@ -161,7 +168,6 @@ func (p *Program) Check(i int) *types.Info {
 	c.catchUp()
 	c.reportWarnings()
 	*c = checker{}
-	return info
 }
 
 // catchUp does the work that has been postponed.

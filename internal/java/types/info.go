@@ -1,6 +1,10 @@
 package types
 
-import "github.com/bromo-vm/bromo/internal/java/syntax"
+import (
+	"slices"
+
+	"github.com/bromo-vm/bromo/internal/java/syntax"
+)
 
 // Info is what checking found out about the nodes of one file. It is complete only if the file has no errors.
 //
@@ -23,9 +27,10 @@ type nodeInfo struct {
 	detail any // a Symbol, *Call, *Function, *Switch, or the syntax.Node that a jump leaves
 }
 
-// NewInfo returns empty tables for a file.
-func NewInfo(file *syntax.File) *Info {
-	return &Info{File: file, nodes: make([]nodeInfo, file.NodeCount)}
+// Reset makes the tables empty, and fit for a file.
+func (i *Info) Reset(file *syntax.File) {
+	clear(i.nodes)
+	*i = Info{File: file, nodes: slices.Grow(i.nodes[:0], file.NodeCount)[:file.NodeCount]}
 }
 
 func (i *Info) at(n syntax.Node) *nodeInfo { return &i.nodes[n.Head().ID] }
