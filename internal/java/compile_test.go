@@ -277,7 +277,7 @@ func TestAnonymousConstructorsCopyParameterNames(t *testing.T) {
 func TestChainOfSources(t *testing.T) {
 	files := map[string]string{"C9.java": "class C9 extends Whole { Part part; }", "Whole.java": "class Whole { class Part {} }"}
 	for i := range 9 {
-		files[fmt.Sprintf("C%d.java", i)] = fmt.Sprintf("class C%d { Object next = new C%d(); }", i, i+1)
+		files[fmt.Sprintf("C%d.java", i)] = fmt.Sprintf("class C%d extends Whole { Object next = new C%d(); }", i, i+1)
 	}
 	for _, stray := range []string{"Unrelated.java", "Part.java"} {
 		files[stray] = "not Java"
