@@ -9,12 +9,19 @@ import (
 	"github.com/bromo-vm/bromo/internal/code"
 	"github.com/bromo-vm/bromo/internal/heap"
 	"github.com/bromo-vm/bromo/internal/jit/abi"
+	"github.com/bromo-vm/bromo/internal/jit/amd64"
 	"github.com/bromo-vm/bromo/internal/platform"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
 
 // An access to a truncated file has no frame state to throw from. So, as in HotSpot, the code goes on with a wrong
 // number, and the error is thrown at its next call, poll or trap, or as it returns to Go.
+
+// noFault returns the Fault that a thread starts with.
+func (c *Compiler) noFault() platform.Fault {
+	routines := c.address(c.stubs.Routines.(*amd64.Routines).Start)
+	return platform.Fault{RoutinesStart: routines, RoutinesEnd: routines + amd64.RoutineSpace, Landing: c.address(c.stubs.Crashed)}
+}
 
 // takeFault returns the error that is waiting to be thrown, if any.
 func (x *thread) takeFault() error {
@@ -58,6 +65,7 @@ func (x *thread) crash() {
 	if method == nil {
 		x.PopFrame()
 		x.Crash(problem+"a stub", "")
+		return
 	}
 	offset := uint32(pc - x.c.address(method.address))
 	problem += fmt.Sprintf("%s, at offset %#x", method.describe(), offset)

@@ -31,7 +31,7 @@ func (c *Compiler) threadOf(t *vm.Thread) *thread {
 	if !ok {
 		x = &thread{Thread: t, c: c}
 		x.callback, t.CompilerState = x.serve, x
-		abi.GateOf(t).Base, t.Fault.Landing = uintptr(t.Base()), c.address(c.stubs.Crashed)
+		abi.GateOf(t).Base, t.Fault = uintptr(t.Base()), c.noFault()
 	}
 	return x
 }

@@ -44,7 +44,9 @@ type (
 		_        [5 + 5]uintptr // flags, link and stack; R8 to R12
 		r13      *Fault
 		r14, r15 uintptr
-		_        [8]uintptr // RDI to RSP
+		_        [5]uintptr // RDI to RDX
+		rax, _   uintptr
+		sp       uintptr
 		pc       uintptr
 	}
 )
@@ -67,7 +69,7 @@ func faultHandler() //nolint:unused // assembly uses it
 //go:nosplit
 //go:norace
 //go:nocheckptr
-func handleFault(info *signalInfo, context *signalContext, g unsafe.Pointer) (handled bool) { //nolint:unused // assembly uses it
+func handleFault(info *signalInfo, context *signalContext, g unsafe.Pointer) (handled bool) {
 	const codeReach, spaceReach = 1 << 32, 1 << 35
 	base, sent := context.r15, info.code <= 0
 	if sent || context.r14 != uintptr(g) || base < codeReach || base%HugePageSize != 0 || context.pc-base >= codeReach {
@@ -79,7 +81,11 @@ func handleFault(info *signalInfo, context *signalContext, g unsafe.Pointer) (ha
 		context.pc = fault.Landing
 		return true
 	}
-	context.pc += accessLength((*[longestInstruction]byte)(unsafe.Add(nil, context.pc)))
+	if context.pc >= fault.RoutinesStart && context.pc < fault.RoutinesEnd { // or each step of a long copy would fault
+		context.rax, context.pc, context.sp = 0, *(*uintptr)(unsafe.Add(nil, context.sp)), context.sp+8
+	} else {
+		context.pc += accessLength((*[longestInstruction]byte)(unsafe.Add(nil, context.pc)))
+	}
 	if guard := (*uintptr)(unsafe.Add(g, StackGuardOffset)); int(*guard) > 0 {
 		*guard = preemptRequest
 	}

@@ -3,7 +3,9 @@ package platform
 import (
 	"encoding/hex"
 	"runtime"
+	"syscall"
 	"testing"
+	"unsafe"
 )
 
 func TestAccessLength(t *testing.T) {
@@ -44,4 +46,25 @@ func TestGoStillGetsItsOwnFaults(t *testing.T) {
 	}()
 	var nowhere map[int]*int
 	t.Log(*nowhere[0])
+}
+
+func TestOnlyFaultsOfGeneratedCodeAreTaken(t *testing.T) {
+	const base, pc, landing = 1 << 40, 1<<40 + 1<<29, 77
+	g := unsafe.Pointer(CurrentGoroutine())
+	for name, c := range map[string]struct {
+		code         int32
+		r14, r15, pc uintptr
+		want         uintptr
+	}{
+		"generated code":   {1, uintptr(g), base, pc, landing},
+		"a signal by kill": {0, uintptr(g), base, pc, pc},
+		"foreign code":     {1, 0, base, pc, pc},
+		"Go code":          {1, uintptr(g), HugePageSize, 3 * HugePageSize, 3 * HugePageSize},
+	} {
+		context := signalContext{r13: &Fault{Landing: landing}, r14: c.r14, r15: c.r15, pc: c.pc}
+		handled := handleFault(&signalInfo{signal: int32(syscall.SIGSEGV), code: c.code}, &context, g)
+		if handled != (c.want == landing) || context.pc != c.want {
+			t.Errorf("%s: handled is %v, and it goes on at %#x", name, handled, context.pc)
+		}
+	}
 }

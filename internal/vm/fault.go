@@ -71,7 +71,7 @@ func (t *Thread) writeCrashedStack(report *strings.Builder) {
 			report.WriteString("\t...\n")
 			break
 		}
-		report.WriteString("\tat " + a.Frame.String())
+		report.WriteString("\tat " + a.String())
 		if a.Compilation != "" {
 			report.WriteString(" in " + a.Compilation)
 		}

@@ -18,6 +18,8 @@ type imageLibrary struct{ image *classpath.Image }
 func (l imageLibrary) Image() []byte        { return l.image.Bytes() }
 func (imageLibrary) Natives(string) Natives { return nil }
 
+func (imageLibrary) PlanAdapter(*Thread, *Class, uint16) (*Adapter, error) { return nil, nil }
+
 func (imageLibrary) Substitutes(string) Natives { return nil }
 func (l imageLibrary) BootClass(module, name string) ([]byte, string, error) {
 	data, err := l.image.Resource(module, name+".class")
