@@ -25,6 +25,7 @@ func (c cli) compile(args []string) int {
 // prepareHeap puts off Go's first collection. Trees and symbols live until the end, so early ones would find little.
 func (c cli) prepareHeap(files int) {
 	const fewFiles, least, perFile, most = 32, 96 << 20, 200 << 10, 720 << 20
+	const laterPercent = 150
 	if c.getenv("GOGC") != "" || c.getenv("GOMEMLIMIT") != "" {
 		return
 	}
@@ -32,10 +33,10 @@ func (c cli) prepareHeap(files int) {
 	if files > fewFiles {
 		size = max(least, min(files*perFile, most, int(platform.UsableMemory()/4)))
 	}
-	percent := debug.SetGCPercent(-1)
+	debug.SetGCPercent(-1)
 	debug.SetMemoryLimit(int64(size))
 	runtime.AddCleanup(new(*int), func(percent int) {
 		debug.SetMemoryLimit(math.MaxInt64)
 		debug.SetGCPercent(percent)
-	}, percent)
+	}, laterPercent)
 }

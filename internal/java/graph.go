@@ -60,16 +60,16 @@ func (a *assembly) openPaths(image *classpath.Image) (err error) {
 	if a.System, err = a.openSystem(image); err != nil {
 		return err
 	}
-	if a.Config.ClassPath.Classes, err = a.opener.ClassPath(a.Options.ClassPath); err != nil {
+	if a.Unnamed.Classes, err = a.opener.ClassPath(a.ClassPath); err != nil {
 		return err
 	}
-	for _, l := range a.Config.ClassPath.Classes {
+	for _, l := range a.Unnamed.Classes {
 		if a.command && modules.Provides(l, "com.sun.source.util.Plugin") { // javac starts some without being asked
 			return errForJDK
 		}
 	}
 	if a.SourcePath == nil {
-		a.Config.ClassPath.Sources = folders(a.Options.ClassPath)
+		a.Unnamed.Sources = folders(a.ClassPath)
 	}
 	for module, path := range a.Modules.Patches {
 		classes, err := a.opener.ClassPath(path)
@@ -167,7 +167,7 @@ func (a *assembly) assignOne() (err error) {
 		a.Own = slices.Insert(a.Own, 0, own)
 	}
 	if name == modules.Unnamed {
-		a.Config.ClassPath = near.Before(a.Config.ClassPath)
+		a.Unnamed = near.Before(a.Unnamed)
 	} else {
 		if a.Output != "" {
 			near.Classes = append(near.Classes, modules.Folder(a.Output))

@@ -26,7 +26,7 @@ type Config struct {
 	// Own modules are compiled, or are on the upgrade path. They hide the JDK's, which hide those on the Path.
 	Own, Path []*Module
 	Patches   map[string]Content
-	ClassPath Content
+	Unnamed   Content // the class path
 	// Roots are the modules whose sources were named. If there are none, it is the unnamed one.
 	Roots      []string
 	Add, Limit []string
@@ -64,7 +64,7 @@ func New(config Config) *Graph {
 		g.config.Roots = []string{Unnamed}
 	}
 	if !g.isModular() {
-		g.config.ClassPath = Content{Classes: []Location{config.System}}.Before(config.ClassPath)
+		g.config.Unnamed = Content{Classes: []Location{config.System}}.Before(config.Unnamed)
 		g.config.System = NoSystem()
 	}
 	g.limited = sync.OnceValue(func() map[string]bool {
@@ -90,7 +90,7 @@ func (g *Graph) Find(name string) *Module {
 func (g *Graph) declared(name string) *Module {
 	return g.modules.get(name, func(name string) *Module {
 		if name == Unnamed {
-			return &Module{Content: g.config.ClassPath}
+			return &Module{Content: g.config.Unnamed}
 		}
 		found := named(g.config.Own, name)
 		if found == nil {
