@@ -115,7 +115,7 @@ func (l *Library) Substitutes(class string) vm.Natives {
 		return lang.Substitutes(class)
 	case "java/math":
 		return bignum.Substitutes(class)
-	case "sun/security/provider":
+	case "sun/security/provider", "com/sun/crypto/provider":
 		return digest.Substitutes(class)
 	case "java/util/zip":
 		return zip.Substitutes(class)

@@ -8,9 +8,9 @@ import javax.crypto.spec.*;
 
 /** Digests, checksums and ciphers, fed in pieces that start and end anywhere in a block. */
 public class IntrinsicCrypto {
-    static final int[] LENGTHS = {0, 1, 15, 16, 17, 55, 56, 63, 64, 65, 127, 128, 129, 144, 200, 300, 1000};
+    static final int[] LENGTHS = {0, 1, 15, 16, 17, 55, 56, 63, 64, 65, 127, 128, 129, 144, 200, 300, 1000, 1624, 3003};
     static final Random random = new Random(4);
-    static final byte[] data = new byte[1100];
+    static final byte[] data = new byte[3100];
     static long sum;
 
     static void note(long x) { sum = sum * 1_000_003 + x; }
@@ -75,6 +75,13 @@ public class IntrinsicCrypto {
             note(Arrays.hashCode(chaCha.update(data, 0, 70)) + Arrays.hashCode(chaCha.doFinal(data, 1, length)));
         }
         report("ChaCha20");
+        for (int length : LENGTHS) {
+            Cipher sealing = Cipher.getInstance("ChaCha20-Poly1305");
+            sealing.init(Cipher.ENCRYPT_MODE, new SecretKeySpec(data, length, 32, "ChaCha20"), new IvParameterSpec(data, 0, 12));
+            sealing.updateAAD(data, 2, length / 3);
+            note(Arrays.hashCode(sealing.update(data, 0, 70)) + Arrays.hashCode(sealing.doFinal(data, 1, length)));
+        }
+        report("ChaCha20-Poly1305");
         for (String mode : List.of("ECB", "CBC", "CTR")) {
             Cipher other = Cipher.getInstance("DES/" + mode + "/NoPadding");
             other.init(Cipher.ENCRYPT_MODE, new SecretKeySpec(data, 0, 8, "DES"), mode.equals("ECB") ? null : new IvParameterSpec(data, 0, 8));

@@ -1,5 +1,5 @@
 // Package digest stands in for the compression functions of the class library's message digests with Go's. Go does not
-// export them, so a chaining state goes in and out as part of a hash's saved form.
+// export them, so a chaining state goes in and out as part of a hash's saved form. It has Poly1305's inner loop too.
 package digest
 
 import (
@@ -28,6 +28,8 @@ func Substitutes(class string) vm.Natives {
 		return vm.Natives{"implCompressMultiBlock0": new(engines).compressBlocks}
 	case provider + "SHA", provider + "SHA2", provider + "SHA5":
 		return vm.Natives{"implCompress0": new(engines).compressBlock}
+	case "com/sun/crypto/provider/Poly1305":
+		return vm.Natives{"processMultipleBlocks([BII[J[J)V": processBlocks}
 	}
 	return nil
 }
