@@ -218,6 +218,11 @@ func (p *parser) launcherFlag(option string) bool {
 		p.Offline = true
 	case "-server", "-client":
 	default:
+		if old := option[:min(len(option), 3)]; len(option) > 3 && (old == "-ms" || old == "-mx" || old == "-ss") {
+			p.warn("%s option is deprecated and may be removed in a future release.", old)
+			p.queued = append(p.queued, "-X"+option[1:])
+			break
+		}
 		switch name, _, _ := strings.Cut(option, ":"); name {
 		case "-XshowSettings":
 			p.ShowSettings = option

@@ -204,3 +204,11 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestOldSpellingsOfSizes(t *testing.T) {
+	got := mustParse(t, "-ms16m -mx32m -ss1m Main", nil)
+	if got.InitialHeap != 16<<20 || got.MaxHeap != 32<<20 || got.ThreadStack != 1<<20 ||
+		len(got.Notes) != 3 || got.Notes[0] != "Warning: -ms option is deprecated and may be removed in a future release." {
+		t.Errorf("got %+v", got)
+	}
+}
