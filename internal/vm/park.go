@@ -35,7 +35,12 @@ func (t *Thread) setStatus(status javaStatus) {
 
 func (t *Thread) blockingAs(status javaStatus, f func()) {
 	t.setStatus(status)
+	if t.VM.TimesWaits() {
+		t.waitTimes.start(status)
+	}
 	t.Blocking(f)
+	t.waitTimes.settle()
+	t.waitTimes.running = nil
 	t.setStatus(statusRunnable)
 }
 

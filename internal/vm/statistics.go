@@ -22,7 +22,9 @@ type Statistics struct {
 type CollectionTotals struct {
 	Count int
 	Pause time.Duration
-	Last  time.Time
+	// Last is when the collection of LastReport ended.
+	Last       time.Time
+	LastReport heap.Report
 }
 
 // countCollection runs while the world is stopped.
@@ -33,7 +35,7 @@ func (s *Statistics) countCollection(report heap.Report) {
 	}
 	totals.Count++
 	totals.Pause += report.Pause
-	totals.Last = time.Now()
+	totals.Last, totals.LastReport = time.Now(), report
 	s.PeakHeap, s.Survived = max(s.PeakHeap, report.Before), report.After
 }
 

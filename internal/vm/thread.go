@@ -61,6 +61,7 @@ type Thread struct {
 
 	awaited       *monitor // the one that this thread is blocked on
 	blocks, waits int64
+	waitTimes     waitTimes
 	enrolled      bool // in the statistics
 
 	stop stopRequest

@@ -12,13 +12,14 @@ const firstThreadID = 4
 
 // threadCensus hands out the ids that thin locks name, and counts the threads that keep the VM alive.
 type threadCensus struct {
-	lock      sync.Mutex
-	lastID    uint32
-	freeIDs   []uint32
-	started   uint32
-	enrolled  int        // the live platform threads
-	users     int        // the started threads that are not daemons
-	usersGone *sync.Cond // not a WaitGroup, since a daemon may start a user thread while the last one ends
+	lock       sync.Mutex
+	lastID     uint32
+	freeIDs    []uint32
+	started    uint32
+	enrolled   int // the live platform threads
+	timesWaits atomic.Bool
+	users      int        // the started threads that are not daemons
+	usersGone  *sync.Cond // not a WaitGroup, since a daemon may start a user thread while the last one ends
 }
 
 func (c *threadCensus) addUsers(n int) {

@@ -50,6 +50,15 @@ public class Management {
             if (thread.getName().equals("left")) System.out.println(trace[0].getMethodName());
         });
 
+        System.out.println("untimed " + threads.getThreadInfo(Thread.currentThread().threadId()).getWaitedTime());
+        threads.setThreadContentionMonitoringEnabled(true);
+        Thread.sleep(20);
+        System.out.println("timed " + (threads.getThreadInfo(Thread.currentThread().threadId()).getWaitedTime() >= 19));
+        System.out.println("last collection " + ManagementFactory.getPlatformMXBeans(com.sun.management.GarbageCollectorMXBean.class).stream()
+                .map(bean -> bean.getLastGcInfo()).anyMatch(info -> info != null && info.getId() > 0 && info.getDuration() >= 0
+                        && (Integer) info.get("GcThreadCount") > 0
+                        && info.getMemoryUsageAfterGc().values().stream().anyMatch(usage -> usage.getUsed() > 0)));
+
         // Every attribute of every bean either has a value or says that it is unsupported.
         MBeanServer server = ManagementFactory.getPlatformMBeanServer();
         for (ObjectName bean : server.queryNames(new ObjectName("java.lang:*"), null)) {

@@ -34,7 +34,7 @@ func Natives(processors int, class string) vm.Natives {
 	case "com/sun/management/internal/GarbageCollectorExtImpl":
 		return vm.Natives{"setNotificationEnabled": glue.Nothing}
 	case "com/sun/management/internal/GcInfoBuilder":
-		return vm.Natives{"getNumGcExtAttributes": glue.Nothing, "fillGcAttributeInfo": glue.Nothing, "getLastGcInfo0": glue.Nothing}
+		return vm.Natives{"getNumGcExtAttributes": glue.Constant(vm.Int(1)), "fillGcAttributeInfo": describeThreadCount, "getLastGcInfo0": lastCollection}
 	case "com/sun/management/internal/OperatingSystemImpl":
 		return systemNatives()
 	case "com/sun/management/internal/Flag":
@@ -88,7 +88,7 @@ func runtimeNatives(processors int) vm.Natives {
 		"getLiveThreadCount":   figure(func(t *vm.Thread) int { return len(lang.PlatformThreads(t)) }),
 		"getDaemonThreadCount": figure(countDaemons),
 
-		"isThreadContentionMonitoringEnabled": glue.Constant(vm.Bool(false)),
+		"isThreadContentionMonitoringEnabled": func(t *vm.Thread, _ vm.Args) (vm.Value, error) { return vm.Bool(t.VM.TimesWaits()), nil },
 		"isThreadCpuTimeEnabled":              glue.Constant(vm.Bool(false)),
 		"isThreadAllocatedMemoryEnabled":      glue.Constant(vm.Bool(false)),
 	}
@@ -102,7 +102,7 @@ func runtimeNatives(processors int) vm.Natives {
 
 // declareSupport leaves the other optional features off.
 func declareSupport(_ *vm.Thread, a vm.Args) (vm.Value, error) {
-	for _, feature := range [...]string{"objectMonitorUsageSupport", "synchronizerUsageSupport"} {
+	for _, feature := range [...]string{"objectMonitorUsageSupport", "synchronizerUsageSupport", "threadContentionMonitoringSupport"} {
 		*vm.StaticField[bool](a.Method().Class, feature) = true
 	}
 	return 0, nil

@@ -102,17 +102,58 @@ func poolNatives() vm.Natives {
 	}
 }
 
-func collectorNatives() vm.Natives {
-	totals := func(t *vm.Thread, a vm.Args) vm.CollectionTotals {
-		if t.VM.GoString(t.VM.GetRef(a.Ref(0), "name")) == fullCollectorName {
-			return t.VM.Statistics().Full
-		}
-		return t.VM.Statistics().Minor
+func totalsOf(t *vm.Thread, collector heap.Ref) vm.CollectionTotals {
+	if t.VM.GoString(t.VM.GetRef(collector, "name")) == fullCollectorName {
+		return t.VM.Statistics().Full
 	}
+	return t.VM.Statistics().Minor
+}
+
+func collectorNatives() vm.Natives {
 	return vm.Natives{
-		"getCollectionCount": func(t *vm.Thread, a vm.Args) (vm.Value, error) { return vm.Long(totals(t, a).Count), nil },
+		"getCollectionCount": func(t *vm.Thread, a vm.Args) (vm.Value, error) { return vm.Long(totalsOf(t, a.Ref(0)).Count), nil },
 		"getCollectionTime": func(t *vm.Thread, a vm.Args) (vm.Value, error) {
-			return vm.Long(totals(t, a).Pause.Milliseconds()), nil
+			return vm.Long(totalsOf(t, a.Ref(0)).Pause.Milliseconds()), nil
 		},
 	}
+}
+
+// describeThreadCount declares the one extra attribute that HotSpot's collectors have too.
+func describeThreadCount(t *vm.Thread, a vm.Args) (vm.Value, error) {
+	const names, types, descriptions = 3, 4, 5
+	heap.Elements[uint16](t.Space, a.Ref(types))[0] = 'I'
+	for array, text := range map[int]string{names: "GcThreadCount", descriptions: "Number of GC threads"} {
+		s, err := t.NewString(text)
+		if err != nil {
+			return 0, err
+		}
+		t.StoreElement(a.Ref(array), 0, s)
+	}
+	return 0, nil
+}
+
+// lastCollection is GcInfoBuilder.getLastGcInfo0. It fills the caller's arrays, which have an element for each pool.
+func lastCollection(t *vm.Thread, a vm.Args) (vm.Value, error) {
+	const builder, collector, extras, before, after = 0, 1, 3, 5, 6
+	totals := totalsOf(t, a.Ref(collector))
+	if totals.Count == 0 {
+		return 0, nil
+	}
+	for i, used := range [...]uint64{totals.LastReport.Before, totals.LastReport.After} {
+		usage, err := heapUsage(t, used)
+		if err != nil {
+			return 0, err
+		}
+		t.StoreElement(a.Ref(before+i), 0, usage.Ref())
+	}
+	threadCount, err := t.CallStatic("java/lang/Integer", "valueOf", "(I)Ljava/lang/Integer;", vm.Int(1))
+	if err != nil {
+		return 0, err
+	}
+	t.StoreElement(a.Ref(extras), 0, threadCount.Ref())
+	const usages = "[Ljava/lang/management/MemoryUsage;"
+	end := totals.Last.Sub(t.VM.Started)
+	return vm.Returning(t.Construct("com/sun/management/GcInfo", "(Lcom/sun/management/internal/GcInfoBuilder;JJJ"+usages+usages+"[Ljava/lang/Object;)V",
+		a.Value(builder), vm.Long(totals.Count), vm.Long((end - totals.LastReport.Pause).Milliseconds()), vm.Long(end.Milliseconds()),
+		a.Value(before), a.Value(after), a.Value(extras)))
 }

@@ -25,6 +25,8 @@ type threadState struct {
 	thread, lock, lockOwner vm.Handle
 	status                  int32
 	blocks, waits           int64
+	// These are in milliseconds, or -1 while waits are not timed.
+	blockedTime, waitedTime int64
 
 	frames []vm.Frame
 	// monitors includes the one that it waits on, in the frames that will get it back.
@@ -41,8 +43,11 @@ type heldMonitor struct {
 func snapshot(t *vm.Thread) (states []*threadState) {
 	for _, thread := range lang.PlatformThreads(t) {
 		target := t.VM.ThreadOf(thread.Ref())
-		state := &threadState{thread: thread, lockOwner: t.Hold(0)}
+		state := &threadState{thread: thread, lockOwner: t.Hold(0), blockedTime: -1, waitedTime: -1}
 		state.blocks, state.waits = target.Waits()
+		if blocked, waited := target.WaitTimes(); t.VM.TimesWaits() {
+			state.blockedTime, state.waitedTime = blocked.Milliseconds(), waited.Milliseconds()
+		}
 		if holder := t.VM.GetRef(thread.Ref(), "holder"); holder != 0 {
 			state.status = *vm.FieldOf[int32](t.VM, holder, "threadStatus")
 		}

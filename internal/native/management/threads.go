@@ -36,6 +36,18 @@ func threadNatives() vm.Natives {
 		},
 		"findMonitorDeadlockedThreads0": findDeadlocks(blockedOnMonitor),
 		"findDeadlockedThreads0":        findDeadlocks(blockedOnMonitor | parked),
+		"setThreadContentionMonitoringEnabled0": func(t *vm.Thread, a vm.Args) (vm.Value, error) {
+			t.VM.TimeWaits(a.Bool(0))
+			return 0, nil
+		},
+		"resetContentionTimes0": func(t *vm.Thread, _ vm.Args) (vm.Value, error) { // the library asks only for all threads
+			t.StopTheWorld(func(threads []*vm.Thread) {
+				for _, thread := range threads {
+					thread.ResetWaitTimes()
+				}
+			})
+			return 0, nil
+		},
 		"resetPeakThreadCount0": func(t *vm.Thread, _ vm.Args) (vm.Value, error) {
 			t.VM.ResetPeakThreads()
 			return 0, nil
@@ -96,10 +108,10 @@ func newThreadInfo(t *vm.Thread, state *threadState) (_ heap.Ref, err error) {
 			return 0, err
 		}
 	}
-	notTimed := vm.Long(-1)
 	return t.Construct(infoClass, "(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ[Ljava/lang/StackTraceElement;[Ljava/lang/Object;[I[Ljava/lang/Object;)V",
 		state.thread.Value(), vm.Int(state.status), state.lock.Value(), state.lockOwner.Value(),
-		vm.Long(state.blocks), notTimed, vm.Long(state.waits), notTimed, arrays[0].Value(), arrays[1].Value(), arrays[2].Value(), arrays[3].Value())
+		vm.Long(state.blocks), vm.Long(state.blockedTime), vm.Long(state.waits), vm.Long(state.waitedTime),
+		arrays[0].Value(), arrays[1].Value(), arrays[2].Value(), arrays[3].Value())
 }
 
 // findDeadlocks makes a native method that returns the threads in deadlocks, or null.
