@@ -11,7 +11,6 @@
 package flow
 
 import (
-	"bytes"
 	"slices"
 
 	"github.com/bromo-vm/bromo/internal/classfile"
@@ -115,11 +114,8 @@ func instructions(bytecode []byte, start, end int) func(func(*classfile.Instruct
 	}
 }
 
-// uses reports whether code has such an instruction.
+// uses reports whether code has such an instruction, in any of its forms.
 func uses(code *classfile.Code, op classfile.Opcode) bool {
-	if bytes.IndexByte(code.Bytecode, byte(op)) < 0 {
-		return false
-	}
 	for in := range instructions(code.Bytecode, 0, len(code.Bytecode)) {
 		if in.Op == op {
 			return true

@@ -10,7 +10,8 @@ import (
 // exceptions included, it exits the monitors that it has entered, in reverse order, and no others. What compilers
 // make of a synchronized block does. The code belongs to f, and has no subroutines.
 func PairsMonitors(f *classfile.File, code *classfile.Code) bool {
-	if !uses(code, classfile.Monitorenter) && !uses(code, classfile.Monitorexit) {
+	has := func(op classfile.Opcode) bool { return slices.Contains(code.Bytecode, byte(op)) && uses(code, op) } // most need no decoding
+	if !has(classfile.Monitorenter) && !has(classfile.Monitorexit) {
 		return true
 	}
 	p := pairing{Graph: NewGraph(code), pool: &f.Pool}
