@@ -85,7 +85,8 @@ func (b *builder) carryInput(i input) error {
 	// A folder is often ".", with a repository's history, its secrets and earlier builds beside the classes.
 	names, err := b.tree.copy(name, i.path, func(file string, info fs.FileInfo) bool {
 		isHidden := filepath.Dir(file) == i.path && strings.HasPrefix(filepath.Base(file), ".")
-		return !isHidden && !(info.Mode().IsRegular() && info.Mode()&0o100 != 0 && isBuilt(file))
+		isExecutable := info.Mode().IsRegular() && info.Mode()&0o100 != 0
+		return !isHidden && (!isExecutable || !isBuilt(file))
 	})
 	if err != nil {
 		return fmt.Errorf("cannot carry %s: %w", i.path, err)
