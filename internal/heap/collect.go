@@ -29,9 +29,10 @@ type Request struct {
 
 // Report describes a finished collection. Sizes are in bytes.
 type Report struct {
-	Full                    bool
-	Before, After, Capacity uint64
-	Pause                   time.Duration
+	Full                          bool
+	Before, After, Capacity       uint64
+	MetadataBefore, MetadataAfter uint64
+	Pause                         time.Duration
 	// DeadArenas counts those that now wait for FreeDeadArenas, and DeadConstants the constant cells that were cleared.
 	DeadArenas, DeadConstants int
 }
@@ -45,6 +46,7 @@ func (h *Heap) Collect(request Request, roots Roots) Report {
 	need := alignUp(min(request.Need, LargestHeap+1), ObjectAlign)
 	h.references.begin(h.TakePendingReferences(), request.ClearSoft, h.policy.maxSize-h.old.used())
 
+	metadata, mortal := h.metadataUsed(), h.mortals.size
 	_, manyClasses := h.metadataPressure()
 	full := request.Full || manyClasses || h.policy.wantsFull(h.old.used(), need, start) ||
 		h.stress && (h.collections.Load()+1)%stressFullInterval == 0
@@ -73,6 +75,7 @@ func (h *Heap) Collect(request Request, roots Roots) Report {
 	h.collections.Add(1)
 	return Report{
 		Full: full, Before: uint64(before), After: uint64(h.used()), Capacity: uint64(h.capacity()), Pause: end.Sub(start),
+		MetadataBefore: uint64(metadata), MetadataAfter: uint64(metadata - mortal + h.mortals.size),
 		DeadArenas: len(h.mortals.dead), DeadConstants: deadConstants,
 	}
 }

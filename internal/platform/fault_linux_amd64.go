@@ -37,8 +37,8 @@ func CatchFaults() (err error) {
 type (
 	signalAction struct{ handler, flags, restorer, mask uintptr }
 	signalInfo   struct {
-		signal, errno, code int32
-		address             uintptr
+		signal, _, code int32
+		address         uintptr
 	}
 	signalContext struct {
 		_        [5 + 5]uintptr // flags, link and stack; R8 to R12

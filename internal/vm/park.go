@@ -52,11 +52,15 @@ func (t *Thread) block(status javaStatus, flag chan struct{}, timeout time.Durat
 		return
 	}
 	t.blockingAs(status|statusTimed, func() {
-		timer := time.NewTimer(timeout)
-		defer timer.Stop()
+		if t.timer == nil {
+			t.timer = time.NewTimer(timeout)
+		} else {
+			t.timer.Reset(timeout)
+		}
+		defer t.timer.Stop()
 		select {
 		case <-flag:
-		case <-timer.C:
+		case <-t.timer.C:
 		}
 	})
 }

@@ -2,6 +2,7 @@ package vm
 
 import (
 	"sync/atomic"
+	"time"
 	"unsafe"
 
 	"github.com/bromo-vm/bromo/internal/heap"
@@ -68,6 +69,7 @@ type Thread struct {
 
 	permit chan struct{} // for park
 	wakeup chan struct{} // for sleep and wait
+	timer  *time.Timer
 }
 
 // Handle keeps an object alive, and follows it as it moves.

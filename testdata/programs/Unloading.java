@@ -220,11 +220,25 @@ public class Unloading {
         System.out.println("proxies: " + sum + " " + (bean.getUnloadedClassCount() - unloaded >= 100) + " " + (bean.getLoadedClassCount() - loaded < 1000));
     }
 
+    static long metaspace() {
+        return ManagementFactory.getMemoryPoolMXBeans().stream().filter(pool -> pool.getName().equals("Metaspace")).findAny().get().getUsage().getUsed();
+    }
+
+    static void level() throws Exception {
+        List<Object> kept = new ArrayList<>();
+        for (int i = 0; i < 500; i++) kept.add(hidden(NEGATER));
+        long full = metaspace();
+        kept.clear();
+        for (int i = 0; i < 200 && metaspace() >= full; i++) System.gc();
+        System.out.println("metadata shrinks: " + (metaspace() < full));
+    }
+
     public static void main(String[] args) throws Throwable {
         holders();
         finalizer();
         reuse();
         hiddenClasses();
         proxies();
+        level();
     }
 }

@@ -6,9 +6,10 @@ import (
 	"github.com/bromo-vm/bromo/internal/vm"
 )
 
-// The generations have no fixed sizes, so the heap is one pool. Each kind of collection is a collector.
+// The generations have no fixed sizes, so the heap is one pool, and metadata another. Each kind of collection is a collector.
 const (
-	poolName           = "Heap"
+	heapPoolName       = "Heap"
+	metadataPoolName   = "Metaspace"
 	minorCollectorName = "Minor Collections"
 	fullCollectorName  = "Full Collections"
 
@@ -18,14 +19,14 @@ const (
 
 func memoryNatives() vm.Natives {
 	return vm.Natives{
-		"getMemoryPools0":    newBeans(poolBean, newPool, poolName),
+		"getMemoryPools0":    newBeans(poolBean, newPool, heapPoolName, metadataPoolName),
 		"getMemoryManagers0": newBeans(managerBean, newCollector, minorCollectorName, fullCollectorName),
 		"setVerboseGC":       refuseLogging,
 		"getMemoryUsage0": func(t *vm.Thread, a vm.Args) (vm.Value, error) {
-			if ofHeap := a.Bool(1); !ofHeap { // the sum of no pools
-				return newUsage(t, 0, 0, -1)
+			if ofHeap := a.Bool(1); !ofHeap {
+				return currentMetadata(t)
 			}
-			return currentUsage(t, a)
+			return currentUsage(t)
 		},
 	}
 }
@@ -52,7 +53,7 @@ func cachedBeans(getter, class string) vm.NativeFunc {
 func newPool(t *vm.Thread, name heap.Ref) (heap.Ref, error) {
 	const noThresholds = -1
 	return t.Construct("sun/management/MemoryPoolImpl", "(Ljava/lang/String;ZJJ)V",
-		vm.Object(name), vm.Bool(true), vm.Long(noThresholds), vm.Long(noThresholds))
+		vm.Object(name), vm.Bool(t.VM.GoString(name) == heapPoolName), vm.Long(noThresholds), vm.Long(noThresholds))
 }
 
 // newCollector prefers the richer bean of jdk.management, if that module is present.
@@ -79,26 +80,51 @@ func heapUsage(t *vm.Thread, used uint64) (vm.Value, error) {
 	return newUsage(t, used, committed, int64(max(limit, committed)))
 }
 
-func currentUsage(t *vm.Thread, _ vm.Args) (vm.Value, error) {
+func currentUsage(t *vm.Thread) (vm.Value, error) {
 	used, _, _ := t.VM.Heap.Usage()
 	return heapUsage(t, used)
+}
+
+// metadataUsage is heapUsage for metadata.
+func metadataUsage(t *vm.Thread, used uint64) (vm.Value, error) {
+	_, _, limit := t.VM.Heap.MetadataUsage()
+	return newUsage(t, used, used, int64(limit))
+}
+
+func currentMetadata(t *vm.Thread) (vm.Value, error) {
+	used, _, _ := t.VM.Heap.MetadataUsage()
+	return metadataUsage(t, used)
+}
+
+// byPool makes a native method of a pool.
+func byPool(ofHeap, ofMetadata func(*vm.Thread) (vm.Value, error)) vm.NativeFunc {
+	return func(t *vm.Thread, a vm.Args) (vm.Value, error) {
+		if *vm.FieldOf[bool](t.VM, a.Ref(0), "isHeap") {
+			return ofHeap(t)
+		}
+		return ofMetadata(t)
+	}
 }
 
 func poolNatives() vm.Natives {
 	return vm.Natives{
 		"getMemoryManagers0": cachedBeans("getMemoryManagers", managerBean),
-		"getUsage0":          currentUsage,
-		"getPeakUsage0": func(t *vm.Thread, _ vm.Args) (vm.Value, error) {
+		"getUsage0":          byPool(currentUsage, currentMetadata),
+		"getPeakUsage0": byPool(func(t *vm.Thread) (vm.Value, error) {
 			used, _, _ := t.VM.Heap.Usage()
 			return heapUsage(t, max(used, t.VM.Statistics().PeakHeap))
-		},
-		"getCollectionUsage0": func(t *vm.Thread, _ vm.Args) (vm.Value, error) {
-			return heapUsage(t, t.VM.Statistics().Survived)
-		},
-		"resetPeakUsage0": func(t *vm.Thread, _ vm.Args) (vm.Value, error) {
-			t.VM.ResetPeakHeap()
-			return 0, nil
-		},
+		}, func(t *vm.Thread) (vm.Value, error) {
+			_, peak, _ := t.VM.Heap.MetadataUsage()
+			return metadataUsage(t, peak)
+		}),
+		"getCollectionUsage0": byPool(
+			func(t *vm.Thread) (vm.Value, error) { return heapUsage(t, t.VM.Statistics().Survived) },
+			func(*vm.Thread) (vm.Value, error) { return 0, nil }, // not kept, as in HotSpot
+		),
+		"resetPeakUsage0": byPool(
+			func(t *vm.Thread) (vm.Value, error) { t.VM.ResetPeakHeap(); return 0, nil },
+			func(t *vm.Thread) (vm.Value, error) { t.VM.Heap.ResetPeakMetadata(); return 0, nil },
+		),
 	}
 }
 
@@ -139,12 +165,15 @@ func lastCollection(t *vm.Thread, a vm.Args) (vm.Value, error) {
 	if totals.Count == 0 {
 		return 0, nil
 	}
-	for i, used := range [...]uint64{totals.LastReport.Before, totals.LastReport.After} {
-		usage, err := heapUsage(t, used)
-		if err != nil {
-			return 0, err
+	report := totals.LastReport
+	for i, used := range [...][2]uint64{{report.Before, report.MetadataBefore}, {report.After, report.MetadataAfter}} {
+		for pool, describe := range [...]func(*vm.Thread, uint64) (vm.Value, error){heapUsage, metadataUsage} {
+			usage, err := describe(t, used[pool])
+			if err != nil {
+				return 0, err
+			}
+			t.StoreElement(a.Ref(before+i), pool, usage.Ref())
 		}
-		t.StoreElement(a.Ref(before+i), 0, usage.Ref())
 	}
 	threadCount, err := t.CallStatic("java/lang/Integer", "valueOf", "(I)Ljava/lang/Integer;", vm.Int(1))
 	if err != nil {
@@ -154,6 +183,6 @@ func lastCollection(t *vm.Thread, a vm.Args) (vm.Value, error) {
 	const usages = "[Ljava/lang/management/MemoryUsage;"
 	end := totals.Last.Sub(t.VM.Started)
 	return vm.Returning(t.Construct("com/sun/management/GcInfo", "(Lcom/sun/management/internal/GcInfoBuilder;JJJ"+usages+usages+"[Ljava/lang/Object;)V",
-		a.Value(builder), vm.Long(totals.Count), vm.Long((end - totals.LastReport.Pause).Milliseconds()), vm.Long(end.Milliseconds()),
+		a.Value(builder), vm.Long(totals.Count), vm.Long((end - report.Pause).Milliseconds()), vm.Long(end.Milliseconds()),
 		a.Value(before), a.Value(after), a.Value(extras)))
 }
