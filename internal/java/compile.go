@@ -165,6 +165,7 @@ func (c *compilation) translate(graph *modules.Graph) (missing []string) {
 		diags := c.units[i].Diags
 		defer survive(diags)
 		if program.CheckInto(info, i); declared && diags.Errors() == 0 {
+			check.Level(program.Universe, info, c.Level, diags)
 			c.classes[i] = emit.File(program.Universe, info, diags, c.Emit)
 		}
 	})

@@ -159,7 +159,9 @@ func TestNewerSourceReplacesItsClass(t *testing.T) {
 func TestFailures(t *testing.T) {
 	inFolder(t, map[string]string{
 		"Good.java": "class Good {}", "Bad.java": "class Bad { int n = \"\"; }", "Latin.java": "// \xe9", "R.java": "record R() {}",
-		"bad.jar": "no archive", "Blank.java": `class Blank { boolean b = "".isBlank(); }`,
+		"Inner.java": "class Inner { class I { static final int N = 1; static int n; } }",
+		"Any.java":   `class Any { boolean b = "" instanceof String s; }`,
+		"bad.jar":    "no archive", "Blank.java": `class Blank { boolean b = "".isBlank(); }`,
 	})
 	for _, test := range []struct {
 		args   string
@@ -179,6 +181,8 @@ func TestFailures(t *testing.T) {
 		{"-cp bad.jar Good.java", 1, "error: error reading bad.jar; "},
 		{"--add-modules absent Good.java", 1, "error: module not found: absent\n1 error\n"},
 		{"--release 8 -Werror Good.java", 1, "warning: [options] source value 8 is obsolete"},
+		{"--release 11 Inner.java", 1, "Inner.java:1: error: Illegal static declaration in inner class Inner.I\n"},
+		{"--release 17 Any.java", 1, "Any.java:1: error: unconditional patterns in instanceof are not supported in -source 17\n"},
 		{"--release 10 Blank.java", 1, "Blank.java:1: error: cannot find symbol\n"},
 		{"Absent.java", 2, "error: file not found: Absent.java\n"},
 		{"--release 11 R.java", 1, "R.java:1: error: records are not supported in -source 11\n"},
