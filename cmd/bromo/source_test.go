@@ -21,6 +21,7 @@ func TestSourceLaunch(t *testing.T) {
 		"Empty.java":    ``,
 		"Wrong.java":    `class Wrong { int n = ""; }`,
 		"Lazy.java":     `void main(String[] a) { IO.println("ran"); if (a.length > 0) new Wrong(); }`,
+		"no-name.java":  `void main() {}`,
 		"Moved.java":    `package a.b; class Moved {}`,
 		"script":        "#!/usr/bin/env -S bromo --source 25\nvoid main() { IO.println(new Error().getStackTrace()[0].getLineNumber()); }",
 		"tree/a/b/App.java": `package a.b;
@@ -55,6 +56,7 @@ func TestSourceLaunch(t *testing.T) {
 		{"Abstract.java", 1, `^error: abstract class: Abstract can not be instantiated\n$`},
 		{"Empty.java", 1, `^error: no class declared in source file\n$`},
 		{"Wrong.java", 1, `(?s)^Wrong.java:1: error: incompatible types.*\n1 error\nerror: compilation failed\n$`},
+		{"no-name.java", 1, `^no-name.java:1: error: bad file name: no-name\n`},
 		{"Lazy.java", 0, `^ran\n$`},
 		{"Lazy.java load", 2, `(?s)^ran\n.*/Wrong.java:1: error: .*\nerror: compilation failed\n$`},
 		{"Moved.java", 1, `^error: end of path to source file does not match its package name a.b: Moved.java\n$`},

@@ -12,13 +12,18 @@ func (e *Entry) MainAttribute(name string) (string, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return "", err
 	}
+	return MainAttribute(manifest, name), nil
+}
+
+// MainAttribute is Entry.MainAttribute for a manifest that has been read.
+func MainAttribute(manifest []byte, name string) string {
 	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(manifest))
 	section, _, _ := strings.Cut(text, "\n\n")
 	// A line that starts with a space continues the one before.
 	for line := range strings.Lines(strings.ReplaceAll(section, "\n ", "")) {
 		if key, value, _ := strings.Cut(line, ":"); strings.EqualFold(key, name) {
-			return strings.TrimSpace(value), nil
+			return strings.TrimSpace(value)
 		}
 	}
-	return "", nil
+	return ""
 }

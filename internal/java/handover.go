@@ -8,6 +8,7 @@ import (
 	"github.com/bromo-vm/bromo/internal/classpath"
 	"github.com/bromo-vm/bromo/internal/java/check"
 	"github.com/bromo-vm/bromo/internal/java/diag"
+	"github.com/bromo-vm/bromo/internal/java/scan"
 	"github.com/bromo-vm/bromo/internal/java/syntax"
 )
 
@@ -57,6 +58,6 @@ func (c *compilation) isAboutOldName(d diag.Diagnostic) bool {
 		return false
 	}
 	rest := d.Source.Text[d.Pos:]
-	word := rest[:len(rest)-len(strings.TrimLeftFunc(rest, isNamePart))]
+	word := rest[:len(rest)-len(strings.TrimLeftFunc(rest, scan.IsNamePart))]
 	return word == "_" && c.Level < 9 || word == "yield" && c.Level < 14
 }

@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/bromo-vm/bromo/internal/classpath"
 	"github.com/bromo-vm/bromo/internal/java/emit"
 	"github.com/bromo-vm/bromo/internal/java/modules"
+	"github.com/bromo-vm/bromo/internal/java/scan"
 	"github.com/bromo-vm/bromo/internal/launch/options"
 )
 
@@ -318,13 +318,9 @@ func (o *commandLine) openArgument(arg string) error {
 	return nil
 }
 
-func isNamePart(r rune) bool {
-	return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' || r == '$'
-}
-
 func isClassName(arg string) bool {
 	for part := range strings.SplitSeq(arg, ".") {
-		if part == "" || strings.TrimLeftFunc(part, isNamePart) != "" {
+		if !scan.IsName(part) {
 			return false
 		}
 	}

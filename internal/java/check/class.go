@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/bromo-vm/bromo/internal/java/flow"
+	"github.com/bromo-vm/bromo/internal/java/scan"
 	"github.com/bromo-vm/bromo/internal/java/syntax"
 	"github.com/bromo-vm/bromo/internal/java/types"
 )
@@ -21,6 +22,9 @@ func (c *checker) checkTopLevel(k *class) {
 	}
 	if c.pkg.Name != "" && c.u.Package(k.Name).HasSource {
 		c.errorf(k.Decl, "%s %s clashes with package of same name", classKind(k.Class), k.QualifiedName())
+	}
+	if k.Decl.Implicit && !scan.IsName(k.Simple) {
+		c.errorf(k.Decl, "bad file name: %s", k.Simple)
 	}
 	if k.Decl.Implicit && !slices.ContainsFunc(k.MethodsNamed("main"), c.isMain) {
 		c.errorf(k.Decl, "compact source file does not have main method in the form of void main() or void main(String[] args)")

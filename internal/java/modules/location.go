@@ -14,6 +14,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/bromo-vm/bromo/internal/classpath"
 )
 
 // Location is a place that has class files. Names of packages and classes are in internal form.
@@ -133,8 +135,10 @@ func read(file *zip.File) []byte {
 // jar is an archive as one release sees it.
 type jar struct {
 	index
-	manifest map[string]string
+	manifest []byte
 }
+
+func (j *jar) attribute(name string) string { return classpath.MainAttribute(j.manifest, name) }
 
 // Opener opens the archives of one compilation, and closes them together.
 type Opener struct {
@@ -178,9 +182,9 @@ func (o *Opener) jar(file string) (*jar, error) {
 			j.add(f.Name, f)
 		}
 	}
-	j.manifest = mainAttributes(string(read(j.files["META-INF/MANIFEST.MF"])))
+	j.manifest = read(j.files["META-INF/MANIFEST.MF"])
 	for _, version := range slices.Sorted(maps.Keys(versions)) {
-		if version >= firstModular && version <= o.Release && strings.EqualFold(j.manifest["multi-release"], "true") {
+		if version >= firstModular && version <= o.Release && strings.EqualFold(j.attribute("Multi-Release"), "true") {
 			for _, f := range versions[version] {
 				_, name, _ := strings.Cut(f.Name[len(versionsFolder):], "/")
 				j.add(name, f)
@@ -191,17 +195,6 @@ func (o *Opener) jar(file string) (*jar, error) {
 }
 
 const versionsFolder = "META-INF/versions/"
-
-// mainAttributes reads the first section of a manifest. Keys are in lower case.
-func mainAttributes(manifest string) map[string]string {
-	attributes := map[string]string{}
-	main, _, _ := strings.Cut(strings.ReplaceAll(manifest, "\r\n", "\n"), "\n\n")
-	for line := range strings.SplitSeq(strings.ReplaceAll(main, "\n ", ""), "\n") {
-		key, value, _ := strings.Cut(line, ": ")
-		attributes[strings.ToLower(key)] = value
-	}
-	return attributes
-}
 
 // ClassPath opens folders and jars, and those that their manifests name. Like javac, it passes over
 // entries that do not exist, and files that neither are archives nor claim to be.
@@ -227,7 +220,7 @@ func (o *Opener) ClassPath(entries []string) (locations []Location, err error) {
 
 // neighbours returns the entries of the manifest's Class-Path, which are URLs relative to the jar's file.
 func (j *jar) neighbours(file string) (entries []string) {
-	for reference := range strings.FieldsSeq(j.manifest["class-path"]) {
+	for reference := range strings.FieldsSeq(j.attribute("Class-Path")) {
 		switch u, err := url.Parse(reference); {
 		case err != nil || u.Scheme != "" && u.Scheme != "file":
 		case path.IsAbs(u.Path):

@@ -94,34 +94,26 @@ func Declare(decl *syntax.ModuleDecl) *Module {
 
 // Decode describes a module from its module-info.class (JVMS 4.7.25).
 func Decode(data []byte) (*Module, error) {
-	const transitive, optional, incubating = 0x20, 0x1, 0x8
+	const optional, incubating = 0x1, 0x8
 	file, err := classfile.Parse(data)
 	if err != nil {
 		return nil, err
 	}
-	body, _ := file.Attribute(file.Attributes, "Module")
-	in := classfile.NewCursor(body)
-	next := in.U2
-	module := func() string { return classfile.ToGoString(file.Pool.ModuleName(next())) }
-	m := &Module{Name: module()}
-	next()
-	m.Version = classfile.ToGoString(file.Pool.Utf8(next()))
-	for range in.Count(6) {
-		m.Requires = append(m.Requires, Requirement{module(), next()&transitive != 0})
-		next()
+	declared, text := file.ModuleGraph(), classfile.ToGoString
+	if declared.Name == "" {
+		return nil, errors.New("it declares no module")
 	}
-	for range in.Count(6) {
-		e := Export{Package: classfile.ToGoString(file.Pool.PackageName(next()))}
-		next()
-		for range in.Count(2) {
-			e.To = append(e.To, module())
+	m := &Module{Name: text(declared.Name), Version: text(declared.Version)}
+	for _, name := range declared.Requires {
+		m.Requires = append(m.Requires, Requirement{text(name), slices.Contains(declared.Transitive, name)})
+	}
+	for _, e := range declared.Exports {
+		for i, name := range e.To {
+			e.To[i] = text(name)
 		}
-		m.Exports = append(m.Exports, e)
+		m.Exports = append(m.Exports, Export{text(e.Package), e.To})
 	}
-	if in.Truncated() {
-		return nil, errors.New("the Module attribute is missing or cut short")
-	}
-	body, _ = file.Attribute(file.Attributes, "ModuleResolution")
+	body, _ := file.Attribute(file.Attributes, "ModuleResolution")
 	flags := classfile.NewCursor(body).U2()
 	m.optional, m.incubating = flags&optional != 0, flags&incubating != 0
 	return m, nil

@@ -81,7 +81,7 @@ func Exploded(l Location, path string) (*Module, error) {
 
 // automatic makes a module of a plain jar, by the rules of ModuleFinder.of.
 func automatic(j *jar, path string) (*Module, error) {
-	name := j.manifest["automatic-module-name"]
+	name := j.attribute("Automatic-Module-Name")
 	if name == "" {
 		name = strings.TrimSuffix(filepath.Base(path), ".jar")
 		if version := regexp.MustCompile(`-\d+(\.|$)`).FindStringIndex(name); version != nil {
