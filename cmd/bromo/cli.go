@@ -39,6 +39,8 @@ func (c cli) dispatch(args []string) (status int, err error) {
 		switch args[0] {
 		case "compile":
 			return c.compile(args[1:]), nil
+		case "repl":
+			return c.repl(args[1:])
 		case "disasm":
 			return c.disasm(args[1:]), nil
 		case "build":

@@ -2,6 +2,7 @@ package main
 
 const usage = `Usage: bromo [run] [options] <program> [arguments]
        bromo compile [javac's options] <source files>
+       bromo repl [options] [scripts]
        bromo disasm [javap's options] <class files, jars or class names>
        bromo build -o <file> [options] <program>
        bromo jdk list | install | home <folder>

@@ -16,6 +16,9 @@ const (
 	stopGrace = 100 * time.Millisecond
 )
 
+// ThreadDeath is the class of that error.
+const ThreadDeath = "java/lang/ThreadDeath"
+
 // stopRequest is written by its thread, and by another only while that has it suspended.
 type stopRequest struct {
 	pending, anywhere bool
@@ -110,7 +113,7 @@ func (t *Thread) stopWaiting() error {
 	}
 	t.stop = stopRequest{since: time.Now()}
 	t.takeInterrupt()
-	return &Exception{Class: "java/lang/ThreadDeath"}
+	return &Exception{Class: ThreadDeath}
 }
 
 // interruption returns the exception that ends a sleep or a wait early, if any, and clears the interrupt.
