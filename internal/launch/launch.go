@@ -28,6 +28,8 @@ type launcher struct {
 	opts *options.Options
 	// start brings up the class library on the main thread.
 	start func(*vm.Thread) error
+	// main runs after it. By default, it does what the command line asks for.
+	main func(*vm.Thread) error
 	// source is the program, if it is being compiled.
 	source *source.Launch
 	// findingMain is set while the JDK looks for the main class: it reports a failure, and exits.
@@ -161,7 +163,10 @@ func (l *launcher) mainThread(t *vm.Thread) {
 		t.Fail(cmp.Or(t.VM.FindDamage(), fmt.Errorf("the class library failed to start: %w", err)))
 	}
 	status := 0
-	if err := l.perform(t); err != nil {
+	if l.main == nil {
+		l.main = l.perform
+	}
+	if err := l.main(t); err != nil {
 		l.reportUncaught(t, err)
 		status = 1
 	}

@@ -1,0 +1,28 @@
+package launch
+
+import (
+	"github.com/bromo-vm/bromo/internal/classpath"
+	"github.com/bromo-vm/bromo/internal/image"
+	"github.com/bromo-vm/bromo/internal/launch/options"
+	"github.com/bromo-vm/bromo/internal/vm"
+)
+
+// Driver is Go code that takes the place of a main class.
+type Driver interface {
+	// Attach sees the VM before it starts.
+	Attach(*vm.VM)
+	// Main runs on the main thread, once the class library is up.
+	Main(*vm.Thread) error
+}
+
+// RunDriver is Run with a driver in place of the program that opts name.
+func RunDriver(opts *options.Options, jdk classpath.JDK, driver Driver) (exitStatus int, err error) {
+	l := &launcher{opts: opts, main: driver.Main}
+	return l.run(func() (*vm.VM, *image.Image, error) {
+		machine, saved, err := restoreOrCreate(opts, jdk)
+		if err == nil {
+			driver.Attach(machine)
+		}
+		return machine, saved, err
+	})
+}
