@@ -26,7 +26,7 @@ func TestChangedAnswersFail(t *testing.T) {
 	var served atomic.Int64
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if body, _ := io.ReadAll(r.Body); r.URL.Path == "/echo" {
-			fmt.Fprint(w, body)
+			fmt.Fprint(w, string(body))
 		} else {
 			fmt.Fprint(w, served.Add(1))
 		}

@@ -162,7 +162,8 @@ func (h *Host) Await(waiter uint32, p *Pollable, d Direction, timeout time.Durat
 	p.watching.Do(p.startWatching)
 	me := h.waiters.named(waiter)
 	me.awaited.Store(p)
-	defer me.resume(time.Since(me.resumed))
+	stint := time.Since(me.resumed)
+	defer me.resume(stint)
 	for {
 		switch err := p.watch.Load().wait(d, deadline); {
 		case p.detached.Load() || me.awaited.Load() == nil:

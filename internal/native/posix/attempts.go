@@ -109,4 +109,3 @@ func Await(h *host.Host, t *vm.Thread, fd int, d host.Direction, timeout time.Du
 	}
 	return err
 }
-
