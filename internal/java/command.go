@@ -34,6 +34,7 @@ const help = usage + `
   -encoding NAME              the encoding of the sources; by default, UTF-8
   -implicit:none              write no classes for sources that were not named
   -nowarn, -Werror            hide warnings; fail on them
+  -Xlint:KEY,-KEY             turn on or off: deprecation, unchecked, rawtypes, removal, dep-ann, strictfp, identity
   -Xmaxerrs N, -Xmaxwarns N   how many errors and warnings to show
   -XDstringConcat=inline      join strings without invokedynamic
   @FILE                       read more arguments from a file

@@ -140,7 +140,7 @@ func (c *checker) newArray(e *syntax.NewArray) types.Type {
 		c.assign(dim, types.Int)
 	}
 	for range max(len(e.Dims), 1) {
-		t = arrayOf(t)
+		t = c.arrayOf(e, t)
 	}
 	if c.checkReifiable(e, t) && e.Init != nil {
 		c.arrayInit(e.Init, t)

@@ -82,6 +82,9 @@ func setParams(m *types.Method, like []*types.Var) {
 	for _, v := range like {
 		m.Params = append(m.Params, v.Type)
 		m.ParamVars = append(m.ParamVars, &types.Var{Name: v.Name, Kind: types.Parameter, Type: v.Type, Owner: m.Owner, Decl: v.Decl})
+		if m.Implicit == types.AnonymousConstructor {
+			m.ParamVars[len(m.ParamVars)-1].Flags = v.Flags
+		}
 		if decl, ok := v.Decl.(*syntax.VarDecl); ok && decl.Varargs {
 			m.Flags |= types.Varargs
 		}

@@ -220,6 +220,9 @@ func (c *checker) anonymousClass(e *syntax.New, super *types.ClassType, call *ty
 	params := make([]*types.Var, len(call.Params))
 	for i, t := range call.Params {
 		params[i] = &types.Var{Name: "x" + strconv.Itoa(i), Type: c.u.Upward(t)}
+		if declared := call.Method.ParamVars; declared != nil {
+			params[i].Name, params[i].Flags = declared[i].Name, declared[i].Flags&types.Final
+		}
 	}
 	constructor := addImplicit(k, types.AnonymousConstructor, syntax.ConstructorName, access, types.Void, params...)
 	passed := *call

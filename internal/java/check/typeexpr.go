@@ -54,7 +54,7 @@ func (c *checker) partOfType(e syntax.Expr) types.Type {
 	case *syntax.Primitive:
 		t = types.BasicOf(e.Kind)
 	case *syntax.ArrayType:
-		t = arrayOf(c.valueType(e.Elem))
+		t = c.arrayOf(e, c.valueType(e.Elem))
 	case *syntax.TypeApply:
 		t = c.parameterize(c.partOfType(e.Type), e)
 	case *syntax.Wildcard:
@@ -76,9 +76,17 @@ func (c *checker) partOfType(e syntax.Expr) types.Type {
 	return c.record(e, t, nil)
 }
 
-func arrayOf(elem types.Type) types.Type {
-	if elem == types.Invalid {
-		return elem
+func (c *checker) arrayOf(at syntax.Node, elem types.Type) types.Type {
+	const most = 255 // JVMS 4.3.2
+	dimensions := 1
+	for array, ok := elem.(*types.Array); ok; array, ok = array.Elem.(*types.Array) {
+		dimensions++
+	}
+	if dimensions > most {
+		c.errorf(at, "array type has too many dimensions")
+	}
+	if elem == types.Invalid || dimensions > most {
+		return types.Invalid
 	}
 	return &types.Array{Elem: elem}
 }

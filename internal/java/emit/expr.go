@@ -2,8 +2,6 @@ package emit
 
 import (
 	"fmt"
-	"math"
-	"strings"
 
 	cf "github.com/bromo-vm/bromo/internal/classfile"
 	"github.com/bromo-vm/bromo/internal/java/bytecode"
@@ -135,9 +133,6 @@ func (g *generator) classLiteral(t types.Type) {
 
 func (g *generator) newArray(e *syntax.NewArray) {
 	t := g.info.TypeOf(e)
-	if d := g.descriptor(t); strings.LastIndexByte(d, '[') >= math.MaxUint8 {
-		g.diags.Errorf(e.Pos, "array type has too many dimensions")
-	}
 	g.annotateNewArray(e, t)
 	if e.Init != nil {
 		g.array(t, 0, g.expressions(e.Init.Elems))
