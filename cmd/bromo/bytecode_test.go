@@ -83,7 +83,9 @@ func otherOddities() []oddity {
 			}
 			m.Op(cf.Return)
 		}, "java.lang.IncompatibleClassChangeError: Class java.util.ArrayList does not implement the requested interface java.util.Queue"},
-		{"farSubroutine", 0, func(m *cf.MethodBuilder) { m.Raw(byte(cf.JsrW), 0, 0, 0, 6, byte(cf.Return), byte(cf.Astore0), byte(cf.Ret), 0) }, "returns"},
+		{"farSubroutine", 0, func(m *cf.MethodBuilder) {
+			m.Raw(byte(cf.JsrW), 0, 0, 0, 6, byte(cf.Return), byte(cf.Astore0), byte(cf.Ret), 0)
+		}, "returns"},
 		{"largestFrame", 0, func(m *cf.MethodBuilder) {
 			m.MaxLocals, m.MaxStack = 65535, 4000
 			m.Op(cf.Lconst1, cf.Lconst0)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,9 +15,9 @@ import (
 	"github.com/bromo-vm/bromo/internal/launch/options"
 )
 
-const cacheUsage = `Usage: bromo cache list                 show the saved images of the booted VM
-       bromo cache warm [options]       save the image for these java options now
-       bromo cache explain [options]    say whether a run with these options starts from an image, and why not
+const cacheUsage = `Usage: bromo cache list                 show the saved images of the class library and of programs
+       bromo cache warm [options]       save the class library's image for these java options now, with its code
+       bromo cache explain [arguments]  say which image a run with these arguments starts from, and why no better one
        bromo cache clear                remove the images
 
 The cache is in BROMO_CACHE, or else in XDG_CACHE_HOME/bromo or ~/.cache/bromo.
@@ -38,11 +39,15 @@ func (c cli) cache(args []string) error {
 	case command == "list" && len(rest) == 0:
 		return c.withSettings(nil, c.listCache)
 	case command == "clear" && len(rest) == 0:
-		cache, err := image.Locate(c.getenv)
+		caches, err := image.Locate(c.getenv)
 		if err != nil {
 			return err
 		}
-		return cache.Clear()
+		return errors.Join(caches.Programs.Clear(), caches.Library.Clear())
+	case command == "detach" && len(rest) == 0: // this and the next are how a run leaves work in the background
+		return launch.Detach()
+	case command == "learn" && len(rest) == 0:
+		return launch.LearnInBackground()
 	}
 	return fmt.Errorf("bromo cache takes list, warm, explain or clear, not %q", strings.Join(args, " "))
 }
@@ -60,53 +65,69 @@ func (c cli) withSettings(args []string, command func(*options.Options, classpat
 }
 
 func (c cli) warmCache(opts *options.Options, jdk classpath.JDK) error {
-	path, err := launch.FindImage(opts, jdk, true)
+	saved, err := launch.FindImage(opts, jdk, true)
 	if err != nil {
 		return fmt.Errorf("no image was saved: %w", err)
 	}
-	fmt.Fprintln(c.stdout, "The image is", path)
+	fmt.Fprintln(c.stdout, "The image is", saved.Path())
 	return nil
 }
 
 func (c cli) explainCache(opts *options.Options, jdk classpath.JDK) error {
-	path, miss := launch.FindImage(opts, jdk, false)
-	if miss == nil {
-		fmt.Fprintln(c.stdout, "Hit:", path)
+	saved, miss := launch.FindImage(opts, jdk, false)
+	caches, _ := image.Locate(c.getenv) // the miss tells of any failure
+	recipe := launch.ProgramRecipe(opts, jdk)
+	if miss != nil {
+		fmt.Fprintln(c.stdout, "Miss:", miss)
+		c.showNearest(caches.Library, recipe.WithoutProgram())
 		return nil
 	}
-	fmt.Fprintln(c.stdout, "Miss:", miss)
-	_, entries, _ := c.cacheEntries(opts, jdk) // the miss has told of any failure
-	if len(entries) > 0 {
-		nearest := slices.MinFunc(entries, func(a, b image.Entry) int { return len(a.Differences) - len(b.Differences) })
-		if len(nearest.Differences) > 0 {
-			fmt.Fprintf(c.stdout, "The nearest, %s, differs in: %s\n", nearest.Name, strings.Join(nearest.Differences, ", "))
-		}
+	fmt.Fprintln(c.stdout, "Hit:", saved.Path())
+	switch {
+	case !saved.HasCode():
+		fmt.Fprintln(c.stdout, "It has no code yet. The next run, or bromo cache warm, adds that.")
+	case saved.IsOfProgram() || opts.Main == "":
+	case recipe.Program == "":
+		fmt.Fprintln(c.stdout, "That is the class library's: these options keep the program from having its own.")
+	default:
+		fmt.Fprintln(c.stdout, "That is the class library's: the program has none yet, or runs too little to need one.")
+		c.showNearest(caches.Programs, recipe)
 	}
 	return nil
 }
 
+func (c cli) showNearest(cache image.Cache, recipe *image.Recipe) {
+	entries, _ := cache.List(recipe)
+	if len(entries) == 0 {
+		return
+	}
+	switch nearest := slices.MinFunc(entries, func(a, b image.Entry) int { return len(a.Differences) - len(b.Differences) }); {
+	case len(nearest.Differences) > 0:
+		fmt.Fprintf(c.stdout, "The nearest, %s, differs in: %s\n", nearest.Name, strings.Join(nearest.Differences, ", "))
+	case nearest.Problem != "" && recipe.Program != "":
+		fmt.Fprintf(c.stdout, "%s is unusable: %s\n", nearest.Name, nearest.Problem)
+	}
+}
+
 func (c cli) listCache(opts *options.Options, jdk classpath.JDK) error {
-	cache, entries, err := c.cacheEntries(opts, jdk)
+	caches, err := image.Locate(c.getenv)
 	if err != nil {
 		return err
 	}
-	var total int64
 	table := tabwriter.NewWriter(c.stdout, 0, 0, 2, ' ', 0)
-	for _, entry := range entries {
-		total += entry.Size
-		fmt.Fprintf(table, "%s\t%.1f MB\t%s\t%s\n", entry.Name, megabytes(entry.Size), entry.Used.Format(time.DateOnly), describeEntry(entry))
+	for _, cache := range []image.Cache{caches.Library, caches.Programs} {
+		entries, err := cache.List(launch.Recipe(opts, jdk))
+		if err != nil {
+			return err
+		}
+		var total int64
+		for _, entry := range entries {
+			total += entry.Size
+			fmt.Fprintf(table, "%s\t%.1f MB\t%s\t%s\n", entry.Name, megabytes(entry.Size), entry.Used.Format(time.DateOnly), describeEntry(entry))
+		}
+		fmt.Fprintf(table, "%.1f of %.0f MB used in %s\n", megabytes(total), megabytes(cache.Limit), cache.Folder)
 	}
-	fmt.Fprintf(table, "%.1f of %.0f MB used in %s\n", megabytes(total), megabytes(cache.Limit), cache.Folder)
 	return table.Flush()
-}
-
-func (c cli) cacheEntries(opts *options.Options, jdk classpath.JDK) (image.Cache, []image.Entry, error) {
-	cache, err := image.Locate(c.getenv)
-	if err != nil {
-		return cache, nil, err
-	}
-	entries, err := cache.List(launch.Recipe(opts, jdk))
-	return cache, entries, err
 }
 
 func describeEntry(entry image.Entry) string {

@@ -103,7 +103,8 @@ func TestCache(t *testing.T) {
 			if got := cacheCommand(t, "explain"); got != "Miss: the image is damaged\n" {
 				t.Errorf("got %q", got)
 			}
-			if runsAsBooted(t); readFile(t, path) != sound {
+			t.Setenv("BROMO_LEARN", "wait")
+			if runsAsBooted(t, "--cache=jdk"); readFile(t, path) != sound {
 				t.Error("the run did not save the image again")
 			}
 		}

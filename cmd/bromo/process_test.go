@@ -23,7 +23,8 @@ func TestMain(m *testing.M) {
 	}
 	cache, err := os.MkdirTemp("", "bromo-cache")
 	if err == nil {
-		err = os.Setenv("BROMO_CACHE", cache)
+		// No test leaves a process behind.
+		err = errors.Join(os.Setenv("BROMO_CACHE", cache), os.Setenv("BROMO_LEARN", "off"))
 	}
 	if err != nil {
 		panic(err)

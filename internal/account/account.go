@@ -40,7 +40,7 @@ const (
 	FromJDK Origin = iota
 	// FromBytes classes come with their class file.
 	FromBytes
-	// Primitive classes have only a name.
+	// Primitive classes are named by their descriptor.
 	Primitive
 	// ArrayOf is the origin of the class of arrays of Of.
 	ArrayOf

@@ -19,14 +19,14 @@ const (
 // ErrMalformed is the failure to decode an account.
 var ErrMalformed = errors.New("the account of a run is damaged")
 
-// Encode returns the account as text.
-func (a *Account) Encode() []byte {
-	c := codec{}
+// Append adds the account to text.
+func (a *Account) Append(text []byte) []byte {
+	c := codec{text: text}
 	c.account(a)
 	return c.text
 }
 
-// Decode reads what Encode wrote. The class files of the result are parts of text.
+// Decode reads what Append wrote. The class files of the result are parts of text.
 func Decode(text []byte) (*Account, error) {
 	c, a := codec{text: text, reading: true}, new(Account)
 	if c.account(a); c.failed || len(c.text) != 0 || c.classes > len(a.Classes) || c.methods > len(a.Methods) {

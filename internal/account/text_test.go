@@ -27,14 +27,14 @@ func sample() *Account {
 }
 
 func TestRoundTrip(t *testing.T) {
-	got, err := Decode(sample().Encode())
+	got, err := Decode(sample().Append(nil))
 	if err != nil || !reflect.DeepEqual(got, sample()) {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }
 
 func TestTruncationIsNoticed(t *testing.T) {
-	text := sample().Encode()
+	text := sample().Append(nil)
 	for n := range text {
 		if _, err := Decode(text[:n]); !errors.Is(err, ErrMalformed) {
 			t.Fatalf("%d of %d bytes: %v", n, len(text), err)
@@ -50,20 +50,20 @@ func TestIndicesAreChecked(t *testing.T) {
 	} {
 		a := sample()
 		spoil(a)
-		if _, err := Decode(a.Encode()); !errors.Is(err, ErrMalformed) {
+		if _, err := Decode(a.Append(nil)); !errors.Is(err, ErrMalformed) {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
 }
 
 func FuzzDecode(f *testing.F) {
-	f.Add(sample().Encode())
+	f.Add(sample().Append(nil))
 	f.Fuzz(func(t *testing.T, text []byte) {
 		a, err := Decode(text)
 		if err != nil {
 			return
 		}
-		if again, err := Decode(a.Encode()); err != nil || !reflect.DeepEqual(a, again) {
+		if again, err := Decode(a.Append(nil)); err != nil || !reflect.DeepEqual(a, again) {
 			t.Errorf("%+v came back as %+v, %v", a, again, err)
 		}
 	})

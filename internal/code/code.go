@@ -89,6 +89,8 @@ const (
 	Unresolved
 	// UnresolvedCatch means that a handler's class had not been loaded. The exception is on top of the operand stack.
 	UnresolvedCatch
+	// Unready means that saved code has come to an instruction before this run has linked it.
+	Unready
 	// Untaken means that a branch went where it never had.
 	Untaken
 	// OtherClass means that an object is of a class that the instruction had not met.
@@ -116,7 +118,7 @@ const (
 
 func (r Reason) String() string {
 	return [...]string{
-		"throws", "unresolved", "unresolved catch", "untaken", "other class", "relinked", "leaves loop",
+		"throws", "unresolved", "unresolved catch", "unready", "untaken", "other class", "relinked", "leaves loop",
 		"loop invariant", "loop range", "loop path", "loop profile", "loop trips", "loop length",
 	}[r]
 }
@@ -158,6 +160,14 @@ type Method struct {
 }
 
 const stretchSize = 32
+
+// Tables returns the rest of the description, for saving.
+func (m *Method) Tables() (details []byte, firstSites []uint32) { return m.details, m.firstSites }
+
+// SetTables completes a description that was saved.
+func (m *Method) SetTables(details []byte, firstSites []uint32) {
+	m.details, m.firstSites = details, firstSites
+}
 
 // SiteAt returns the site with the given return offset, or nil.
 func (m *Method) SiteAt(offset uint32) *Site {

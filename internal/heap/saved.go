@@ -6,11 +6,11 @@ import "errors"
 const SavedAlign = 64 << 10
 
 // Extent says how much of each region a saved heap fills, in bytes.
-type Extent struct{ Metadata, Pinned, Old uint32 }
+type Extent struct{ Metadata, Pinned, Old, Code uint32 }
 
 // Save returns the memory that makes up the heap, which must have just had a full
 // collection that left no reference waiting. The slices alias the address space.
-func (h *Heap) Save() (Extent, [][]byte, error) {
+func (h *Heap) Save(codeSize uint32) (Extent, [][]byte, error) {
 	if h.used() != h.old.used() || h.HasPendingReferences() || len(h.references.finalizing) != 0 {
 		return Extent{}, nil, errors.New("the heap is not at rest")
 	}
@@ -19,6 +19,7 @@ func (h *Heap) Save() (Extent, [][]byte, error) {
 		Metadata: uint32(h.directory().metadata.top - MetadataStart),
 		Pinned:   uint32(h.pinnedRegion().used()),
 		Old:      uint32(h.old.used()),
+		Code:     codeSize,
 	}
 	return extent, h.parts(extent), nil
 }
@@ -27,7 +28,8 @@ func (h *Heap) Save() (Extent, [][]byte, error) {
 // been another. The caller fills the slices with what Save returned, or maps it over them:
 // the heap never gives their pages back, which would have to leave zeros.
 func (h *Heap) Restore(extent Extent) ([][]byte, error) {
-	if extent.Metadata > PinnedStart-MetadataStart || extent.Pinned > slotMapStart-PinnedStart || uintptr(extent.Old) > h.policy.oldLimit/2 {
+	if extent.Metadata > PinnedStart-MetadataStart || extent.Pinned > slotMapStart-PinnedStart || extent.Code > (OldStart-CodeStart)/2 ||
+		uintptr(extent.Old) > h.policy.oldLimit/2 {
 		return nil, errors.New("the saved heap does not fit")
 	}
 	h.old.top, h.restored = OldStart+uintptr(extent.Old), extent
@@ -42,13 +44,17 @@ func (h *Heap) IsRestored(record Addr) bool { return record < MetadataStart+Addr
 func (h *Heap) parts(extent Extent) [][]byte {
 	span := func(start, size uintptr) []byte { return h.bytes(start, start+alignUp(size, SavedAlign)) }
 	pinned, old := uintptr(extent.Pinned), uintptr(extent.Old)
-	return [][]byte{
+	parts := [][]byte{
 		span(MetadataStart, uintptr(extent.Metadata)),
 		span(PinnedStart, pinned),
 		span(slotMapStart, alignUp(pinned, slotGroupSize)/slotGroupSize*slotMapEntry),
 		span(OldStart, old),
 		span(h.tables.starts+OldStart>>CardShift*RefSize, alignUp(old, cardSize)>>CardShift*RefSize),
 	}
+	if extent.Code != 0 {
+		parts = append(parts, span(CodeStart, uintptr(extent.Code)))
+	}
+	return parts
 }
 
 // ReferenceLayout returns what SetReferenceLayout was given.

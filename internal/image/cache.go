@@ -6,7 +6,6 @@ import (
 	"hash/crc32"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -14,31 +13,12 @@ import (
 	"github.com/bromo-vm/bromo/internal/vm"
 )
 
-// DefaultLimit is the usual Cache.Limit.
-const DefaultLimit = 256 << 20
-
 // Cache keeps images on disk. Any number of processes may share it, and any of its files may vanish.
 type Cache struct {
 	// Folder holds the images. It is made when the first is saved.
 	Folder string
 	// Limit bounds their total size in bytes.
 	Limit int64
-}
-
-// Locate returns the user's cache, which need not exist yet.
-func Locate(getenv func(string) string) (Cache, error) {
-	root := getenv("BROMO_CACHE")
-	if shared := getenv("XDG_CACHE_HOME"); root == "" && filepath.IsAbs(shared) {
-		root = filepath.Join(shared, "bromo")
-	}
-	if root == "" {
-		home := getenv("HOME")
-		if _, err := os.Stat(home); err != nil {
-			return Cache{}, errors.New("there is no home folder, and BROMO_CACHE is not set")
-		}
-		root = filepath.Join(home, ".cache", "bromo")
-	}
-	return Cache{Folder: filepath.Join(root, "jdk"), Limit: DefaultLimit}, nil
 }
 
 // fileName need not be unique, because a file repeats its key in full.
@@ -54,8 +34,7 @@ type NewMachine func() (*vm.VM, error)
 
 // Restore returns a new VM with the memory of the recipe's image, ready for Resume. Its error explains a miss.
 func (c Cache) Restore(r *Recipe, newMachine NewMachine) (*vm.VM, *Image, error) {
-	key, err := r.key()
-	if err != nil {
+	if err := r.RulesOutImage(); err != nil {
 		return nil, nil, err
 	}
 	dir, err := openFolder(c.Folder)
@@ -65,25 +44,56 @@ func (c Cache) Restore(r *Recipe, newMachine NewMachine) (*vm.VM, *Image, error)
 		return nil, nil, err
 	}
 	defer release(dir.File)
-	file, err := dir.open(fileName(key))
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil, unusableError{errNotSaved}
-	} else if err != nil {
-		return nil, nil, unusableError{err}
+	img, file, err := dir.find(r)
+	if err != nil {
+		return nil, nil, err
 	}
 	defer release(file)
-	img := &Image{path: file.Name()}
-	if img.manifest, err = readManifest(file); err != nil {
-		return nil, nil, unusableError{err}
-	} else if !slices.Equal(img.key, key) {
-		return nil, nil, unusableError{errNotSaved}
+	if !dir.check(file, &img.manifest) {
+		return nil, nil, unusableError{errDamaged}
 	}
-	dir.markUsed(file)
 	if err := img.suits(r); err != nil {
 		return nil, nil, err
 	}
 	machine, err := img.load(file, newMachine)
 	return machine, img, err
+}
+
+// find opens the recipe's image, and reads its manifest.
+func (f folder) find(r *Recipe) (*Image, *os.File, error) {
+	key, err := r.key()
+	if err != nil {
+		return nil, nil, err
+	}
+	file, err := f.open(fileName(key))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil, unusableError{errNotSaved}
+	} else if err != nil {
+		return nil, nil, unusableError{err}
+	}
+	img := &Image{path: file.Name(), ofProgram: r.Program != ""}
+	if img.manifest, err = readManifest(file); err == nil && !slices.Equal(img.key, key) {
+		err = errNotSaved
+	}
+	if err != nil {
+		release(file)
+		return nil, nil, unusableError{err}
+	}
+	img.written = f.markUsed(file)
+	return img, file, nil
+}
+
+// sound returns the recipe's image if it is there and as it was written, or nil.
+func (f folder) sound(r *Recipe) *Image {
+	img, file, err := f.find(r)
+	if err != nil {
+		return nil
+	}
+	defer release(file)
+	if !f.check(file, &img.manifest) {
+		return nil
+	}
+	return img
 }
 
 var errNotSaved = errors.New("no image has been saved for these settings")
@@ -104,37 +114,52 @@ func (img *Image) load(file *os.File, newMachine NewMachine) (*vm.VM, error) {
 	return nil, errors.Join(err, machine.Heap.Close())
 }
 
-// Obtain is Restore, but first saves the image if it is missing or damaged. If another
-// process is saving one, it waits only if told to: booting is quicker.
-func (c Cache) Obtain(r *Recipe, newMachine NewMachine, wait bool) (*vm.VM, *Image, error) {
+// Obtain is Restore for the library's image. If that is missing or damaged it first saves the booted VM alone, unless
+// another process is writing: booting is quicker than waiting.
+func (c Cache) Obtain(r *Recipe, newMachine NewMachine) (*vm.VM, *Image, error) {
 	machine, img, err := c.Restore(r, newMachine)
 	if _, mendable := errors.AsType[unusableError](err); !mendable {
 		return machine, img, err
 	}
-	if err := c.save(r, wait); err != nil {
+	dir, err := c.openToWrite(false)
+	if err != nil {
+		return nil, nil, err
+	}
+	err = c.saveIn(dir, r, plan{})
+	if release(dir.File); err != nil {
 		return nil, nil, err
 	}
 	return c.Restore(r, newMachine)
 }
 
-func (c Cache) save(r *Recipe, wait bool) error {
+// openToWrite returns the folder with its lock, having made it if need be.
+func (c Cache) openToWrite(wait bool) (folder, error) {
+	if err := os.MkdirAll(c.Folder, 0o700); err != nil {
+		return folder{}, err
+	}
+	dir, err := openFolder(c.Folder)
+	if err != nil {
+		return dir, err
+	}
+	if err = dir.lock(wait); err != nil {
+		release(dir.File)
+	} else if err = dir.checkRoom(); err != nil {
+		release(dir.File)
+	}
+	return dir, err
+}
+
+func (c Cache) saveIn(dir folder, r *Recipe, p plan) error {
 	key, err := r.key()
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(c.Folder, 0o700); err != nil {
+	if err := dir.write(fileName(key), func(file *os.File) error { return dump(file, r, key, p) }); err != nil {
 		return err
 	}
-	dir, err := openFolder(c.Folder)
-	if err != nil {
-		return err
-	}
-	defer release(dir.File)
-	if err := dir.lock(wait); err != nil {
-		return err
-	}
-	if err := dir.write(fileName(key), func(file *os.File) error { return dump(file, r, key) }); err != nil {
-		return err
+	if p.generation > 0 { // so nobody is waiting, and the next run need not check it
+		time.Sleep(clockTick)
+		dir.sound(r)
 	}
 	return dir.evict(c.Limit, fileName(key))
 }

@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/bromo-vm/bromo/internal/account"
 	"github.com/bromo-vm/bromo/internal/heap"
 	"github.com/bromo-vm/bromo/internal/interp"
 	"github.com/bromo-vm/bromo/internal/native"
@@ -25,13 +26,24 @@ const placeholder = "bromounset"
 // dumpEden is large enough that nothing is collected before the end, so that timing has no say in an image.
 const dumpEden = 64 << 20
 
+// plan says what an image gets beyond the booted VM.
+type plan struct {
+	// generation is zero for nothing. It counts the images that the accounts have been through.
+	generation uint32
+	accounts   []*account.Account
+	// forgets leaves out the merged account, which only the next generation needs.
+	forgets bool
+	// bare leaves out the layer, although it is no first generation.
+	bare bool
+}
+
 // dump boots a VM of its own, and writes it. If that VM cannot be saved it writes the reason.
-func dump(w io.Writer, r *Recipe, key []string) (err error) {
+func dump(w io.Writer, r *Recipe, key []string, p plan) (err error) {
 	// Booting fails in a deleted folder, which is no reason to keep for other runs.
 	if _, err := unix.Getwd(); err != nil {
 		return fmt.Errorf("there is no working folder: %w", err)
 	}
-	properties := r.keyedProperties()
+	properties := r.KeyedProperties()
 	for _, name := range placeholderProperties() {
 		properties = append(properties, native.Property{Key: name, Value: "/" + placeholder})
 	}
@@ -53,14 +65,18 @@ func dump(w io.Writer, r *Recipe, key []string) (err error) {
 		return err
 	}
 
-	m := manifest{key: key}
+	m := manifest{key: key, generation: p.generation}
+	var told []byte
 	var suspended vm.Suspended
 	prepared := make(chan error, 1)
 	go func() { // which never ends if the VM fails
 		var err error
 		t.BecomeRunning()
-		if suspended, err = g.prepare(t, r, &m); err != nil {
+		var merged *account.Account
+		if suspended, merged, err = g.prepare(t, r, p, &m); err != nil {
 			err = errors.New(t.Describe(err))
+		} else if p.accounts != nil && !p.forgets {
+			told = merged.Append(nil)
 		}
 		prepared <- err
 	}()
@@ -73,14 +89,14 @@ func dump(w io.Writer, r *Recipe, key []string) (err error) {
 		err = errors.New(g.objection) // which explains whatever failed next
 	}
 	if err != nil {
-		return writeImage(w, manifest{key: key, refusal: err.Error()}, nil)
+		return writeImage(w, manifest{key: key, refusal: err.Error(), generation: p.generation}, nil, nil)
 	}
 	m.extent = suspended.Extent
-	return writeImage(w, m, suspended.Parts)
+	return writeImage(w, m, suspended.Parts, told)
 }
 
 // prepare takes a new VM to the state that is saved.
-func (g *guard) prepare(t *vm.Thread, r *Recipe, m *manifest) (suspended vm.Suspended, err error) {
+func (g *guard) prepare(t *vm.Thread, r *Recipe, p plan, m *manifest) (suspended vm.Suspended, merged *account.Account, err error) {
 	// A damaged JDK can break a VM. The boot that follows a miss is what explains it.
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
@@ -91,37 +107,44 @@ func (g *guard) prepare(t *vm.Thread, r *Recipe, m *manifest) (suspended vm.Susp
 	watch := &propertyWatch{guard: g}
 	t.VM.Compiler = watch
 	if err := t.Boot(); err != nil {
-		return vm.Suspended{}, err
+		return suspended, nil, err
 	}
 	if err := g.stage.rehearseLaunch(t); err != nil {
-		return vm.Suspended{}, err
+		return suspended, nil, err
 	}
 	if err := warmUp(t); err != nil {
-		return vm.Suspended{}, err
+		return suspended, nil, err
 	}
 	if err := r.Prepare(t); err != nil {
-		return vm.Suspended{}, err
+		return suspended, nil, err
 	}
 	watch.stop(t.VM)
-	for _, p := range r.keyedProperties() {
-		if slices.Contains(watch.removed, p.Key) {
-			m.consumed = append(m.consumed, p.Key)
+	for _, keyed := range r.KeyedProperties() {
+		if slices.Contains(watch.removed, keyed.Key) {
+			m.consumed = append(m.consumed, keyed.Key)
 		}
 	}
 	m.assumed = slices.DeleteFunc(watch.read, func(name string) bool { return isKeyed(name) || isRefreshed(name) })
 
 	// A rehearsal links the code that every run starts with.
-	if err := refresh(t, m.consumed); err != nil {
-		return vm.Suspended{}, err
+	varying, err := refresh(t, m.consumed)
+	if err != nil {
+		return suspended, nil, err
 	}
 	if err := errors.Join(preload(t, r.JDK.Home), forget(t)); err != nil {
-		return vm.Suspended{}, err
+		return suspended, nil, err
+	}
+	if p.generation > 0 && !p.bare {
+		if merged, err = addLayer(t, p.accounts, varying); err != nil {
+			return suspended, nil, err
+		}
 	}
 	suspended, err = t.PutToRest(g.unstarted)
-	if slices.ContainsFunc(suspended.Parts, func(part []byte) bool { return bytes.Contains(part, []byte(placeholder)) }) {
+	// A program's classes may spell the placeholder, and change nothing that booting has left.
+	if p.accounts == nil && slices.ContainsFunc(suspended.Parts, func(part []byte) bool { return bytes.Contains(part, []byte(placeholder)) }) {
 		err = errors.New("the class library keeps a copy of a property that differs between runs")
 	}
-	return suspended, err
+	return suspended, merged, err
 }
 
 // preload loads and links the classes that the JDK lists as common. None is initialised.

@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/bromo-vm/bromo/internal/account"
 	"github.com/bromo-vm/bromo/internal/heap"
 	"github.com/bromo-vm/bromo/internal/native"
 	"github.com/bromo-vm/bromo/internal/vm"
@@ -27,13 +28,13 @@ var ErrDamaged = errDamaged
 const sectionEncoding, plainEncoding = "UTF-8", "ANSI_X3.4-1968"
 
 // Encode returns the content of a Section. The recipe's library must be in a UTF-8 locale.
-func Encode(r *Recipe) ([]byte, error) {
+func Encode(r *Recipe, accounts []*account.Account) ([]byte, error) {
 	key, err := r.sectionKey()
 	if err != nil {
 		return nil, err
 	}
 	var content bytes.Buffer
-	err = dump(&content, r, key)
+	err = dump(&content, r, key, plan{generation: 1, accounts: accounts, forgets: true, bare: accounts == nil})
 	return content.Bytes(), err
 }
 

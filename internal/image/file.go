@@ -17,6 +17,7 @@ import (
 //	header    magic, length of the manifest, checksum of the manifest
 //	manifest  its fields in order; a list or a text starts with its length
 //	memory    the parts of the heap, end to end, from the next multiple of heap.SavedAlign
+//	account   of a program, as text
 const (
 	magic           = "bromo-vm"
 	headerSize      = len(magic) + 8
@@ -33,18 +34,20 @@ type manifest struct {
 	// assumed lists the properties that were read, other than the keyed and the refreshed ones.
 	assumed []string
 	// consumed lists the keyed properties that booting takes out of System.getProperties.
-	consumed []string
-	extent   heap.Extent
-	checksum uint32 // of the memory
+	consumed                     []string
+	extent                       heap.Extent
+	generation                   uint32 // of its plan
+	checksum                     uint32 // of the memory
+	accountSize, accountChecksum uint32
 }
 
-func writeImage(w io.Writer, m manifest, memory [][]byte) error {
-	m.checksum = checksumOf(memory)
+func writeImage(w io.Writer, m manifest, memory [][]byte, account []byte) error {
+	m.checksum, m.accountSize, m.accountChecksum = checksumOf(memory), uint32(len(account)), crc32.ChecksumIEEE(account)
 	body := m.encode()
 	header := appendWords([]byte(magic), uint32(len(body)), crc32.ChecksumIEEE(body))
 	parts := [][]byte{header, body}
 	if len(memory) > 0 {
-		parts = slices.Concat(parts, [][]byte{make([]byte, paddingAfter(int64(len(header)+len(body))))}, memory)
+		parts = slices.Concat(parts, [][]byte{make([]byte, paddingAfter(int64(len(header)+len(body))))}, memory, [][]byte{account})
 	}
 	for _, part := range parts {
 		if _, err := w.Write(part); err != nil {
@@ -63,7 +66,7 @@ func (m *manifest) encode() (out []byte) {
 			out = append(appendWords(out, uint32(len(text))), text...)
 		}
 	}
-	return appendWords(out, m.extent.Metadata, m.extent.Pinned, m.extent.Old, m.checksum)
+	return appendWords(out, m.extent.Metadata, m.extent.Pinned, m.extent.Old, m.extent.Code, m.generation, m.checksum, m.accountSize, m.accountChecksum)
 }
 
 func appendWords(out []byte, words ...uint32) []byte {
@@ -95,7 +98,8 @@ func decodeManifest(body []byte) (manifest, error) {
 	d := decoder{rest: string(body)}
 	key, refusal := d.list(), d.list()
 	m := manifest{key: key, assumed: d.list(), consumed: d.list()}
-	m.extent, m.checksum = heap.Extent{Metadata: d.word(), Pinned: d.word(), Old: d.word()}, d.word()
+	m.extent = heap.Extent{Metadata: d.word(), Pinned: d.word(), Old: d.word(), Code: d.word()}
+	m.generation, m.checksum, m.accountSize, m.accountChecksum = d.word(), d.word(), d.word(), d.word()
 	if d.truncated || d.rest != "" || len(refusal) != 1 || len(key) < commonKeyLines {
 		return manifest{}, errDamaged
 	}
@@ -103,8 +107,7 @@ func decodeManifest(body []byte) (manifest, error) {
 	return m, nil
 }
 
-// mapMemory lays the parts over memory, from a file that readManifest has read. bromo never
-// changes a file that has its name, so what has been checked once stays right.
+// mapMemory lays the parts over memory, from a file that readManifest has read.
 func (m *manifest) mapMemory(file *os.File, memory [][]byte) error {
 	offset, err := file.Seek(0, io.SeekCurrent)
 	if err != nil {
@@ -129,11 +132,37 @@ func (m *manifest) mapRange(file *os.File, offset, end int64, memory [][]byte) e
 		}
 		offset += int64(len(part))
 	}
-	// The size comes first, because reading a mapping past the end of its file is fatal.
-	if offset != end || checksumOf(memory) != m.checksum {
+	if offset+int64(m.accountSize) != end {
 		return errDamaged
 	}
 	return nil
+}
+
+// isSound compares the checksums with the rest of a file that readManifest has read.
+func (m *manifest) isSound(file *os.File, size int64) bool {
+	offset, err := file.Seek(0, io.SeekCurrent)
+	if m.refusal != "" || err != nil {
+		return err == nil
+	}
+	offset += paddingAfter(offset)
+	has := func(checksum uint32, start, end int64) bool {
+		sum := crc32.NewIEEE()
+		_, err := io.CopyBuffer(sum, io.NewSectionReader(file, start, end-start), make([]byte, 128<<10))
+		return start <= end && err == nil && sum.Sum32() == checksum
+	}
+	return has(m.checksum, offset, size-int64(m.accountSize)) && has(m.accountChecksum, size-int64(m.accountSize), size)
+}
+
+func (m *manifest) readAccount(file *os.File) ([]byte, error) {
+	info, err := file.Stat()
+	if err != nil || info.Size() < int64(m.accountSize) {
+		return nil, errDamaged
+	}
+	text := make([]byte, m.accountSize)
+	if _, err := file.ReadAt(text, info.Size()-int64(m.accountSize)); err != nil || crc32.ChecksumIEEE(text) != m.accountChecksum {
+		return nil, errDamaged
+	}
+	return text, nil
 }
 
 func checksumOf(memory [][]byte) (checksum uint32) {

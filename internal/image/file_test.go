@@ -13,13 +13,13 @@ func sampleManifest() manifest {
 	return manifest{
 		key:     []string{"bromo: a", "JDK: b", "class library: c", "page size: 4096", "encoding: UTF-8", "preview: on"},
 		assumed: []string{"line.separator", ""}, consumed: []string{"jdk.module.addmods.0"},
-		extent: heap.Extent{Metadata: 1, Pinned: 2, Old: 3},
+		extent: heap.Extent{Metadata: 1, Pinned: 2, Old: 3, Code: 4}, generation: 5,
 	}
 }
 
 func sampleFile(t testing.TB) []byte {
 	var file bytes.Buffer
-	if err := writeImage(&file, sampleManifest(), nil); err != nil {
+	if err := writeImage(&file, sampleManifest(), nil, nil); err != nil {
 		t.Fatal(err)
 	}
 	return file.Bytes()

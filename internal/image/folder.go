@@ -11,14 +11,19 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/bromo-vm/bromo/internal/platform"
 )
 
 const (
-	suffix = ".image"
+	suffix        = ".image"
+	checkedSuffix = ".checked"
+	// clockTick is how long after a change another could leave a file's change time the same.
+	clockTick = 20 * time.Millisecond
 	// draftName is the file being written. There is one writer at a time, so killed ones leave at most one.
 	draftName = "draft"
 	// roomToWrite is the free space below which an image is not worth making.
-	roomToWrite = 32 << 20
+	roomToWrite = 128 << 20
 	// useResolution is how stale a file's record of its last use may be, which spares most runs a write.
 	useResolution = time.Hour
 )
@@ -58,14 +63,50 @@ func openPrivate(dir int, name, path string, kind uint32) (*os.File, error) {
 	return nil, errors.Join(err, file.Close())
 }
 
-// release closes a file that was only read, which cannot lose anything.
+// release closes a file that has nothing to lose.
 func release(file *os.File) { _ = file.Close() }
 
 // markUsed records a use in the modification time, for eviction. A read-only cache does without.
-func (f folder) markUsed(file *os.File) {
-	if info, err := file.Stat(); err == nil && time.Since(info.ModTime()) > useResolution {
+// It returns the time that was there.
+func (f folder) markUsed(file *os.File) (modified time.Time) {
+	info, err := file.Stat()
+	if err != nil {
+		return modified
+	}
+	if time.Since(info.ModTime()) > useResolution {
 		_ = unix.UtimesNanoAt(f.fd(), info.Name(), nil, unix.AT_SYMLINK_NOFOLLOW)
 	}
+	return info.ModTime()
+}
+
+// check reports whether an image is as it was written. Reading it all would take longer than many a run, so a file
+// beside it records the last check. That holds while the file has the same change time, and the system has not been
+// restarted: a crash can lose writes.
+func (f folder) check(file *os.File, m *manifest) bool {
+	var s unix.Stat_t
+	if unix.Fstat(int(file.Fd()), &s) != nil {
+		return false
+	}
+	boot, record := platform.BootID(), filepath.Base(file.Name())+checkedSuffix
+	state := identity(&s) + ", boot " + boot
+	if checked, err := f.open(record); err == nil {
+		recorded := make([]byte, len(state)+1)
+		n, _ := checked.Read(recorded)
+		if release(checked); string(recorded[:n]) == state {
+			return true
+		}
+	}
+	settled := time.Since(time.Unix(s.Ctim.Unix())) >= clockTick
+	if !m.isSound(file, s.Size) {
+		return false
+	}
+	if settled && boot != "" {
+		if checked, err := f.create(record); err == nil {
+			_, _ = checked.WriteString(state) // if that fails, the next run checks again
+			release(checked)
+		}
+	}
+	return true
 }
 
 // lock makes this the only writer until the folder is closed or the process ends.
@@ -80,19 +121,24 @@ func (f folder) lock(wait bool) error {
 	return nil
 }
 
-// write makes a file appear whole or not at all, under the lock. fill is not called if the folder
-// cannot take it. Nothing is synced: what a crash tears, the checksums catch.
-func (f folder) write(name string, fill func(*os.File) error) error {
+// checkRoom says why an image is not worth making for this folder, if it is not.
+func (f folder) checkRoom() error {
 	var disk unix.Statfs_t
 	if unix.Fstatfs(f.fd(), &disk) == nil && disk.Blocks != 0 && disk.Bavail*uint64(disk.Bsize) < roomToWrite {
 		return fmt.Errorf("the disk of %s is nearly full", f.Name())
 	}
-	_ = f.remove(draftName) // there is usually none
-	fd, err := unix.Openat(f.fd(), draftName, unix.O_WRONLY|unix.O_CREAT|unix.O_EXCL|unix.O_CLOEXEC, 0o600)
-	if err != nil {
+	if err := unix.Faccessat(f.fd(), ".", unix.W_OK, 0); err != nil {
 		return &fs.PathError{Op: "write in", Path: f.Name(), Err: err}
 	}
-	draft := os.NewFile(uintptr(fd), filepath.Join(f.Name(), draftName))
+	return nil
+}
+
+// write makes a file appear whole or not at all, under the lock. Nothing is synced: what a crash tears, the checksums catch.
+func (f folder) write(name string, fill func(*os.File) error) error {
+	draft, err := f.create(draftName)
+	if err != nil {
+		return err
+	}
 	if err = errors.Join(fill(draft), draft.Close()); err == nil {
 		err = unix.Renameat(f.fd(), draftName, f.fd(), name)
 	}
@@ -100,6 +146,16 @@ func (f folder) write(name string, fill func(*os.File) error) error {
 		return errors.Join(err, f.remove(draftName))
 	}
 	return nil
+}
+
+// create makes a new file, in place of any of that name.
+func (f folder) create(name string) (*os.File, error) {
+	_ = f.remove(name) // there is usually none
+	fd, err := unix.Openat(f.fd(), name, unix.O_WRONLY|unix.O_CREAT|unix.O_EXCL|unix.O_CLOEXEC, 0o600)
+	if err != nil {
+		return nil, &fs.PathError{Op: "write in", Path: f.Name(), Err: err}
+	}
+	return os.NewFile(uintptr(fd), filepath.Join(f.Name(), name)), nil
 }
 
 func (f folder) remove(name string) error { return unix.Unlinkat(f.fd(), name, 0) }
@@ -123,7 +179,7 @@ func (f folder) evict(limit int64, spared string) error {
 	var total int64
 	for _, info := range images {
 		if total += max(info.Size(), block); total > limit && info.Name() != spared {
-			err = errors.Join(err, f.remove(info.Name()))
+			err = errors.Join(err, f.remove(info.Name()), unlessMissing(f.remove(info.Name()+checkedSuffix)))
 		}
 	}
 	return err

@@ -109,8 +109,8 @@ func TestLocate(t *testing.T) {
 		{"", "", "", ""},
 	} {
 		env := map[string]string{"BROMO_CACHE": test.own, "XDG_CACHE_HOME": test.shared, "HOME": test.home}
-		if got, err := Locate(func(name string) string { return env[name] }); got.Folder != test.want || (err != nil) != (test.want == "") {
-			t.Errorf("%v: got %q and %v, want %q", env, got.Folder, err, test.want)
+		if got, err := Locate(func(name string) string { return env[name] }); got.Library.Folder != test.want || (err != nil) != (test.want == "") {
+			t.Errorf("%v: got %q and %v, want %q", env, got.Library.Folder, err, test.want)
 		}
 	}
 }

@@ -1,10 +1,12 @@
 // Package image saves a booted VM as a file, and starts later VMs from it.
 //
 //	Recipe ── dump ──► file in the Cache ── Restore ──► memory ── Resume ──► a running VM
+//	            ▲                                                                  │
+//	            └─────────────── Learn ─────── account ─────── Tell ───────────────┘
 //
 // Invariants:
-//   - An image is a function of its Recipe. The VM that is dumped runs none of the program, and
-//     can reach no clock, file or seed (guard.go). Where it must have a value that belongs to one
+//   - An image is a function of its Recipe and accounts. The VM that is dumped runs none of the program,
+//     and can reach no clock, file or seed (guard.go). Where it must have a value that belongs to one
 //     process it gets a placeholder, and none of those may be left in what is saved.
 //   - Resume puts this process's values where the placeholders were (refresh.go).
 //   - Every failure before Resume is a miss, after which the caller boots as if there were no cache.
@@ -16,6 +18,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/sys/unix"
 
@@ -32,6 +35,8 @@ type Recipe struct {
 	// Properties are those of the command line. Only the ones that shape booting reach the image.
 	Properties                      []native.Property
 	SystemAssertions, EnablePreview bool
+	// Program names the program that the image is for, if it is not the library's.
+	Program string
 	// Library opens the class library for a VM with these settings, and with other properties.
 	Library func([]native.Property) (vm.Library, error)
 	// Prepare adds what the launcher wants every run to find.
@@ -58,7 +63,15 @@ func rulesOutImage(name string) bool {
 	return false
 }
 
-func (r *Recipe) keyedProperties() []native.Property {
+// WithoutProgram returns the recipe of the library's image for the same settings.
+func (r *Recipe) WithoutProgram() *Recipe {
+	library := *r
+	library.Program = ""
+	return &library
+}
+
+// KeyedProperties returns the properties that shape booting.
+func (r *Recipe) KeyedProperties() []native.Property {
 	keyed := slices.DeleteFunc(slices.Clone(r.Properties), func(p native.Property) bool { return !isKeyed(p.Key) })
 	slices.SortFunc(keyed, func(a, b native.Property) int { return strings.Compare(a.Key, b.Key) })
 	return keyed
@@ -103,8 +116,11 @@ func (r *Recipe) optionsKey() (key []string, err error) {
 	if r.EnablePreview {
 		key = append(key, "preview: on")
 	}
-	for _, p := range r.keyedProperties() {
+	for _, p := range r.KeyedProperties() {
 		key = append(key, p.Key+": "+p.Value)
+	}
+	if r.Program != "" {
+		key = append(key, "program: "+r.Program)
 	}
 	return key, r.RulesOutImage()
 }
@@ -118,7 +134,11 @@ func identify(path string) (string, error) {
 	if err := unix.Stat(path, &s); err != nil {
 		return "", fmt.Errorf("%s: %w", path, err)
 	}
-	return fmt.Sprintf("inode %d/%d, %d bytes, changed %d", s.Dev, s.Ino, s.Size, s.Ctim.Nano()), nil
+	return identity(&s), nil
+}
+
+func identity(s *unix.Stat_t) string {
+	return fmt.Sprintf("inode %d/%d, %d bytes, changed %d", s.Dev, s.Ino, s.Size, s.Ctim.Nano())
 }
 
 func identifyBuild() (string, error) {
@@ -135,15 +155,23 @@ func identifyBuild() (string, error) {
 
 // Image describes a saved VM.
 type Image struct {
-	path     string
-	reencode bool // it was booted in a locale with another encoding
+	path      string
+	reencode  bool // it was booted in a locale with another encoding
+	ofProgram bool
+	written   time.Time
 	manifest
 }
+
+// IsOfProgram reports whether the image is a program's rather than the library's.
+func (img *Image) IsOfProgram() bool { return img.ofProgram }
+
+// ErrRefused is a miss that would recur however often the image were saved.
+var ErrRefused = errors.New("this boot cannot be saved")
 
 // suits checks that the image was dumped, and that the command line sets nothing that it has taken for unset.
 func (img *Image) suits(r *Recipe) error {
 	if img.refusal != "" {
-		return errors.New("this boot cannot be saved: " + img.refusal)
+		return fmt.Errorf("%w: %s", ErrRefused, img.refusal)
 	}
 	for _, p := range r.Properties {
 		if slices.Contains(img.assumed, p.Key) {

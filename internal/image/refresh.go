@@ -40,7 +40,7 @@ func isRefreshed(name string) bool {
 // Resume takes the place of Boot on a restored VM. t is a new thread, and becomes the main one.
 func (img *Image) Resume(t *vm.Thread) error {
 	unstarted := t.Wake(img.path)
-	err := refresh(t, img.consumed)
+	_, err := refresh(t, img.consumed)
 	if err == nil && img.reencode {
 		err = reencode(t)
 	}
@@ -55,13 +55,15 @@ func (img *Image) Resume(t *vm.Thread) error {
 
 // refresh does again the parts of booting that depend on the process. Some of the fields are
 // constants to the compiler, so each is written before any method that reads it has run.
-func refresh(t *vm.Thread, consumed []string) error {
+// Saved code must not take them for constants either, so it returns them.
+func refresh(t *vm.Thread, consumed []string) (varying []*vm.Field, err error) {
 	p := &patcher{t: t}
 	salt := rand.Uint32()
 	*static[int64](p, collections, "SALT32L") = int64(salt)
 	*static[bool](p, collections, "REVERSE") = salt&1 == 0
 	*static[int64](p, threadIdentifiers, "NEXT_TID_OFFSET") = nextThreadID(t)
 	p.call("java/util/concurrent/ConcurrentHashMap", "runtimeSetup", "()V")
+	p.field("java/util/concurrent/ConcurrentHashMap", "NCPU") // which that has written
 
 	p.refreshProperties(consumed)
 	p.setField("java/io/File", "FS", "userDir", *static[heap.Ref](p, staticProperty, "USER_DIR"))
@@ -74,7 +76,7 @@ func refresh(t *vm.Thread, consumed []string) error {
 	}
 	p.setStatic(terminator, "handler", 0)
 	p.call(terminator, "setup", "()V")
-	return p.err
+	return p.touched, p.err
 }
 
 func nextThreadID(t *vm.Thread) int64 { return int64(uintptr(unsafe.Pointer(t.VM.NextThreadID()))) }
@@ -98,6 +100,9 @@ func (p *patcher) refreshProperties(consumed []string) {
 		p.call(system, "clearProperty", "(Ljava/lang/String;)Ljava/lang/String;", p.text(name))
 	}
 	if c := p.class(staticProperty); p.err == nil {
+		for i := range c.Fields {
+			p.touched = append(p.touched, &c.Fields[i])
+		}
 		// Compiled, it would take the fields that it is writing for constants.
 		_, p.err = t.VM.Interpreter.Run(t, c.DeclaredMethod(classfile.ClassInitializerName, "()V"), nil)
 	}
@@ -137,8 +142,9 @@ func forget(t *vm.Thread) error {
 
 // patcher reaches into the class library. After its first failure it does nothing.
 type patcher struct {
-	t   *vm.Thread
-	err error
+	t       *vm.Thread
+	touched []*vm.Field
+	err     error
 }
 
 func (p *patcher) class(name string) (c *vm.Class) {
@@ -154,6 +160,7 @@ func (p *patcher) field(class, name string) (f *vm.Field) {
 		if f = c.DeclaredField(name); f == nil {
 			p.err = vm.Errorf("java/lang/NoSuchFieldError", "%s.%s", c, name)
 		}
+		p.touched = append(p.touched, f)
 	}
 	return f
 }

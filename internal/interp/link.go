@@ -19,18 +19,24 @@ func (x *activation) bytecode() (*vm.Method, classfile.Instruction) {
 func (x *activation) link(in instruction) error {
 	m, bytecode := x.bytecode()
 	switch op := bytecode.Op; {
-	case op.Has(classfile.Invokes):
-		return x.linkCall(m, &bytecode, in)
-	case op == classfile.Ldc || op == classfile.Ldc2W:
-		return x.linkConstant(m.Class, bytecode.Index, in)
-	case op <= classfile.Putfield:
-		return x.linkField(m, &bytecode, in)
 	case op == classfile.Checkcast && x.slot(in.b()).Ref() == 0:
 		return x.next(nil) // null resolves nothing (JVMS 6.5)
 	case op == classfile.Instanceof && x.slot(in.b()).Ref() == 0:
 		return x.yield(in, 0, nil)
 	}
-	return x.linkClass(m.Class, &bytecode, in)
+	return x.linkEntry(m, &bytecode, in)
+}
+
+func (x *activation) linkEntry(m *vm.Method, bytecode *classfile.Instruction, in instruction) error {
+	switch op := bytecode.Op; {
+	case op.Has(classfile.Invokes):
+		return x.linkCall(m, bytecode, in)
+	case op == classfile.Ldc || op == classfile.Ldc2W:
+		return x.linkConstant(m.Class, bytecode.Index, in)
+	case op <= classfile.Putfield:
+		return x.linkField(m, bytecode, in)
+	}
+	return x.linkClass(m.Class, bytecode, in)
 }
 
 // replace makes linked the current instruction, for dispatch to run next.

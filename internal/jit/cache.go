@@ -29,6 +29,13 @@ type compiled struct {
 	// invalid says that something which the code assumes is no longer so. It changes only while the world is stopped.
 	invalid bool
 	freed   bool
+
+	// presumed lists the saved classes that code which is being saved must not outlast.
+	presumed []heap.Addr
+	// saved code came with the VM. It is charged for its time, and excused its first traps.
+	saved   bool
+	charged atomic.Int64
+	excused map[*code.Site]uint8
 }
 
 const (
@@ -48,6 +55,7 @@ type extent struct{ start, end int }
 
 // codeCache holds generated code, and finds the method that an address lies in. Compiler.lock guards all but owners.
 type codeCache struct {
+	vm     *vm.VM
 	memory platform.CodeMemory
 	// space is what methods may use. It is taken by methods, and by free, which is in ascending order.
 	space   extent
@@ -89,7 +97,7 @@ func (cache *codeCache) setOwner(of extent, method *compiled) {
 	for granule := of.start / codeAlign; granule < of.end/codeAlign; granule++ {
 		page := &cache.owners[granule/granulesPerPage]
 		if page.Load() == nil {
-			page.Store(new([granulesPerPage]atomic.Pointer[compiled]))
+			page.CompareAndSwap(nil, new([granulesPerPage]atomic.Pointer[compiled]))
 		}
 		page.Load()[granule%granulesPerPage].Store(method)
 	}
@@ -99,9 +107,17 @@ func (cache *codeCache) setOwner(of extent, method *compiled) {
 func (cache *codeCache) owner(addr heap.Addr) *compiled {
 	granule := (addr - heap.CodeStart) / codeAlign
 	if page := cache.owners[granule/granulesPerPage].Load(); page != nil {
-		return page[granule%granulesPerPage].Load()
+		if method := page[granule%granulesPerPage].Load(); method != nil {
+			return method
+		}
 	}
-	return nil
+	saved := savedAt(cache.vm, addr)
+	if saved == nil {
+		return nil
+	}
+	method := stateOf(cache.vm.Method(saved.method)).saved
+	cache.setOwner(method.extent(), method)
+	return method
 }
 
 // wantsSweep reports whether enough has changed since the last sweep.
@@ -134,10 +150,15 @@ func (cache *codeCache) retain(keep func(*compiled) bool) {
 
 // divert makes every frame of a method call stub as soon as control returns to it. The world must be stopped, so no
 // frame is anywhere but at a site.
-func (cache *codeCache) divert(method *compiled, stub heap.Addr) {
-	method.invalid = true
-	for _, site := range method.Sites {
-		at := method.address + heap.Addr(site.Return)
-		amd64.PatchCall(cache.memory.Writable[at-heap.CodeStart:], at, stub)
+func (cache *codeCache) divert(method *compiled, stub heap.Addr) error {
+	patch := func(text []byte) {
+		for _, site := range method.Sites {
+			amd64.PatchCall(text[site.Return:], method.address+heap.Addr(site.Return), stub)
+		}
 	}
+	if !method.saved {
+		patch(cache.memory.Writable[method.address-heap.CodeStart:])
+		return nil
+	}
+	return platform.ChangeCode(heap.SliceAt[byte](cache.vm.Space, method.address, method.size), patch)
 }

@@ -83,19 +83,13 @@ func (c *Compiler) ClassDefined(t *vm.Thread, class *vm.Class, overridden []*vm.
 	}
 	for _, m := range overridden {
 		outdated = append(outdated, c.hierarchy.dependents[heap.Addr(m.ID)]...)
-	}
-	for _, method := range outdated {
-		c.retire(method)
+		outdated = append(outdated, c.savedDependents(heap.Addr(m.ID))...)
 	}
 	c.lock.Unlock()
 	if len(outdated) == 0 {
 		return
 	}
-	t.StopTheWorld(func([]*vm.Thread) {
-		for _, method := range outdated {
-			c.cache.divert(method, c.stubs.Invalidated)
-		}
-	})
+	c.invalidate(t, outdated)
 	// Only now, so that a thread which is defining another such class waits for the same.
 	c.lock.Lock()
 	defer c.lock.Unlock()
@@ -103,6 +97,3 @@ func (c *Compiler) ClassDefined(t *vm.Thread, class *vm.Class, overridden []*vm.
 		delete(c.hierarchy.dependents, heap.Addr(m.ID))
 	}
 }
-
-// ClassSuperseded implements vm.Compiler.
-func (c *Compiler) ClassSuperseded(*vm.Thread, vm.ClassID) {}

@@ -1,6 +1,10 @@
 package jit
 
 import (
+	"errors"
+	"fmt"
+	"sync"
+
 	"github.com/bromo-vm/bromo/internal/code"
 	"github.com/bromo-vm/bromo/internal/heap"
 	"github.com/bromo-vm/bromo/internal/jit/build"
@@ -56,19 +60,50 @@ func (c *Compiler) redirect(e *entrance, method *compiled) {
 	e.method.CallBudget = 0 // which is when the interpreter looks for code
 }
 
-// sweep frees the code that no entrance leads to and no frame is in. Objects may move.
-func (c *Compiler) sweep(t *vm.Thread) {
-	t.StopTheWorld(func(threads []*vm.Thread) {
-		active := map[*compiled]bool{}
-		for _, thread := range threads {
-			for record := range thread.Records() {
-				if record.Flags&vm.CompiledRun != 0 {
-					for f := range c.frames(record) {
-						active[f.method] = true
-					}
+// activeCode returns the code that stopped threads have frames in.
+func (c *Compiler) activeCode(threads []*vm.Thread) map[*compiled]bool {
+	active := map[*compiled]bool{}
+	for _, thread := range threads {
+		for record := range thread.Records() {
+			if record.Flags&vm.CompiledRun != 0 {
+				for f := range c.frames(record) {
+					active[f.method] = true
 				}
 			}
 		}
+	}
+	return active
+}
+
+// invalidate ends the use of code whose assumptions have failed, by the frames in it too. Objects may move.
+func (c *Compiler) invalidate(t *vm.Thread, outdated []*compiled) {
+	if len(outdated) == 0 {
+		return
+	}
+	c.lock.Lock()
+	for _, method := range outdated {
+		c.retire(method)
+	}
+	c.lock.Unlock()
+	var failure error
+	t.StopTheWorld(func(threads []*vm.Thread) {
+		// Patching saved code would copy its pages, which is worth a search for its frames to avoid.
+		active := sync.OnceValue(func() map[*compiled]bool { return c.activeCode(threads) })
+		for _, method := range outdated {
+			if method.invalid = true; !method.saved || active()[method] {
+				failure = errors.Join(failure, c.cache.divert(method, c.stubs.Invalidated))
+			}
+		}
+	})
+	if failure != nil {
+		t.Fail(fmt.Errorf("cannot invalidate saved code: %w", failure))
+	}
+}
+
+// sweep frees the code that no entrance leads to and no frame is in. Objects may move.
+func (c *Compiler) sweep(t *vm.Thread) {
+	t.StopTheWorld(func(threads []*vm.Thread) {
+		active := c.activeCode(threads)
 		c.lock.Lock()
 		defer c.lock.Unlock()
 		c.free(func(method *compiled) bool {

@@ -13,7 +13,6 @@ import (
 	"fmt"
 	"runtime"
 	"sync"
-	"unsafe"
 
 	"github.com/bromo-vm/bromo/internal/heap"
 	"github.com/bromo-vm/bromo/internal/jit/abi"
@@ -45,6 +44,8 @@ type Options struct {
 	// Verify checks the IR between passes, and makes a failure of the compiler fatal.
 	Verify bool
 	Debug  Debug
+
+	saving bool
 }
 
 // Compiler is the vm.Compiler of one VM.
@@ -72,7 +73,12 @@ func New(machine *vm.VM, options Options) (*Compiler, error) {
 	if !platform.CanRunGeneratedCode() {
 		return nil, errors.ErrUnsupported
 	}
-	memory, err := platform.MapCode(unsafe.Add(machine.Base(), heap.CodeStart), MaxCodeCache, options.Debug.SymbolMap != nil)
+	region := heap.SliceAt[byte](machine.Space, heap.CodeStart, MaxCodeCache)
+	if size := machine.SavedCode().Size; size != 0 && platform.MakeExecutable(region[:size]) != nil {
+		DropSavedCode(machine) // its file system forbids that
+	}
+	saved := int(machine.SavedCode().Size)
+	memory, err := platform.MapCode(region, saved, options.Debug.SymbolMap != nil)
 	if err != nil {
 		return nil, fmt.Errorf("cannot map the code cache: %w", err)
 	}
@@ -86,13 +92,16 @@ func New(machine *vm.VM, options Options) (*Compiler, error) {
 	}
 	var text []byte
 	text, c.stubs = amd64.Stubs()
-	routines := alignCode(copy(memory.Writable, text))
+	routines := saved // which starts with the same stubs
+	if saved == 0 {
+		routines = alignCode(copy(memory.Writable, text))
+	}
 	start := routines + amd64.RoutineSpace
 	c.stubs.Routines = &amd64.Routines{
 		Memory: memory.Writable[routines:start], Start: heap.CodeStart + heap.Addr(routines),
-		Base: c.address(0), Announce: c.options.Debug.announce,
+		Base: c.address(0), Announce: c.options.Debug.announce, Portable: options.saving,
 	}
-	c.cache.memory, c.cache.space = memory, extent{start, min(start+alignCode(options.CodeCache), MaxCodeCache)}
+	c.cache.vm, c.cache.memory, c.cache.space = machine, memory, extent{start, min(start+alignCode(options.CodeCache), MaxCodeCache)}
 	c.cache.free = []extent{c.cache.space}
 	options.Debug.announce(c.address(heap.CodeStart), len(text), "stubs")
 	if options.FailGuards {

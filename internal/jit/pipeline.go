@@ -48,7 +48,8 @@ type statistics struct {
 	Methods, Traps int
 	// Bytecode counts inlined methods too.
 	Bytecode, MachineCode int
-	Time                  time.Duration
+	// Novel is the part of Time that saved code could have spared.
+	Time, Novel time.Duration
 }
 
 // Finish shows the totals, if the switches ask for them.
@@ -73,6 +74,7 @@ func (c *Compiler) begin(task task) (*pipeline, *compiled) {
 	}
 	p := new(pipeline)
 	p.builder.Func, p.builder.Stubs, p.builder.History = &p.f, c.stubs, c
+	p.builder.Saving = c.options.saving
 	p.optimizer.Classes, p.optimizer.Constants = classes{c.vm}, &p.builder
 	p.optimizer.Vectors = amd64.Vectors{AVX512: c.options.AVX512 && platform.HasFastAVX512()}
 	p.allocator.Machine, p.emitter.Stubs, p.emitter.Fuse = c.machine, c.stubs, c.fuse.addr
@@ -101,6 +103,9 @@ func (c *Compiler) compile(t *vm.Thread, task task) bool {
 func (c *Compiler) finish(p *pipeline, method *compiled, err error, took time.Duration) (installed, wantsSweep bool) {
 	c.lock.Lock()
 	defer c.lock.Unlock()
+	if err == nil && method.isNovel() {
+		c.statistics.Novel += took
+	}
 	if err == nil {
 		err = c.install(method, p.text, p.relocations)
 	}
@@ -170,7 +175,7 @@ func (c *Compiler) generate(t *vm.Thread, p *pipeline, method *compiled) (err er
 	p.allocator.Allocate(&p.f)
 	p.emitter.CallsItself = method.Entry == build.WholeMethod && (method.Level == build.Optimized || method.Level == build.Baseline)
 	p.text, p.relocations, method.Method = p.emitter.Emit(&p.f, &p.allocator, method.Entry == build.WholeMethod)
-	method.NotOverridden = p.builder.NotOverridden()
+	method.NotOverridden, method.presumed = p.builder.NotOverridden(), p.builder.Presumed()
 	return nil
 }
 

@@ -4,8 +4,10 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/bromo-vm/bromo/internal/account"
 	"github.com/bromo-vm/bromo/internal/classfile"
 	"github.com/bromo-vm/bromo/internal/code"
+	"github.com/bromo-vm/bromo/internal/heap"
 	"github.com/bromo-vm/bromo/internal/jit/build"
 	"github.com/bromo-vm/bromo/internal/jit/profile"
 	"github.com/bromo-vm/bromo/internal/vm"
@@ -74,11 +76,19 @@ type methodState struct {
 	ticks, ripe int64
 	// spinning is the ticks since its profiling code was last called, which made calls in all.
 	spinning, calls int64
+
+	// saved is the code that the VM woke up with, and heat what accounts have said of a method that is to be saved.
+	saved *compiled
+	heat  account.Heat
 }
 
 func stateOf(m *vm.Method) *methodState {
 	if m.CompilerState.Load() == nil {
-		m.CompilerState.CompareAndSwap(nil, &methodState{profile: profile.New(m)})
+		if saved := savedAt(m.Class.VM, heap.Addr(m.Entry.Load())); saved != nil {
+			m.CompilerState.CompareAndSwap(nil, saved.restore(m))
+		} else {
+			m.CompilerState.CompareAndSwap(nil, &methodState{profile: profile.New(m)})
+		}
 	}
 	return m.CompilerState.Load().(*methodState)
 }
@@ -232,10 +242,10 @@ func (c *Compiler) noteTrap(method *compiled, site *code.Site, reason code.Reaso
 	c.lock.Lock()
 	defer c.lock.Unlock()
 	c.statistics.Traps++
-	if sites := trapSites(m); !slices.Contains(sites, at) {
-		sites = append(slices.Clip(sites), at)
-		stateOf(m).trapped.Store(&sites)
+	if method.saved && method.excusesTrap(site) {
+		return
 	}
+	stateOf(m).noteTrap(at)
 
 	e, limit := method.entrance, trapThreshold
 	if c.options.Eager {
@@ -254,13 +264,25 @@ func (c *Compiler) noteTrap(method *compiled, site *code.Site, reason code.Reaso
 	}
 }
 
-func trapSites(m *vm.Method) []trapSite {
-	if state, ok := m.CompilerState.Load().(*methodState); ok {
-		if sites := state.trapped.Load(); sites != nil {
-			return *sites
-		}
+func (state *methodState) noteTrap(at trapSite) {
+	if sites := state.trapSites(); !slices.Contains(sites, at) {
+		sites = append(slices.Clip(sites), at)
+		state.trapped.Store(&sites)
+	}
+}
+
+func (state *methodState) trapSites() []trapSite {
+	if sites := state.trapped.Load(); sites != nil {
+		return *sites
 	}
 	return nil
+}
+
+func trapSites(m *vm.Method) []trapSite {
+	if m.CompilerState.Load() == nil && !m.IsCompiled() {
+		return nil
+	}
+	return stateOf(m).trapSites()
 }
 
 // HasTrapped implements build.History.

@@ -61,8 +61,8 @@ func (x *thread) service(service abi.Service) (heap.Ref, error) {
 		return 0, vm.BadArrayStore(x.ClassOf(heap.Ref(arg(0))))
 	case abi.ThrowNegative:
 		return x.NewArray(x.VM.Known.Arrays[classfile.Int], int(arg(0)))
-	case abi.Initialize:
-		return 0, x.Initialize(class(0))
+	case abi.Link:
+		return 0, x.LinkInstruction(x.VM.Method(vm.MethodID(arg(0))), int(arg(1)))
 	case abi.SortNumbers:
 		sortNumbers(x.Thread, heap.Ref(arg(0)), arg(1), arg(2))
 		return 0, nil
@@ -79,10 +79,12 @@ func (x *thread) service(service abi.Service) (heap.Ref, error) {
 
 // prologue polls and makes room for a method's frame, and then has the call start again.
 func (x *thread) prologue() heap.Addr {
+	x.charge(pollCharge)
 	x.Poll()
 	var size uintptr
 	if method := x.c.codeOf(x.VM.Method(vm.MethodID(x.c.callee(x.run())))); method != nil {
 		size = uintptr(method.FrameSize)
+		x.c.chargeCode(method, pollCharge)
 	}
 	err := x.EnsureStack(size)
 	if err == nil {
@@ -108,15 +110,14 @@ func (x *thread) serveSite() heap.Addr {
 		if x.c.tick(top.method, top.site) && x.resumes <= maxNestedResumes {
 			return x.trap(top, code.LeavesLoop)
 		}
+		x.charge(refillCharge)
 		x.c.runBatch(x.Thread)
-		fallthrough
+		return x.poll()
 	case code.Poll:
-		x.Poll()
-		x.ForceStack(0) // the frame itself may be what reaches below the limit
-		if err := x.CheckStop(); err != nil {
-			return x.throw(err)
+		if x.charge(pollCharge) && top.site.HasState && x.resumes <= maxNestedResumes {
+			return x.trap(top, code.LeavesLoop)
 		}
-		return x.c.stubs.Resume
+		return x.poll()
 	case code.Lock:
 		if err := x.Lock(heap.Ref(operand(0))); err != nil {
 			return x.throw(err)
@@ -128,10 +129,12 @@ func (x *thread) serveSite() heap.Addr {
 		}
 		return x.c.stubs.Resume
 	case code.New:
+		x.charge(refillCharge)
 		var obj heap.Ref
 		obj, err = x.New(class(1))
 		result = uint32(obj)
 	case code.NewArray:
+		x.charge(refillCharge)
 		var obj heap.Ref
 		obj, err = x.NewArray(class(1), int(operand(2)))
 		result = uint32(obj)
@@ -152,6 +155,15 @@ func (x *thread) serveSite() heap.Addr {
 		return x.throw(err)
 	}
 	x.run().Registers[operands[0].Index] = uint64(result)
+	return x.c.stubs.Resume
+}
+
+func (x *thread) poll() heap.Addr {
+	x.Poll()
+	x.ForceStack(0) // the frame itself may be what reaches below the limit
+	if err := x.CheckStop(); err != nil {
+		return x.throw(err)
+	}
 	return x.c.stubs.Resume
 }
 

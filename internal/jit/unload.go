@@ -30,6 +30,10 @@ func (c *Compiler) ReachCode(header *vm.FrameHeader, reach func(heap.Ref)) {
 		for _, cell := range f.method.cells {
 			reach(c.vm.Get(cell))
 		}
+		for i := 0; f.method.saved && i < len(f.method.Scopes); i++ {
+			holder := heap.At[vm.MethodRecord](c.vm.Space, f.method.Scopes[i].Method).HolderID
+			reach(heap.At[vm.ClassRecord](c.vm.Space, heap.Addr(holder)).Mirror)
+		}
 	}
 }
 
@@ -46,6 +50,11 @@ func (c *Compiler) Unload(classes []*vm.Class) {
 		return lost
 	})
 	c.queue = slices.DeleteFunc(c.queue, func(t task) bool { return t.method.Class.HasDied() })
+	if saved := savedOf(c.vm).methods.Get(c.vm); classes != nil {
+		for i := range saved {
+			saved[i].profile.ForgetDead(c.vm)
+		}
+	}
 	for _, class := range classes {
 		if class.HasDied() {
 			delete(c.hierarchy.subtypes, class.ID)

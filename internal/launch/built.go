@@ -56,7 +56,7 @@ func EncodeBoot(opts *options.Options, jdk, installed classpath.JDK, loaded func
 		config.Host.SetEnviron([]string{"LC_ALL=C.UTF-8"})
 		return observedLibrary{native.New(config), loaded}, nil
 	}
-	return image.Encode(recipe)
+	return image.Encode(recipe, nil)
 }
 
 type observedLibrary struct {

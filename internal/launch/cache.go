@@ -45,9 +45,9 @@ func neutralOptions(recipe *image.Recipe, properties []native.Property) *options
 }
 
 // cacheFor returns the cache, or why these options call for booting.
-func cacheFor(opts *options.Options) (image.Cache, error) {
+func cacheFor(opts *options.Options) (image.Caches, error) {
 	if err := mustBoot(opts); err != nil {
-		return image.Cache{}, err
+		return image.Caches{}, err
 	}
 	return image.Locate(os.Getenv)
 }
@@ -75,35 +75,62 @@ func concernsBooting(rule options.AssertionRule) bool {
 	return top == "java" || top == "jdk" || top == "sun"
 }
 
+// ProgramRecipe is Recipe for the image of the command line's own program, if it is to have one.
+func ProgramRecipe(opts *options.Options, jdk classpath.JDK) *image.Recipe {
+	recipe := Recipe(opts, jdk)
+	if opts.Cache == options.CacheAll && usesSavedCode(opts) {
+		recipe.Program = programName(opts)
+	}
+	return recipe
+}
+
+// restore returns a VM with the program's image, or else with the library's. With save it makes that if need be.
+func (l *learner) restore(create image.NewMachine, save bool) (machine *vm.VM, err error) {
+	if l.recipe.Program != "" {
+		if machine, l.image, err = l.caches.Programs.Restore(l.recipe, create); err == nil {
+			return machine, nil
+		} else if errors.Is(err, image.ErrRefused) {
+			l.recipe = l.recipe.WithoutProgram()
+		}
+	}
+	if save {
+		machine, l.image, err = l.caches.Library.Obtain(l.recipe.WithoutProgram(), create)
+	} else {
+		machine, l.image, err = l.caches.Library.Restore(l.recipe.WithoutProgram(), create)
+	}
+	return machine, err
+}
+
 // restoreOrCreate returns a VM with the image that it holds, or else one that has to boot.
-func restoreOrCreate(opts *options.Options, jdk classpath.JDK) (*vm.VM, *image.Image, error) {
-	create := func() (*vm.VM, error) { return newMachine(opts, jdk) }
-	if cache, err := cacheFor(opts); err == nil {
-		if machine, saved, err := cache.Obtain(Recipe(opts, jdk), create, false); err == nil {
-			return machine, saved, nil
+func (l *launcher) restoreOrCreate(jdk classpath.JDK) (*vm.VM, *image.Image, error) {
+	create := func() (*vm.VM, error) { return newMachine(l.opts, jdk) }
+	if caches, err := cacheFor(l.opts); err == nil {
+		cache := &learner{caches: caches, recipe: ProgramRecipe(l.opts, jdk)}
+		if machine, err := cache.restore(create, true); err == nil {
+			if usesSavedCode(l.opts) && os.Getenv(learnVariable) != "off" {
+				l.learner = cache
+			}
+			return machine, cache.image, nil
 		}
 	}
 	machine, err := create()
 	return machine, nil, err
 }
 
-// FindImage returns the file that a command line would start from, or why it would boot.
-// With save it makes the image, as a run would.
-func FindImage(opts *options.Options, jdk classpath.JDK, save bool) (path string, err error) {
-	cache, err := cacheFor(opts)
-	if err != nil {
-		return "", err
-	}
-	create := func() (*vm.VM, error) { return newMachine(opts, jdk) }
-	var machine *vm.VM
-	var saved *image.Image
-	if save {
-		machine, saved, err = cache.Obtain(Recipe(opts, jdk), create, true)
-	} else {
-		machine, saved, err = cache.Restore(Recipe(opts, jdk), create)
+// FindImage returns the image that a command line would start from, or why it would boot.
+// With warm it first makes the library's, with its code.
+func FindImage(opts *options.Options, jdk classpath.JDK, warm bool) (*image.Image, error) {
+	caches, err := cacheFor(opts)
+	if err == nil && warm {
+		err = caches.Library.Warm(Recipe(opts, jdk))
 	}
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	return saved.Path(), machine.Heap.Close()
+	cache := &learner{caches: caches, recipe: ProgramRecipe(opts, jdk)}
+	machine, err := cache.restore(func() (*vm.VM, error) { return newMachine(opts, jdk) }, false)
+	if err != nil {
+		return nil, err
+	}
+	return cache.image, machine.Heap.Close()
 }

@@ -21,6 +21,9 @@ func attachCompiler(machine *vm.VM, opts *options.Options) error {
 		_, _, maxHeap := machine.Heap.Usage()
 		tiers.WriteFlags(os.Stdout, maxHeap)
 	}
+	if !usesSavedCode(opts) {
+		jit.DropSavedCode(machine)
+	}
 	if opts.Execution == options.Interpreted || tiers.StopAtLevel == 0 {
 		return nil
 	}
@@ -48,8 +51,18 @@ func attachCompiler(machine *vm.VM, opts *options.Options) error {
 		machine.Compiler = compiler
 	} else if !errors.Is(err, errors.ErrUnsupported) {
 		return err
+	} else {
+		jit.DropSavedCode(machine)
 	}
 	return nil
+}
+
+// usesSavedCode reports whether a run leaves it to the VM how its methods come to be compiled. One that sets the tiers,
+// or watches them, starts every method in the interpreter.
+func usesSavedCode(opts *options.Options) bool {
+	debug, _ := jit.ParseDebug(os.Getenv(compilerSwitches)) // attachCompiler reports a mistake
+	debug.Traps, debug.Statistics = false, false
+	return opts.Execution == options.Mixed && opts.Tiers.AreDefault() && !opts.Stress.Deopt && !opts.Log.Compilation && !opts.Log.Inlining && debug == jit.Debug{}
 }
 
 // finishCompiler lets the compiler of a VM that has halted show its totals.

@@ -19,7 +19,7 @@ type Driver interface {
 func RunDriver(opts *options.Options, jdk classpath.JDK, driver Driver) (exitStatus int, err error) {
 	l := &launcher{opts: opts, main: driver.Main}
 	return l.run(func() (*vm.VM, *image.Image, error) {
-		machine, saved, err := restoreOrCreate(opts, jdk)
+		machine, saved, err := l.restoreOrCreate(jdk)
 		if err == nil {
 			driver.Attach(machine)
 		}

@@ -32,6 +32,8 @@ type launcher struct {
 	main func(*vm.Thread) error
 	// source is the program, if it is being compiled.
 	source *source.Launch
+	// learner is nil unless the run may add to the cache.
+	learner *learner
 	// findingMain is set while the JDK looks for the main class: it reports a failure, and exits.
 	findingMain atomic.Bool
 	// explainMissing is Built.ExplainMissing, and nil unless this is a stand-alone executable.
@@ -42,7 +44,7 @@ type launcher struct {
 // its own, which then exits: the VM's threads are left stopped.
 func Run(opts *options.Options, jdk classpath.JDK) (exitStatus int, err error) {
 	l := &launcher{opts: opts, source: source.Start(opts, jdk)}
-	return l.run(func() (*vm.VM, *image.Image, error) { return restoreOrCreate(opts, jdk) })
+	return l.run(func() (*vm.VM, *image.Image, error) { return l.restoreOrCreate(jdk) })
 }
 
 // run takes its VM from obtain, along with the image that it holds, if any.
@@ -72,8 +74,17 @@ func (l *launcher) run(obtain func() (*vm.VM, *image.Image, error)) (exitStatus 
 		l.start = saved.Resume
 	}
 	go t.Guard(func() { l.mainThread(t) })
+	if l.learner != nil {
+		l.learner.watch(machine, firstLesson)
+	}
 	exitStatus, err = machine.Wait()
 	finishCompiler(machine)
+	if err == nil {
+		err = writeAccount(machine)
+	}
+	if l.learner != nil && err == nil && !l.findingMain.Load() {
+		l.learner.finish(machine)
+	}
 	if l.findingMain.Load() && exitStatus != 0 && l.explainMissing == nil {
 		fmt.Fprint(os.Stderr, hint.For(opts))
 	}

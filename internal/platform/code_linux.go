@@ -13,21 +13,22 @@ type CodeMemory struct {
 	separate bool
 }
 
-// MapCode makes size reserved bytes at start executable. They are written through a second mapping, so that no page
+// MapCode makes reserved bytes executable, but for the first few pages, which it leaves as they are. They are written through a second mapping, so that no page
 // is both writable and executable, unless the system forbids executing a memory file or the memory must be anonymous:
 // perf looks up symbols for no other kind.
-func MapCode(start unsafe.Pointer, size int, anonymous bool) (CodeMemory, error) {
+func MapCode(region []byte, skipped int, anonymous bool) (CodeMemory, error) {
 	if !anonymous {
-		if writable, err := mapTwice(start, size); err == nil {
+		if writable, err := mapTwice(region, skipped); err == nil {
 			return CodeMemory{writable, true}, nil
 		}
 	}
 	const everything = unix.PROT_READ | unix.PROT_WRITE | unix.PROT_EXEC
-	_, err := unix.MmapPtr(-1, 0, start, uintptr(size), everything, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS|unix.MAP_FIXED|unix.MAP_NORESERVE)
-	return CodeMemory{Writable: unsafe.Slice((*byte)(start), size)}, err
+	_, err := unix.MmapPtr(-1, 0, unsafe.Pointer(&region[skipped]), uintptr(len(region)-skipped), everything, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS|unix.MAP_FIXED|unix.MAP_NORESERVE)
+	return CodeMemory{Writable: region}, err
 }
 
-func mapTwice(start unsafe.Pointer, size int) (writable []byte, err error) {
+func mapTwice(region []byte, skipped int) (writable []byte, err error) {
+	size := len(region)
 	fd, err := unix.MemfdCreate("bromo-code", unix.MFD_CLOEXEC)
 	if err != nil {
 		return nil, err
@@ -36,10 +37,25 @@ func mapTwice(start unsafe.Pointer, size int) (writable []byte, err error) {
 	if err := unix.Ftruncate(fd, int64(size)); err != nil {
 		return nil, err
 	}
-	if _, err := unix.MmapPtr(fd, 0, start, uintptr(size), unix.PROT_READ|unix.PROT_EXEC, unix.MAP_SHARED|unix.MAP_FIXED); err != nil {
+	if _, err := unix.MmapPtr(fd, int64(skipped), unsafe.Pointer(&region[skipped]), uintptr(size-skipped), unix.PROT_READ|unix.PROT_EXEC, unix.MAP_SHARED|unix.MAP_FIXED); err != nil {
 		return nil, err
 	}
 	return unix.Mmap(fd, 0, size, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED)
+}
+
+// MakeExecutable has whole pages, which are mapped from a file, hold code.
+func MakeExecutable(pages []byte) error { return unix.Mprotect(pages, unix.PROT_READ|unix.PROT_EXEC) }
+
+// ChangeCode lets change write code from MakeExecutable, which no thread may be running near. The file stays as it is.
+func ChangeCode(text []byte, change func([]byte)) error {
+	start := unsafe.Pointer(unsafe.SliceData(text))
+	before := int(uintptr(start) % uintptr(unix.Getpagesize()))
+	pages := unsafe.Slice((*byte)(unsafe.Add(start, -before)), before+len(text))
+	if err := unix.Mprotect(pages, unix.PROT_READ|unix.PROT_WRITE); err != nil {
+		return err
+	}
+	change(text)
+	return MakeExecutable(pages)
 }
 
 // Close unmaps the writable view. The executable one goes with its reservation.

@@ -16,7 +16,7 @@ func run(t *testing.T, text []byte, context unsafe.Pointer, serve func(code uint
 	if err != nil {
 		t.Fatal(err)
 	}
-	memory, err := MapCode(reservation.Pointer(0), HugePageSize, false)
+	memory, err := MapCode(unsafe.Slice((*byte)(reservation.Pointer(0)), HugePageSize), 0, false)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -31,8 +31,8 @@ type Class struct {
 	Methods []Method
 	Fields  []Field
 
-	published   bool // whether its definition succeeded
-	reentries   int  // while it is being initialised
+	published   bool         // whether its definition succeeded
+	reentries   atomic.Int32 // while it is being initialised
 	nativesOnce sync.Once
 	natives     Natives
 	bootstraps  atomic.Pointer[[]classfile.BootstrapMethod]

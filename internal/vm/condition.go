@@ -29,21 +29,26 @@ func (r *Resolution) isAsNow(vm *VM) Condition {
 	return Condition{Addr: addrOf(vm, r), Value: target}
 }
 
-// hasSucceeded is the condition that an entry is resolved, whatever to.
-func (r *Resolution) hasSucceeded(vm *VM) Condition {
-	return Condition{addrOf(vm, r), resolutionFailed + 1, true}
+// SiteResolved is the condition that an instruction has been linked by the library, whatever to. Its Addr is that of
+// the Resolution. It fails for an instruction that is linked in another way.
+func (m *Method) SiteResolved(op classfile.Opcode, index uint16, bci int) (Condition, error) {
+	c := m.Class
+	r := c.resolution(index)
+	if op == classfile.Invokedynamic {
+		site, err := m.site(bci)
+		if err != nil {
+			return Condition{}, err
+		}
+		r = &site.Resolution
+	} else if ref := c.File.Pool.Ref(index); op != classfile.Invokevirtual || !c.VM.isInvoker(ref) {
+		return Condition{}, ErrUnresolved
+	}
+	return Condition{addrOf(c.VM, r), resolutionFailed + 1, true}, nil
 }
 
-// EntryResolved is the condition that a pool entry is resolved. Its Addr is that of the Resolution.
-func (c *Class) EntryResolved(index uint16) Condition { return c.resolution(index).hasSucceeded(c.VM) }
-
-// SiteResolved is EntryResolved for the invokedynamic instruction at bci.
-func (m *Method) SiteResolved(bci int) (Condition, error) {
-	site, err := m.site(bci)
-	if err != nil {
-		return Condition{}, err
-	}
-	return site.hasSucceeded(m.Class.VM), nil
+func (vm *VM) isInvoker(ref classfile.Ref) bool {
+	holder := vm.FindLoaded(vm.BootLoader(), ref.Class)
+	return holder != nil && holder.polymorphicMethod(ref.Name) != nil && linkerNamed(ref.Name) == NoLinker
 }
 
 // SiteConditions is Conditions for an invokedynamic instruction that is linked.
@@ -122,4 +127,34 @@ func (f *Field) VariesIn(holder heap.Ref) bool {
 		return f.Kind == classfile.Reference && f.Name != "componentType" && vm.ClassOfMirror(holder).IsSaved()
 	}
 	return vm.layer.varying[f]
+}
+
+// LinkInstruction does what comes before running an instruction that names a pool entry: it resolves that, and
+// initialises a class if the instruction calls for it.
+func (t *Thread) LinkInstruction(m *Method, bci int) (err error) {
+	var initializes *Class
+	switch in := classfile.Decode(m.Body().Bytecode, bci); {
+	case in.Op.Has(classfile.Invokes):
+		var call Call
+		if call, err = m.ResolveCall(t, in.Op, in.Index, bci); err == nil && in.Op == classfile.Invokestatic {
+			initializes = call.Method.Class
+		}
+	case in.Op == classfile.Ldc:
+		_, err = m.Class.ResolveConstant(t, in.Index)
+	case in.Op <= classfile.Putfield:
+		var f *Field
+		if f, err = m.ResolveField(t, in.Op, in.Index); err == nil && f.IsStatic() {
+			initializes = f.Class
+		}
+	case in.Op == classfile.New:
+		if initializes, err = m.Class.ResolveClass(t, in.Index); err == nil && initializes.Access.Has(classfile.AccAbstract) {
+			initializes = nil
+		}
+	default:
+		_, err = m.Class.ResolveClass(t, in.Index)
+	}
+	if err != nil || initializes == nil {
+		return err
+	}
+	return t.Initialize(initializes)
 }

@@ -46,10 +46,24 @@ func (c *Class) ResolveObject(t *Thread, index uint16) (heap.Cell, error) {
 		if err != nil {
 			return 0, 0, err
 		}
+		if _, reserved := c.resolution(index).Load(); reserved != 0 && c.File.Pool.Tag(index) == classfile.TagString {
+			c.VM.Set(heap.Cell(reserved), obj)
+			return reserved, 0, nil
+		}
 		cell, err := c.VM.NewCell(c.Arena, obj)
 		return uint32(cell), 0, err
 	})
 	return heap.Cell(cell), err
+}
+
+// ReserveString returns the cell that a String entry, which is not resolved, will have. It is null until then.
+func (c *Class) ReserveString(index uint16) (heap.Cell, error) {
+	if _, reserved := c.resolution(index).Load(); reserved != 0 {
+		return heap.Cell(reserved), nil
+	}
+	cell, err := c.VM.NewCell(c.Arena, 0)
+	c.resolution(index).word.Store(uint64(cell) << 32)
+	return cell, err
 }
 
 func (c *Class) makeConstant(t *Thread, index uint16) (heap.Ref, error) {

@@ -26,7 +26,7 @@ func (t *Thread) Link(c *Class) error {
 			return err
 		}
 	}
-	if !c.Loader.IsBoot() && (!c.Loader.IsBuiltin() || c.Flags&verifiedClass == 0) {
+	if !c.Loader.IsBoot() && (!c.Loader.IsBuiltin() || c.Flags&(verifiedClass|InImage) == 0) {
 		for slot, id := range c.Super.VTable() {
 			if own := c.VTable()[slot]; own != id {
 				if err := checkOverrideLoaders(t.VM.Method(own), t.VM.Method(id)); err != nil {
@@ -55,13 +55,13 @@ func (t *Thread) verify(c *Class) error {
 }
 
 func (c *Class) needsVerifying() bool {
-	if c.Loader.IsBoot() {
+	if c.Loader.IsBoot() || c.Flags&InImage != 0 {
 		return c.VM.Config.VerifyBoot && c.isVerifiable()
 	}
 	return c.VM.Config.VerifyApplication && !c.IsAdapter()
 }
 
-// isVerifiable is for boot classes. The method handle machinery generates code that is type safe only by construction.
+// isVerifiable is for the JDK's classes. The method handle machinery generates code that is type safe only by construction.
 func (c *Class) isVerifiable() bool {
 	return !c.IsHidden() && PackageName(c.Name) != "java/lang/invoke"
 }
@@ -116,6 +116,7 @@ func (t *Thread) Initialize(c *Class) error {
 	}
 	mine, err := t.claimInitialization(c)
 	if !mine {
+		t.noteReentry(c)
 		return err
 	}
 	state := Initialized
@@ -145,8 +146,6 @@ func (t *Thread) claimInitialization(c *Class) (bool, error) {
 			inits.running[c] = initialization{t, make(chan struct{})}
 			c.Initializer = t.LockID
 			c.Status.Store(uint32(Initializing))
-		} else if current.by == t {
-			c.reentries++
 		}
 		inits.lock.Unlock()
 		switch {
@@ -161,10 +160,20 @@ func (t *Thread) claimInitialization(c *Class) (bool, error) {
 
 // WasReentered reports whether the class's initialiser, or that of an earlier run, made heavy use of the class.
 func (c *Class) WasReentered() bool {
-	const heavyUse = 200
-	c.VM.inits.lock.Lock()
-	defer c.VM.inits.lock.Unlock()
-	return c.Flags&Reentered != 0 || c.reentries >= heavyUse
+	const heavyUse = 48
+	return c.Flags&Reentered != 0 || c.reentries.Load() >= heavyUse
+}
+
+// noteReentry counts a use of a class that this thread is initialising, unless compiled code would not test for that.
+func (t *Thread) noteReentry(c *Class) {
+	if c.Initializer != t.LockID || t.Top == 0 {
+		return
+	}
+	if frame := t.FrameAt(t.Top); frame.Flags&(CompiledRun|Spacer) == 0 {
+		if user := t.VM.Method(frame.Method); user.Class != c || !user.IsStatic() {
+			c.reentries.Add(1)
+		}
+	}
 }
 
 // runInitializers is the rest of step 6, and steps 7 to 11.

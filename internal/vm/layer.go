@@ -98,9 +98,9 @@ func (layer *Layer) noteVerified(c *Class) error {
 	return c.verifierLoads.Set(c.VM, layer.Constants, loads)
 }
 
-// ResolveClasses resolves the Class entries of c whose classes its loader knows, since the compiler cannot ask the
-// library about modules. No failure is recorded: a later run may have added to the exports.
-func (layer *Layer) ResolveClasses(c *Class) {
+// Resolve resolves the entries of c for classes that its loader knows, and for their members. No failure is recorded:
+// a later run may have added to the exports of a module.
+func (layer *Layer) Resolve(c *Class) {
 	t, pool := layer.t, &c.File.Pool
 	for i := range pool.Len() {
 		index := uint16(i)
@@ -109,6 +109,14 @@ func (layer *Layer) ResolveClasses(c *Class) {
 		}
 		if target := t.VM.FindLoaded(c.Loader, pool.ClassName(index)); target != nil && c.CheckClassAccess(t, target) == nil {
 			c.resolution(index).word.CompareAndSwap(0, uint64(target.ID))
+		}
+	}
+	for i := range pool.Len() {
+		switch index := uint16(i); pool.Tag(index) {
+		case classfile.TagFieldref:
+			_, _ = c.ResolveFieldRef(nil, index)
+		case classfile.TagMethodref, classfile.TagInterfaceMethodref:
+			_, _, _ = c.resolveMethodRef(nil, index)
 		}
 	}
 }
@@ -195,9 +203,9 @@ func (c *Class) forgetResolutions() {
 	var forgotten []uint16
 	for i := range c.File.Pool.Len() {
 		index := uint16(i)
-		if !c.IsResolved(index) {
-			c.resolution(index).word.Store(0) // a failure
-		} else if c.File.Pool.Tag(index) != classfile.TagString {
+		if target, _ := c.resolution(index).Load(); target == resolutionFailed {
+			forgotten = append(forgotten, index)
+		} else if target != 0 && c.File.Pool.Tag(index) != classfile.TagString {
 			if conditions, _ := c.Conditions(index, false); conditions != nil {
 				forgotten = append(forgotten, index)
 			}

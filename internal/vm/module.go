@@ -89,6 +89,9 @@ func (c *Class) Module() *Module { return c.VM.moduleAt(c.runtimePackage().modul
 // ModuleName returns the name of a named module.
 func (vm *VM) ModuleName(m *Module) string { return vm.text(m.name) }
 
+// ModuleLocation returns the URL of a named module, or "".
+func (vm *VM) ModuleLocation(m *Module) string { return vm.text(m.location) }
+
 // ModuleVersion returns the version of a named module, or "".
 func (vm *VM) ModuleVersion(m *Module) string { return vm.text(m.version) }
 

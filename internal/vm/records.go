@@ -170,7 +170,7 @@ type symbol struct {
 	length uint32
 }
 
-// List is a slice in metadata. T must hold no Go pointers.
+// List is a slice in metadata. T must hold no Go pointers, and no padding, in which Go leaves stray bytes.
 type List[T any] struct {
 	addr   heap.Addr
 	length uint32
@@ -200,7 +200,7 @@ type rootRecord struct {
 	linkers       hashTable    // linkerRecords
 	dormant       hashTable    // the saved classes that have names
 	standIns      LoaderNumber // the highest
-	compiler      heap.Addr    // what the Compiler has saved
+	code          SavedCode
 	noAnswers     heap.Addr
 	outOfMemory   heap.Cell // thrown when there is no room for a fresh error
 	nextThreadID  int64

@@ -22,12 +22,13 @@ var ErrUnresolved = errors.New("not resolved yet")
 //	a field                  the ClassID of its holder, and its index there
 //	a method                 the MethodID, and the Cell of an appendix if it has one
 //	an object constant       its Cell
+//	a string that is not yet   zero, and the Cell that saved code expects it in, if any
 //	a failure                resolutionFailed, and the Cell of the LinkageError
 type Resolution struct{ word atomic.Uint64 }
 
 const resolutionFailed = 1
 
-// Load returns both halves, which are zero until it is resolved.
+// Load returns both halves. The first is zero until it is resolved.
 func (r *Resolution) Load() (target, extra uint32) {
 	word := r.word.Load()
 	return uint32(word), uint32(word >> 32)
@@ -37,6 +38,7 @@ func (r *Resolution) Load() (target, extra uint32) {
 // attempts the first to finish wins, and a LinkageError is thrown again each time (JVMS 5.4.3).
 func (c *Class) resolveOnce(t *Thread, r *Resolution, attempt func() (target, extra uint32, err error)) (target, extra uint32, err error) {
 	if target, extra = r.Load(); target == 0 {
+		unresolved := uint64(extra) << 32
 		if target, extra, err = attempt(); err != nil {
 			if t == nil || !t.Is(err, LinkageError) {
 				return 0, 0, err
@@ -45,11 +47,11 @@ func (c *Class) resolveOnce(t *Thread, r *Resolution, attempt func() (target, ex
 			if err != nil {
 				return 0, 0, err
 			}
-			if r.word.CompareAndSwap(0, resolutionFailed|uint64(cell)<<32) {
+			if r.word.CompareAndSwap(unresolved, resolutionFailed|uint64(cell)<<32) {
 				return 0, 0, t.Throw(t.Get(cell))
 			}
 		} else {
-			r.word.CompareAndSwap(0, uint64(target)|uint64(extra)<<32)
+			r.word.CompareAndSwap(unresolved, uint64(target)|uint64(extra)<<32)
 		}
 		target, extra = r.Load()
 	}

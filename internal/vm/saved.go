@@ -74,7 +74,7 @@ func (t *Thread) PutToRest(unstarted []heap.Cell) (Suspended, error) {
 		return Suspended{}, err
 	}
 	vm.root.saved = addr
-	extent, parts, err := vm.Heap.Save()
+	extent, parts, err := vm.Heap.Save(vm.root.code.Size)
 	return Suspended{extent, parts}, err
 }
 
@@ -134,6 +134,11 @@ func (r *MethodRecord) coolDown() {
 	}
 }
 
+// ForgetCalls makes a method that is translated look as if it were yet to be called.
+func (r *MethodRecord) ForgetCalls() {
+	r.Calls, r.CallBudget, r.Loops, r.LoopBudget = firstCallBudget, firstCallBudget, 0, 0
+}
+
 // Wake is Boot for a VM whose heap has been restored. It runs no Java. The library's own threads
 // are returned, for the caller to Start once it has brought the library up to date.
 func (t *Thread) Wake(source string) (unstarted []Handle) {
@@ -185,8 +190,14 @@ func (vm *VM) ClassesInUse() []*Class {
 	return slices.DeleteFunc(vm.classes.all(), func(c *Class) bool { return vm.IsDormant(c.ID) })
 }
 
-// SavedCode returns where the Compiler keeps the Addr of what it saves with the VM.
-func (vm *VM) SavedCode() *heap.Addr { return &vm.root.compiler }
+// SavedCode is the generated code that a VM is saved with: Size bytes from heap.CodeStart, and the Compiler's Record of it.
+type SavedCode struct {
+	Record heap.Addr
+	Size   uint32
+}
+
+// SavedCode is for the Compiler to read and write.
+func (vm *VM) SavedCode() *SavedCode { return &vm.root.code }
 
 // SavedSubtypes returns the first few proper subtypes of c that can have instances, among the
 // classes that the VM woke up with. The Compiler is not told of their definition.

@@ -89,7 +89,7 @@ const (
 	ThrowCast                      // (object, class id)
 	ThrowArrayStore                // (object)
 	ThrowNegative                  // (length)
-	Initialize                     // (class id)
+	Link                           // (method id, bci)
 	NewInstance                    // (class id) object
 	NewMultiArray                  // (class id, dimensions, length...) array
 	SortNumbers                    // (array, from, to)

@@ -77,6 +77,8 @@ type Routines struct {
 	Memory []byte
 	Start  heap.Addr
 	Base   uintptr
+	// Portable keeps to the instructions of every processor that can run generated code.
+	Portable bool
 	// Announce is told of each routine that is made.
 	Announce func(address uintptr, size int, name string)
 
@@ -101,11 +103,11 @@ func (l *Routines) Address(r abi.Routine, kind classfile.Kind) heap.Addr {
 func (l *Routines) Has(r abi.Routine) bool {
 	switch r {
 	case abi.SHA256:
-		return l.hasSHA()
+		return !l.Portable && l.hasSHA()
 	case abi.EncryptAES, abi.DecryptAES, abi.EncryptCBC, abi.DecryptCBC, abi.CounterMode:
-		return cpu.X86.HasAES
+		return !l.Portable && cpu.X86.HasAES
 	case abi.GHASH, abi.CRC32:
-		return cpu.X86.HasPCLMULQDQ
+		return !l.Portable && cpu.X86.HasPCLMULQDQ
 	}
 	return true
 }
@@ -130,7 +132,7 @@ func (l *Routines) hasSHA() bool {
 
 func (l *Routines) add(r routine, kind classfile.Kind) heap.Addr {
 	const cacheLine = 64
-	w := &routineWriter{kind: kind, shift: uint8(bits.TrailingZeros(uint(kind.Size())))}
+	w := &routineWriter{portable: l.Portable, kind: kind, shift: uint8(bits.TrailingZeros(uint(kind.Size())))}
 	w.reset()
 	r.write(w)
 	for _, t := range w.tables {
@@ -155,6 +157,7 @@ const xmm opcode = 0
 // routineWriter writes one routine, for elements of 1<<shift bytes. Whatever writes the upper half of a vector must
 // clear them all before it returns, or Go's SSE instructions would be slow.
 type routineWriter struct {
+	portable bool
 	assembler
 	kind   classfile.Kind
 	shift  uint8

@@ -20,7 +20,7 @@ func (w *routineWriter) copyElements() {
 	w.locate(to, toIndex, w.shift)
 	w.toBytes(n)
 	w.barrier(to, n)
-	if cpu.X86.HasAVX512BW && cpu.X86.HasAVX512VL {
+	if !w.portable && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512VL {
 		w.moveMasked(to, from, n)
 	}
 	w.moveBytes(to, from, n, w.shift)

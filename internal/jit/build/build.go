@@ -81,6 +81,8 @@ type Builder struct {
 	ssa.Cursor
 	Stubs   *abi.Stubs
 	History History
+	// Saving makes code for later runs of a VM with an open layer.
+	Saving bool
 	// Explain, if not nil, is told of each call that could have been inlined, at a depth of inlining, and why it was or not.
 	Explain func(depth, bci int, callee *vm.Method, verdict Verdict)
 
@@ -96,6 +98,8 @@ type Builder struct {
 	objects       []object
 	notOverridden []heap.Addr
 	mortals       []*vm.Class
+	presumed      []heap.Addr
+	awaited       []vm.Condition // on every way to where the builder is
 	// tangled is a method in which a cycle has turned out to have several entrances. The graph is then built again with
 	// that among the irregular ones, whose every block gets phis for everything.
 	tangled   *vm.Method
@@ -133,7 +137,7 @@ func (b *Builder) build(r Request) {
 	b.Reset()
 	b.Current, b.At, b.scope, b.tangled = ssa.Entry, code.Position{}, nil, nil
 	b.facts, b.objects, b.notOverridden, b.ids = b.facts[:0], b.objects[:0], nil, b.ids[:0]
-	b.allocates = false
+	b.allocates, b.presumed, b.awaited = false, nil, b.awaited[:0]
 	m := r.Method
 	b.openScope(m, 0, 1)
 

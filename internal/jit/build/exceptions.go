@@ -101,7 +101,7 @@ func (b *Builder) dropUnseen(failure abi.Service) bool {
 		return false
 	}
 	for s := b.scope; s != nil; s = s.caller {
-		switch bci, found, heedless := s.handlerFor(thrown); {
+		switch bci, found, heedless := s.handlerFor(thrown, b.Saving); {
 		case !found:
 		case heedless && s == b.scope:
 			stack := b.stack
@@ -124,13 +124,13 @@ func (b *Builder) dropUnseen(failure abi.Service) bool {
 
 // handlerFor returns the first handler of the current instruction that may catch a class, and whether it is sure to
 // and then never looks at the exception.
-func (s *scope) handlerFor(thrown *vm.Class) (bci int, found, heedless bool) {
+func (s *scope) handlerFor(thrown *vm.Class, saving bool) (bci int, found, heedless bool) {
 	for _, h := range s.flow.Code.Handlers {
 		if !h.Covers(s.in.BCI) {
 			continue
 		}
 		if h.CatchType != 0 {
-			if class, err := s.method.Class.ResolveClass(nil, h.CatchType); err != nil {
+			if class, err := s.method.Class.ResolveClass(nil, h.CatchType); err != nil || saving && class.IsSaved() {
 				return int(h.Handler), true, false
 			} else if !thrown.IsSubtypeOf(class) {
 				continue
@@ -176,6 +176,7 @@ func (b *Builder) dispatchRaised() {
 				b.end(ssa.Value{Op: ssa.Trap, Aux: int64(code.UnresolvedCatch), State: b.state(b.block.Start, b.stack)})
 				return
 			}
+			b.awaitCatchType(h.CatchType)
 			uncaught = b.branch(b.typeTest(thrown, ssa.Is, class))
 		}
 		b.jumpTo(int(h.Handler))

@@ -58,7 +58,7 @@ func (b *Builder) knownClass(x ssa.ID) (class *vm.Class, exact bool) {
 	f := b.fact(x)
 	if f.descriptor != "" {
 		// The verifier lets anything pass for an interface.
-		if c, err := b.vm.LoadType(nil, f.declarer.Loader, f.descriptor); err == nil && !c.Innermost().IsInterface() {
+		if c, err := b.vm.LoadType(nil, f.declarer.Loader, f.descriptor); err == nil && !c.Innermost().IsInterface() && b.mayPresume(f.declarer, c) {
 			f.class = c
 		}
 		f.descriptor = ""
@@ -185,7 +185,7 @@ func (b *Builder) BindObjects() (made []heap.Cell, err error) {
 		if v := b.Value(x); v.Op == ssa.Object && !bound[x] && err == nil {
 			o := b.objects[v.Aux]
 			if o.cell == 0 {
-				if o.cell, err = b.vm.Heap.NewConstantCell(o.handle.Ref()); err == nil {
+				if o.cell, err = b.newCell(o.handle.Ref()); err == nil {
 					made = append(made, o.cell)
 				}
 			}
@@ -198,6 +198,13 @@ func (b *Builder) BindObjects() (made []heap.Cell, err error) {
 		}
 	}
 	return made, err
+}
+
+func (b *Builder) newCell(obj heap.Ref) (heap.Cell, error) {
+	if b.Saving {
+		return b.vm.NewCell(b.vm.Known.Object.Arena, obj)
+	}
+	return b.vm.Heap.NewConstantCell(obj)
 }
 
 // constantOf returns the constant for a value that has been read from the heap.
@@ -215,7 +222,7 @@ func isZero(kind classfile.Kind, value vm.Value) bool {
 // foldField returns the constant in a field of a known object or of an initialised class's mirror, or None.
 func (b *Builder) foldField(f *vm.Field, holder heap.Ref) ssa.ID {
 	value, stable := b.vm.LoadValue(holder, f.Offset, f.Kind), f.Hints()&vm.Stable != 0
-	if !neverChanges(f) && (!stable || isZero(f.Kind, value)) {
+	if !neverChanges(f) && (!stable || isZero(f.Kind, value)) || b.Saving && f.VariesIn(holder) {
 		return ssa.None
 	}
 	var cell heap.Cell

@@ -16,10 +16,21 @@ import (
 func (b *Builder) invoke() {
 	call, err := b.method.ResolveCall(nil, b.in.Op, b.in.Index, b.in.BCI)
 	if err != nil {
-		b.trap(code.Unresolved)
+		if !b.Saving || !b.awaitSite() {
+			b.trap(code.Unresolved)
+		}
 		return
 	}
 	m := call.Method
+	switch {
+	case !b.Saving:
+	case b.in.Op == cf.Invokedynamic:
+		b.await(call.SiteConditions(), ssa.None)
+	case b.in.Op == cf.Invokestatic:
+		b.awaitEntry(false, m.Class)
+	default:
+		b.awaitEntry(true, nil)
+	}
 	b.recordVisit()
 	args := b.newIDs(int(m.ArgCount))
 	operands := len(args)
@@ -170,13 +181,18 @@ func (b *Builder) selectByAnswer(receiver, method ssa.ID) ssa.ID {
 
 // call emits a real call of a method with the signature of m: at a stub if one is given, and else at the callee's entry.
 func (b *Builder) call(m *vm.Method, callee ssa.ID, stub heap.Addr, args []ssa.ID) ssa.ID {
+	return b.callFor(cf.ReturnType(m.Descriptor), m.Class, callee, stub, args)
+}
+
+// callFor is call for a result of a type that declarer names.
+func (b *Builder) callFor(result string, declarer *vm.Class, callee ssa.ID, stub heap.Addr, args []ssa.ID) ssa.ID {
 	b.mayEscape(args...)
-	kind := m.Signature().Result
+	kind := cf.KindOf(result)
 	v := ssa.Value{Type: ssa.TypeFor(kind), Aux: int64(stub), State: b.stateInCall()}
 	if kind == cf.Boolean {
 		v.Kind = kind
 	}
-	return b.declare(b.emitCall(v, callee, args...), cf.ReturnType(m.Descriptor), m.Class)
+	return b.declare(b.emitCall(v, callee, args...), result, declarer)
 }
 
 // callExactly runs m itself, in the best way available. A receiver has been checked for null.

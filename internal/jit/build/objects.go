@@ -67,6 +67,15 @@ func resultTypeOfTest(op cf.Opcode) ssa.Type {
 }
 
 func (b *Builder) useClass(class *vm.Class) {
+	switch op := b.in.Op; {
+	case !b.Saving:
+	case op == cf.New && isInstantiable(class):
+		b.awaitEntry(false, class)
+	case op == cf.Checkcast || op == cf.Instanceof: // an object that passes a cast shows that the class is loaded
+		b.await(b.conditions(b.in.Index, op == cf.Checkcast && !b.hasThrown()), b.stack[len(b.stack)-1])
+	default:
+		b.awaitEntry(false, nil)
+	}
 	switch b.in.Op {
 	case cf.New:
 		if !isInstantiable(class) {
@@ -128,16 +137,27 @@ func (b *Builder) ensureInitialized(c *vm.Class) bool {
 			return true
 		}
 	}
-	if c.State() < vm.Initializing && !b.History.HasTrapped(b.method, b.in.BCI, code.Unresolved) {
+	// Once this thread has passed a test of the class, it is free to use it.
+	initialized, usable := c.HasReached(vm.Initialized), c.HasReached(vm.Initializing)
+	switch {
+	case b.hasAwaited(usable):
+		return true
+	case b.Saving && b.trapsUntilReady() && !c.WasReentered():
+		b.await([]vm.Condition{initialized}, ssa.None)
+		return true
+	case !b.Saving && c.State() < vm.Initializing && !b.History.HasTrapped(b.method, b.in.BCI, code.Unresolved):
 		b.trap(code.Unresolved)
 		return false
 	}
-	status := b.load(cf.Int, b.classID(c), unsafe.Offsetof(vm.ClassRecord{}.Status), ssa.Volatile)
-	pending := b.branch(ssa.If(status, ssa.Eq, b.Int(int32(vm.Initialized))))
+	pending := b.branch(b.holds(initialized, b.orderedIfHoisting()))
 	ready := b.arrive(nil, ssa.None)
 	b.Current, b.Block(pending).Cold = pending, true
-	b.serve(abi.Initialize, b.classID(c))
+	initializer := b.load(cf.Int, b.classID(c), unsafe.Offsetof(vm.ClassRecord{}.Initializer), 0)
+	pending = b.branch(ssa.If(initializer, ssa.Eq, b.threadField(cf.Int, unsafe.Offsetof(vm.Context{}.LockID))))
+	ready, b.Current = b.arrive(ready, ssa.None), pending
+	b.linkInstruction(func(flags ssa.Flags) ssa.Test { return b.holds(usable, flags) })
 	b.join(b.arrive(ready, ssa.None))
+	b.awaited = append(b.awaited, usable)
 	return true
 }
 
@@ -145,9 +165,13 @@ func (b *Builder) loadConstant() {
 	c, index := b.method.Class, b.in.Index
 	kind := c.File.Pool.ConstantKind(index)
 	value, err := c.ResolveConstant(nil, index)
-	if err != nil {
-		b.trap(code.Unresolved)
+	if tag := c.File.Pool.Tag(index); err != nil {
+		if !b.Saving || tag != cf.TagString || !b.awaitString() {
+			b.trap(code.Unresolved)
+		}
 		return
+	} else if tag == cf.TagClass {
+		b.awaitEntry(false, nil)
 	}
 	var cell heap.Cell
 	if kind == cf.Reference && c.File.Pool.Tag(index) != cf.TagClass {
@@ -174,6 +198,11 @@ func (b *Builder) accessField() {
 	if err != nil {
 		b.trap(code.Unresolved)
 		return
+	}
+	if f.IsStatic() {
+		b.awaitEntry(false, f.Class)
+	} else {
+		b.awaitEntry(true, nil)
 	}
 	value := ssa.None
 	if op == cf.Putstatic || op == cf.Putfield {

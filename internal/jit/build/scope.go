@@ -47,6 +47,9 @@ type scope struct {
 	live         []bool
 	openLoops    int // the last rank of the loops that the current block seems to be in
 
+	// Of Builder.awaited, the scope starts with so many, and each of its blocks with so many.
+	awaitedBefore, awaitedThroughout, blocksStarted int
+
 	returns []edge
 	// raised holds the exceptions of the current block, and escapes those that no handler of this scope has caught.
 	raised, escapes []edge
@@ -87,6 +90,7 @@ func (b *Builder) openScope(m *vm.Method, callerState ssa.StateID, frequency flo
 		locals: b.newIDs(body.MaxLocals), stack: b.newIDs(body.MaxStack + 1)[:0],
 		instructions: s.instructions, targets: s.targets, order: s.order[:0], lastWrite: s.lastWrite, live: s.live,
 		returns: s.returns[:0], raised: s.raised[:0], escapes: s.escapes[:0],
+		awaitedBefore: len(b.awaited), awaitedThroughout: len(b.awaited),
 	}
 	b.Scopes = append(b.Scopes, code.Scope{Method: heap.Addr(m.ID), Caller: b.At})
 	b.scope, b.At = s, code.Position{Scope: s.index}
@@ -94,7 +98,7 @@ func (b *Builder) openScope(m *vm.Method, callerState ssa.StateID, frequency flo
 }
 
 func (b *Builder) closeScope() {
-	b.At = b.Scopes[b.index].Caller
+	b.At, b.awaited = b.Scopes[b.index].Caller, b.awaited[:b.awaitedBefore]
 	b.spare, b.scope = append(b.spare, b.scope), b.caller
 }
 
@@ -342,6 +346,7 @@ func (b *Builder) startBlock(index int) {
 	t := &b.targets[index]
 	b.block = &b.flow.Blocks[index]
 	b.At.BCI = uint16(b.block.Start)
+	b.forgetAwaited()
 	t.edges[0] = b.merge(t.edges)
 	t.parsed = &t.edges[0]
 	t.parsed.from = 0

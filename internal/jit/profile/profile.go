@@ -17,7 +17,7 @@ import (
 )
 
 // Kind says what a site counts.
-type Kind uint8
+type Kind uint32
 
 // The kinds of site.
 const (
@@ -59,6 +59,7 @@ type Profile struct {
 	lock    sync.Mutex
 	sites   []site
 	callees []callee
+	unread  *Saved
 }
 
 type site struct {
@@ -69,16 +70,16 @@ type site struct {
 
 type callee struct {
 	bci     int
-	method  *vm.Method
+	method  vm.MethodID
 	profile *Profile
 }
 
 // New returns an empty profile for a method as called from anywhere.
 func New(m *vm.Method) *Profile { return &Profile{owner: &store{Class: m.Class}} }
 
-func (p *Profile) find(bci int, kind Kind) heap.Addr {
+func (p *Profile) find(bci int, kind Kind, n int) heap.Addr {
 	for _, s := range p.sites {
-		if int(s.bci) == bci && s.kind == kind {
+		if int(s.bci) == bci && s.kind == kind && int(s.counters) == n {
 			return s.addr
 		}
 	}
@@ -87,9 +88,9 @@ func (p *Profile) find(bci int, kind Kind) heap.Addr {
 
 // Site returns the counters of a site, making n if it has none yet. It returns zero if there is no room.
 func (p *Profile) Site(bci int, kind Kind, n int) heap.Addr {
-	p.lock.Lock()
+	p.open()
 	defer p.lock.Unlock()
-	addr := p.find(bci, kind)
+	addr := p.find(bci, kind, n)
 	if addr == 0 {
 		addr = p.owner.newCounters(n)
 		p.sites = append(p.sites, site{addr, uint16(bci), uint16(n), kind})
@@ -102,9 +103,9 @@ func (p *Profile) Counters(bci int, kind Kind, n int) []uint32 {
 	if p == nil {
 		return nil
 	}
-	p.lock.Lock()
+	p.open()
 	defer p.lock.Unlock()
-	if addr := p.find(bci, kind); addr != 0 {
+	if addr := p.find(bci, kind, n); addr != 0 {
 		return heap.SliceAt[uint32](p.owner.VM.Space, addr, n)
 	}
 	return nil
@@ -134,8 +135,10 @@ func (p *Profile) ClassesAt(bci int) (seen Seen) {
 	rows := *(*ClassRows)(unsafe.Pointer(&counters[0]))
 	seen = Seen{Total: uint64(rows.Others), Others: uint64(rows.Others), Nulls: uint64(rows.Nulls)}
 	for _, row := range rows.Rows {
-		if row.Class != 0 {
-			seen.Rows, seen.Total = append(seen.Rows, row), seen.Total+uint64(row.Count)
+		if seen.Total += uint64(row.Count); row.Class != 0 && p.owner.VM.IsDormant(row.Class) {
+			seen.Others += uint64(row.Count) // an earlier run met it
+		} else if row.Class != 0 {
+			seen.Rows = append(seen.Rows, row)
 		}
 	}
 	slices.SortStableFunc(seen.Rows, func(a, b Row) int { return cmp.Compare(b.Count, a.Count) })
@@ -147,16 +150,16 @@ func (p *Profile) Callee(bci int, m *vm.Method, create bool) *Profile {
 	if p == nil {
 		return nil
 	}
-	p.lock.Lock()
+	p.open()
 	defer p.lock.Unlock()
 	for _, c := range p.callees {
-		if c.bci == bci && c.method == m {
+		if c.bci == bci && c.method == m.ID {
 			return c.profile
 		}
 	}
 	if !create {
 		return nil
 	}
-	p.callees = append(p.callees, callee{bci, m, &Profile{owner: p.owner}})
+	p.callees = append(p.callees, callee{bci, m.ID, &Profile{owner: p.owner}})
 	return p.callees[len(p.callees)-1].profile
 }

@@ -34,14 +34,9 @@ func (s *store) newCounters(n int) heap.Addr {
 // ForgetDead drops the classes and callees that are being unloaded. The world must be stopped.
 func (p *Profile) ForgetDead() {
 	machine := p.owner.VM
-	for _, s := range p.sites {
-		if s.kind == Classes && s.addr != 0 {
-			rows := &heap.At[ClassRows](machine.Space, s.addr).Rows
-			_ = slices.DeleteFunc(rows[:], func(row Row) bool { return machine.Heap.HasDied(heap.Addr(row.Class)) }) // zeroes the rest
-		}
-	}
+	forgetDeadRows(machine, p.sites)
 	p.callees = slices.DeleteFunc(p.callees, func(c callee) bool {
-		died := c.method.Class.HasDied()
+		died := machine.Heap.HasDied(heap.Addr(c.method))
 		if died {
 			c.profile.discard()
 		} else {
@@ -51,9 +46,18 @@ func (p *Profile) ForgetDead() {
 	})
 }
 
+func forgetDeadRows(machine *vm.VM, sites []site) {
+	for _, s := range sites {
+		if s.kind == Classes && s.addr != 0 {
+			rows := &heap.At[ClassRows](machine.Space, s.addr).Rows
+			_ = slices.DeleteFunc(rows[:], func(row Row) bool { return machine.Heap.HasDied(heap.Addr(row.Class)) }) // zeroes the rest
+		}
+	}
+}
+
 func (p *Profile) discard() {
 	for _, s := range p.sites {
-		if s.addr != 0 {
+		if s.addr != 0 && !p.owner.VM.Heap.IsRestored(s.addr) {
 			p.owner.spare = append(p.owner.spare, s)
 		}
 	}

@@ -45,6 +45,14 @@ func defaultTiers() Tiers {
 	}
 }
 
+// AreDefault reports whether no setting changes what is compiled, or when. A bound on the code does not, unless it is tight.
+func (t *Tiers) AreDefault() bool {
+	const ampleCodeCache = 32 << 20
+	usual := defaultTiers()
+	return t.StopAtLevel == usual.StopAtLevel && t.Tier3 == usual.Tier3 && t.Tier4 == usual.Tier4 && t.Background && t.Excluded == nil &&
+		t.CodeCache >= ampleCodeCache
+}
+
 type numberFlag struct {
 	name        string
 	value       *int64

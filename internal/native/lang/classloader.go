@@ -55,7 +55,11 @@ func defineFromArray(t *vm.Thread, a vm.Args) (vm.Value, error) {
 // defineFromBuffer gets only direct buffers, with bounds that the library has checked.
 func defineFromBuffer(t *vm.Thread, a vm.Args) (vm.Value, error) {
 	address := *vm.FieldOf[int64](t.VM, a.Ref(2), "address") + int64(a.Int(3))
-	d, err := definitionOf(t, a.Ref(0), a.Ref(1), a.Ref(5), slices.Clone(host.Bytes(address, int(a.Int(4)))))
+	bytes := host.Bytes(address, int(a.Int(4)))
+	if !t.VM.InImage(bytes) {
+		bytes = slices.Clone(bytes)
+	}
+	d, err := definitionOf(t, a.Ref(0), a.Ref(1), a.Ref(5), bytes)
 	if err != nil {
 		return 0, err
 	}
