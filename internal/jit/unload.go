@@ -46,6 +46,7 @@ func (c *Compiler) Unload(classes []*vm.Class) {
 			slices.ContainsFunc(method.cells, func(cell heap.Cell) bool { return c.vm.Get(cell) == 0 })
 		if lost {
 			c.retire(method)
+			method.entrance.compilations = max(method.entrance.compilations-1, 0) // it lost no bet, so the next one must not get more patience
 		}
 		return lost
 	})
