@@ -119,7 +119,7 @@ func (l *Library) Substitutes(class string) vm.Natives {
 		return digest.Substitutes(class)
 	case "java/util/zip":
 		return zip.Substitutes(class)
-	case "sun/awt", "sun/java2d":
+	case "sun/awt", "sun/java2d", "sun/java2d/cmm/lcms":
 		return absent.Substitutes(class)
 	case "jdk/internal/jimage":
 		return loader.Substitutes(l.config.Image, class)
@@ -141,6 +141,9 @@ func (l *Library) languageNatives(class string) vm.Natives {
 	case "jdk/internal/loader", "jdk/internal/jimage":
 		return loader.Natives(c.Image, c.BootPath, class)
 	case "jdk/internal/misc", "jdk/internal/perf", "jdk/internal/vm", "jdk/internal/vm/vector", "sun/rmi/transport":
+		if class == management.SnapshotClass {
+			return management.Natives(c.Processors, class)
+		}
 		return misc.Natives(c.Host, c.VMArgs, class)
 	case "sun/management", "com/sun/management/internal", "jdk/internal/platform":
 		return management.Natives(c.Processors, class)

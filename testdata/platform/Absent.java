@@ -33,6 +33,7 @@ public class Absent {
             image.createGraphics().fillRect(0, 0, 4, 4);
             return "drawn";
         });
+        probe("conversion", () -> java.awt.color.ColorSpace.getInstance(java.awt.color.ColorSpace.CS_GRAY).toRGB(new float[1]));
         probe("JPEG", () -> ImageIO.write(image, "jpeg", new ByteArrayOutputStream()));
         probe("attach", () -> com.sun.tools.attach.VirtualMachine.attach(Long.toString(ProcessHandle.current().pid())));
         probe("JFR", jdk.jfr.FlightRecorder::isAvailable);

@@ -1,4 +1,5 @@
 import java.awt.*;
+import java.awt.color.*;
 import java.awt.geom.*;
 import java.awt.image.BufferedImage;
 import java.beans.Introspector;
@@ -15,6 +16,10 @@ public class Headless {
         area.subtract(new Area(new Rectangle(0, 0, 5, 10)));
         System.out.println(area.getBounds() + " " + new BasicStroke(2).createStrokedShape(new Line2D.Double(0, 0, 8, 0)).getBounds());
         System.out.println(Introspector.getBeanInfo(Point.class).getPropertyDescriptors().length);
+        byte[] icc = ICC_Profile.getInstance(ColorSpace.CS_sRGB).getData();
+        var profile = (ICC_ProfileRGB) ICC_Profile.getInstance(icc);
+        System.out.println(icc.length + " " + Arrays.hashCode(icc) + " " + profile.getMajorVersion() + " " + Arrays.toString(profile.getMediaWhitePoint())
+                + " " + profile.getData(ICC_Profile.icSigGrayTRCTag));
 
         var image = new BufferedImage(8, 8, BufferedImage.TYPE_INT_RGB);
         for (int i = 0; i < 64; i++) image.setRGB(i % 8, i / 8, i * 0x040302);

@@ -1,6 +1,8 @@
 // flags: -Djdk.net.hosts.file=hosts -Djava.rmi.server.hostname=127.0.0.1 -Djava.util.prefs.userRoot=. --add-opens=java.rmi/sun.rmi.transport=ALL-UNNAMED
 import static java.nio.file.StandardOpenOption.*;
 
+import com.sun.management.HotSpotDiagnosticMXBean;
+import java.lang.management.ManagementFactory;
 import java.net.*;
 import java.nio.ByteBuffer;
 import java.nio.channels.*;
@@ -8,9 +10,10 @@ import java.nio.file.*;
 import java.rmi.*;
 import java.rmi.server.UnicastRemoteObject;
 import java.util.concurrent.*;
+import java.util.concurrent.locks.LockSupport;
 import java.util.prefs.Preferences;
 
-/** Asynchronous channels, watches, preferences and RMI, all within the working folder and loopback. */
+/** Asynchronous channels, watches, preferences, RMI and thread dumps, all within the working folder and loopback. */
 public class Services {
     static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
 
@@ -22,6 +25,7 @@ public class Services {
         files();
         preferences();
         remoteCalls();
+        threadDump();
     }
 
     static String failure(Future<?> future) throws InterruptedException {
@@ -67,6 +71,26 @@ public class Services {
         node.putInt("width", 80);
         node.sync();
         System.out.println("saved: " + Files.readString(Path.of(".java/.userPrefs/editor/prefs.xml")).contains("value=\"80\""));
+    }
+
+    static void threadDump() throws Exception {
+        var released = new CountDownLatch(1);
+        var lock = new StringBuilder();
+        var started = new CompletableFuture<Thread>();
+        Executors.newThreadPerTaskExecutor(Thread.ofVirtual().name("holder").factory()).execute(() -> {
+            started.complete(Thread.currentThread());
+            synchronized (lock) {
+                while (released.getCount() > 0) LockSupport.park(released);
+            }
+        });
+        Thread holder = started.get();
+        while (holder.getState() != Thread.State.WAITING) Thread.sleep(1);
+        Path dump = Path.of("threads.txt").toAbsolutePath();
+        ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class).dumpThreads(dump.toString(), HotSpotDiagnosticMXBean.ThreadDumpFormat.TEXT_PLAIN);
+        Files.readAllLines(dump).stream().dropWhile(line -> !line.contains("\"holder\"")).takeWhile(line -> !line.isEmpty())
+                .filter(line -> !line.contains("java.base/")).map(line -> line.replaceAll("#\\d+|@\\w+| \\d{4}-.*|\\$\\d", "")).forEach(System.out::println);
+        released.countDown();
+        LockSupport.unpark(holder);
     }
 
     static void remoteCalls() throws Exception {

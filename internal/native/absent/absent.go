@@ -12,13 +12,13 @@ import (
 	"github.com/bromo-vm/bromo/internal/vm"
 )
 
-const awt = "AWT's windows, fonts, drawing, colour profiles, JPEG, printing or sound"
+const awt = "AWT's windows, fonts, drawing, colour conversion, JPEG, printing or sound"
 
 // Library returns the error for loading the native library at path, whose bare name is given too.
 func Library(name, path string) error {
 	feature := "JNI libraries"
 	switch name {
-	case "awt_xawt", "awt_headless", "fontmanager", "freetype", "javajpeg", "jawt", "jsound", "lcms", "mlib_image", "splashscreen":
+	case "awt_xawt", "awt_headless", "fontmanager", "freetype", "javajpeg", "jawt", "jsound", "mlib_image", "splashscreen":
 		feature = awt
 	case "attach", "dt_socket", "instrument", "jdwp", "management_agent", "saproc":
 		feature = "agents or JVMTI"
@@ -73,6 +73,10 @@ func Substitutes(class string) vm.Natives {
 			"getDefaultHeadlessProperty": glue.Constant(vm.Bool(true)),
 			"getDefaultHeadlessMessage":  glue.Text("bromo does not support " + awt),
 		}
+	case "sun/java2d/cmm/lcms/LCMS":
+		return vm.Natives{"loadProfile": loadProfile}
+	case profileClass:
+		return vm.Natives{"getProfileData": profileData, "getTag": profileTag}
 	case "sun/java2d/SurfaceData": // making a Graphics2D looks up the native loops that would draw
 		return vm.Natives{"makeRenderLoops": glue.Nothing}
 	case "sun/java2d/SunGraphics2D": // and all drawing and measuring starts here

@@ -92,7 +92,7 @@ func libraryName(file string) string {
 
 func findBuiltinLibrary(t *vm.Thread, a vm.Args) (vm.Value, error) {
 	switch name := libraryName(a.String(0)); name {
-	case "awt", "java", "jimage", "nio", "net", "extnet", "zip", "management", "management_ext", "prefs", "jaas", "rmi", "syslookup":
+	case "awt", "lcms", "java", "jimage", "nio", "net", "extnet", "zip", "management", "management_ext", "prefs", "jaas", "rmi", "syslookup":
 		return vm.Returning(t.NewString(name))
 	}
 	return 0, nil

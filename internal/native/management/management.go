@@ -23,6 +23,8 @@ func Natives(processors int, class string) vm.Natives {
 		return vm.Natives{"setVerboseClass": refuseLogging}
 	case "sun/management/ThreadImpl":
 		return threadNatives()
+	case SnapshotClass:
+		return vm.Natives{"create": createSnapshot}
 	case "sun/management/MemoryImpl":
 		return memoryNatives()
 	case "sun/management/MemoryPoolImpl":

@@ -42,29 +42,34 @@ type heldMonitor struct {
 // snapshot returns the state of each platform thread, without its frames and locks.
 func snapshot(t *vm.Thread) (states []*threadState) {
 	for _, thread := range lang.PlatformThreads(t) {
-		target := t.VM.ThreadOf(thread.Ref())
-		state := &threadState{thread: thread, lockOwner: t.Hold(0), blockedTime: -1, waitedTime: -1}
-		state.blocks, state.waits = target.Waits()
-		if blocked, waited := target.WaitTimes(); t.VM.TimesWaits() {
-			state.blockedTime, state.waitedTime = blocked.Milliseconds(), waited.Milliseconds()
-		}
-		if holder := t.VM.GetRef(thread.Ref(), "holder"); holder != 0 {
-			state.status = *vm.FieldOf[int32](t.VM, holder, "threadStatus")
-		}
-		lock, owner := target.AwaitedMonitor()
-		if owner != nil {
-			state.lockOwner.Set(owner.Object)
-		}
-		if state.status&parked != 0 {
-			lock = t.Load(thread.Ref(), t.VM.Known.Thread.DeclaredField("parkBlocker").Offset)
-			if class, owner := ownableSynchronizer(t.VM); class != nil && class.IsInstance(lock) {
-				state.lockOwner.Set(t.Load(lock, owner))
-			}
-		}
-		state.lock = t.Hold(lock)
-		states = append(states, state)
+		states = append(states, stateOf(t, thread))
 	}
 	return states
+}
+
+// stateOf is snapshot for one thread, which must be alive and stand still.
+func stateOf(t *vm.Thread, thread vm.Handle) *threadState {
+	target := t.VM.ThreadOf(thread.Ref())
+	state := &threadState{thread: thread, lockOwner: t.Hold(0), blockedTime: -1, waitedTime: -1}
+	state.blocks, state.waits = target.Waits()
+	if blocked, waited := target.WaitTimes(); t.VM.TimesWaits() {
+		state.blockedTime, state.waitedTime = blocked.Milliseconds(), waited.Milliseconds()
+	}
+	if holder := t.VM.GetRef(thread.Ref(), "holder"); holder != 0 {
+		state.status = *vm.FieldOf[int32](t.VM, holder, "threadStatus")
+	}
+	lock, owner := target.AwaitedMonitor()
+	if owner != nil {
+		state.lockOwner.Set(owner.Object)
+	}
+	if state.status&parked != 0 {
+		lock = t.Load(thread.Ref(), t.VM.Known.Thread.DeclaredField("parkBlocker").Offset)
+		if class, owner := ownableSynchronizer(t.VM); class != nil && class.IsInstance(lock) {
+			state.lockOwner.Set(t.Load(lock, owner))
+		}
+	}
+	state.lock = t.Hold(lock)
+	return state
 }
 
 // ownableSynchronizer returns the base of java.util.concurrent's locks, if it is loaded, and the offset of their owner.
