@@ -11,6 +11,9 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"github.com/bromo-vm/bromo/internal/classpath"
 	"github.com/bromo-vm/bromo/internal/java/syntax"
 	"github.com/bromo-vm/bromo/internal/repl/engine"
@@ -175,7 +178,10 @@ func (r *repl) open(argument string) error {
 	} else if err != nil {
 		return err
 	}
-	text := string(data)
+	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(data))
+	if err != nil {
+		return err
+	}
 	if strings.HasPrefix(text, "#!") {
 		text = "//" + text
 	}

@@ -33,7 +33,8 @@ func (r *repl) evaluate(typed string) {
 		if s.status == rejected {
 			break
 		} else if !accepted && !r.starting {
-			accepted, r.replay = true, append(r.replay, s.listed)
+			// An empty block in place of a statement that had to be stopped keeps the later ids.
+			accepted, r.replay = true, append(r.replay, cmp.Or(when(s.kind == action && r.interrupted.Load(), "{}"), s.listed))
 		}
 	}
 }

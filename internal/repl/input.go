@@ -19,16 +19,24 @@ type lineReader interface {
 }
 
 // plainReader reads a file or a pipe, and shows no prompts.
-type plainReader struct{ in *bufio.Reader }
+type plainReader struct {
+	in   *bufio.Reader
+	rest string // what has been read past a lone carriage return, which also ends a line (JLS 3.4)
+}
 
-func newPlainReader(in io.Reader) *plainReader { return &plainReader{bufio.NewReader(in)} }
+func newPlainReader(in io.Reader) *plainReader { return &plainReader{in: bufio.NewReader(in)} }
 
-func (p *plainReader) programInput() (string, error) {
-	line, err := p.in.ReadString('\n')
-	if line != "" {
-		return line, nil
+func (p *plainReader) programInput() (line string, err error) {
+	if p.rest == "" {
+		if p.rest, err = p.in.ReadString('\n'); p.rest == "" {
+			return "", err
+		}
 	}
-	return "", err
+	line, p.rest = p.rest, ""
+	if i := strings.IndexByte(line, '\r'); i >= 0 && line[i:] != "\r\n" {
+		line, p.rest = line[:i+1], line[i+1:]
+	}
+	return line, nil
 }
 
 func (p *plainReader) readLine(string) (string, error) {

@@ -121,6 +121,7 @@ func TestScriptsAndOptions(t *testing.T) {
 	write(t, filepath.Join(dir, "my script.jsh"), "\uFEFFint f(int n) {\r\n  return n + 1;\r\n}\r\nvar s = \"\"\"\r\n  a\r\n  \"\"\"\r\n")
 	write(t, filepath.Join(dir, "loop.jsh"), "/open loop.jsh\n")
 	write(t, filepath.Join(dir, "latin.jsh"), "int a = 1\n\"caf\xe9\"\n")
+	write(t, filepath.Join(dir, "utf16.jsh"), "\xff\xfe"+strings.Join(strings.Split("int a = 2", ""), "\x00")+"\x00")
 	compileLibrary(t, filepath.Join(dir, "classes"))
 	for _, test := range []struct {
 		args  []string
@@ -136,6 +137,7 @@ func TestScriptsAndOptions(t *testing.T) {
 		{[]string{"-q"}, "int kept = 1\n/env -class-path classes\nlib.Greeter.hi() + kept", outcome{stdout: "$2 ==> \"hi1\"\n"}},
 		{[]string{"--no-startup"}, "/imports\n/open loop.jsh", outcome{stdout: "|  File 'loop.jsh' opens itself.\n"}},
 		{[]string{"latin.jsh"}, "a", outcome{"a ==> 1\n", "Line 2 is not UTF-8 text. Save it in that encoding.\n", 0}},
+		{[]string{"utf16.jsh"}, "a\r/ex a\r", outcome{"a ==> 2\n|  Goodbye (2)\n", "", 2}},
 		{[]string{"missing.jsh"}, "", outcome{"", "Error: File 'missing.jsh' for '/open' is not found.\n", 1}},
 	} {
 		if got := piped(t, dir, test.input, test.args...); got != test.want {
@@ -158,10 +160,11 @@ func openImage(t testing.TB) *classpath.Image {
 }
 
 func compileLibrary(t *testing.T, dir string) {
-	source := filepath.Join(t.TempDir(), "Greeter.java")
-	write(t, source, `package lib; public class Greeter { public static String hi() { return "hi"; } }`)
-	command := java.Command{Stdout: os.Stdout, Stderr: os.Stderr, Getenv: os.Getenv, FindJDK: func() (classpath.JDK, error) { return findJDK(true) }}
-	if status := command.Run([]string{"-d", dir, source}); status != 0 {
-		t.Fatalf("the compiler exits %d", status)
+	options := java.NewOptions()
+	options.Sources = []java.Source{{Name: "Greeter.java", Text: `package lib; public class Greeter { public static String hi() { return "hi"; } }`}}
+	result, err := java.Compile(options, openImage(t))
+	if err != nil || result.Errors > 0 {
+		t.Fatal(err, result)
 	}
+	write(t, filepath.Join(dir, "lib", "Greeter.class"), string(result.Classes[0].Bytes))
 }

@@ -21,6 +21,7 @@ type terminal struct {
 	history  *history
 	complete func(before string) (start int, candidates []string)
 
+	prompt    string
 	width     int
 	cancelled bool // the line being read has been ended by Ctrl-C
 	forJava   bool // it is for System.in
@@ -80,6 +81,10 @@ func (t *terminal) programInput() (string, error) {
 
 func (t *terminal) edit(prompt string) (line string, err error) {
 	fd := int(t.in.Fd())
+	read := t.editor.ReadLine
+	if t.forJava && !echoes(fd) { // as for Console.readPassword
+		read = func() (string, error) { return t.editor.ReadPassword("") }
+	}
 	before, err := term.MakeRaw(fd)
 	if err != nil {
 		return "", err
@@ -97,10 +102,11 @@ func (t *terminal) edit(prompt string) (line string, err error) {
 	}
 	prompt, spaced := strings.CutPrefix(prompt, "\n")
 	fmt.Fprint(t.out, when(spaced, "\r\n"))
+	t.prompt = prompt
 	t.editor.SetPrompt(prompt)
 	t.editor.SetBracketedPasteMode(true) // so that a pasted tab completes nothing
 	t.cancelled = false
-	if line, err = t.editor.ReadLine(); t.cancelled {
+	if line, err = read(); t.cancelled {
 		return "", errCancelled
 	} else if errors.Is(err, term.ErrPasteIndicator) {
 		return line, nil
@@ -139,7 +145,7 @@ func (t *terminal) completed(text string) string {
 		}
 	}
 	if len(candidates) > 1 && common == text[start:] {
-		fmt.Fprint(t.editor, columns(candidates, t.width))
+		fmt.Fprint(t.editor, t.prompt+text+"\n"+columns(candidates, t.width)) // which draws the line again below
 	}
 	return text[:start] + common
 }

@@ -10,3 +10,9 @@ func keepOutputProcessing(fd int) {
 		_ = unix.IoctlSetTermios(fd, unix.TCSETS, settings)
 	}
 }
+
+// echoes reports whether the terminal shows what is typed.
+func echoes(fd int) bool {
+	settings, err := unix.IoctlGetTermios(fd, unix.TCGETS)
+	return err == nil && settings.Lflag&unix.ECHO != 0
+}

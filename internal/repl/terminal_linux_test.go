@@ -46,15 +46,15 @@ func openScreen(t *testing.T, args ...string) *screen {
 	return s
 }
 
-// expect reads up to the end of some text.
-func (s *screen) expect(text string) {
+// expect reads up to the end of some text, and returns what came before it.
+func (s *screen) expect(text string) string {
 	s.Helper()
 	buffer := make([]byte, 4096)
 	_ = s.pty.SetReadDeadline(time.Now().Add(40 * time.Second)) // only so that a failure says what it saw
 	for {
-		if _, after, found := strings.Cut(s.unread, text); found {
+		if before, after, found := strings.Cut(s.unread, text); found {
 			s.unread = after
-			return
+			return before
 		}
 		n, err := s.pty.Read(buffer)
 		if s.unread += string(buffer[:n]); err != nil {
@@ -103,6 +103,11 @@ func TestEditing(t *testing.T) {
 	s.press("\x1b[200~int\tf() {\r\treturn 7;\r}\x1b[201~\r", "created method f()", prompt)
 	s.press("IO.readln(\"na\" + \"me? \")\r", "name? ", editing)
 	s.press("secret\r", `==> "secret"`, prompt)
+	s.press("System.console().readPassword().length\r", "length", editing)
+	if s.press("secret\r"); strings.Contains(s.expect("==> 6"), "secret") {
+		t.Error("a password is shown")
+	}
+	s.expect(prompt)
 	s.press("f()\r", "==> 7", prompt)
 	s.leave()
 
@@ -120,7 +125,7 @@ func TestEditing(t *testing.T) {
 }
 
 func TestControlC(t *testing.T) {
-	for _, execution := range []string{"-Xint", "-Xbatch"} {
+	for _, execution := range []string{"-Xint", "-Xbatch", "-Xmixed", "-R--stress=gc,stack,deopt"} {
 		t.Run(execution, func(t *testing.T) {
 			s := openScreen(t, execution)
 			s.press("int kept = 5; var queue = new LinkedBlockingQueue<Integer>(); var lock = new Object()\r", prompt)
@@ -132,6 +137,7 @@ func TestControlC(t *testing.T) {
 				"fib(25); go(); fib(100);",
 				"go(); while (true) try { Thread.sleep(100_000); } catch (InterruptedException e) {}",
 				"go(); Stream.iterate(1, n -> n + 1).count();",
+				"for (int i = 0; ; i++) if (System.out.printf(\"\") != null && i == 20_000) go();",
 				"go(); queue.take();",
 				"go(); synchronized (lock) { lock.wait(); }",
 				"go(); new CompletableFuture<>().join();",

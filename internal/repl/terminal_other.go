@@ -3,3 +3,5 @@
 package repl
 
 func keepOutputProcessing(int) {}
+
+func echoes(int) bool { return true }

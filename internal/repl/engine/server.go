@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"os"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/bromo-vm/bromo/internal/classpath"
@@ -38,6 +39,8 @@ func Serve(opts *options.Options, jdk classpath.JDK) (int, error) {
 	if opts.ThreadStack == 0 {
 		opts.ThreadStack = 2 * vm.DefaultStackSize // a call of a snippet's method takes two frames
 	}
+	syscall.CloseOnExec(requestDescriptor) // or a snippet's subprocess would keep the pipes open
+	syscall.CloseOnExec(replyDescriptor)
 	s := &server{lines: make(chan input, 1), events: json.NewEncoder(os.NewFile(replyDescriptor, "replies"))}
 	s.worker = &worker{jobs: make(chan job, 1)}
 	return launch.RunDriver(opts, jdk, s)
