@@ -80,6 +80,12 @@ func (c *compilation) check(i int) []problem {
 	if problems == nil && c.infos[i] == nil {
 		return []problem{{message: "internal compiler error: the snippet could not be checked"}}
 	}
+	if problems == nil && c.units[i].snippet.kind == method { // whose body is an instance method only by the way
+		if this, ok := find(c, i, func(n *syntax.This) bool { return c.infos[i].SymbolOf(n) == c.wrapper(i) }); ok {
+			const message = "non-static variable this cannot be referenced from a static context"
+			return []problem{{message, c.units[i].original(this.Start), c.units[i].original(this.End)}}
+		}
+	}
 	return problems
 }
 

@@ -133,6 +133,9 @@ func (r *repl) start() {
 	}
 	r.failure = cmp.Or(r.release(), r.startEngine())
 	r.starting = true
+	if r.interrupted.Swap(false) { // that was meant for a snippet of the engine before
+		defer r.interrupted.Store(true)
+	}
 	for _, script := range r.startup {
 		if r.failure == nil {
 			r.failure = cmp.Or(r.open(script), r.failure)

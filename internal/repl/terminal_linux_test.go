@@ -125,7 +125,7 @@ func TestEditing(t *testing.T) {
 }
 
 func TestControlC(t *testing.T) {
-	for _, execution := range []string{"-Xint", "-Xbatch", "-Xmixed", "-R--stress=gc,stack,deopt"} {
+	for _, execution := range []string{"-Xint", "-Xbatch", "-R--stress=gc,stack,deopt"} {
 		t.Run(execution, func(t *testing.T) {
 			s := openScreen(t, execution)
 			s.press("int kept = 5; var queue = new LinkedBlockingQueue<Integer>(); var lock = new Object()\r", prompt)

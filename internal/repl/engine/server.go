@@ -15,7 +15,7 @@ import (
 )
 
 // patience is how long a stopped snippet, or the shutdown hooks, may take to end.
-const patience = time.Second
+const patience = 2 * time.Second
 
 // server is the engine's end.
 type server struct {

@@ -44,6 +44,7 @@ new int[1000000].length
 class Bad { public String toString() { throw new IllegalStateException("no"); } }
 new Bad()
 this
+Object me() { return this; }
 int deep(int n) { return n == 0 ? 0 : 1 + deep(n - 1); }
 deep(9000)
 /bytecode twice
