@@ -50,8 +50,7 @@ func Run(opts *options.Options, jdk classpath.JDK) (exitStatus int, err error) {
 // run takes its VM from obtain, along with the image that it holds, if any.
 func (l *launcher) run(obtain func() (*vm.VM, *image.Image, error)) (exitStatus int, err error) {
 	opts := l.opts
-	// Most of what a VM puts on Go's heap stays for good, so frequent collections would find little.
-	debug.SetGCPercent(400)
+	paceGoCollector(0)
 	// Each Java thread in a system call holds a thread of the system. Let the system say when there are too many.
 	debug.SetMaxThreads(math.MaxInt32)
 	machine, saved, err := obtain()
