@@ -29,6 +29,10 @@ func (x *thread) bridge() heap.Addr {
 	for i, kind := range signature.Params {
 		x.args = append(x.args, vm.Value(*x.c.argument(run, i, kind)))
 	}
+	if m.Access.Has(classfile.AccNative) && m.Linker == vm.NoLinker {
+		result, err := x.InvokeNative(m, x.args) // directly: after a system call, each return is mispredicted
+		return x.finishCall(signature.Result, result, err)
+	}
 	result, err := x.Invoke(m, x.args)
 	return x.finishCall(signature.Result, result, err)
 }
