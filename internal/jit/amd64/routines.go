@@ -18,7 +18,7 @@ import (
 )
 
 // RoutineSpace is enough for every version of every routine.
-const RoutineSpace = 48 << 10
+const RoutineSpace = 64 << 10
 
 // routine describes an abi.Routine.
 type routine struct {
@@ -63,7 +63,7 @@ func routineFor(r abi.Routine) routine {
 		abi.CounterMode:    {"counter mode", (*w).counterMode, sixth | vectors | regalloc.SetOf(rbx)},
 		abi.ApplyPad:       {"apply pad", (*w).applyPad, sixth},
 		abi.ChaCha20:       {"ChaCha20", (*w).chaCha20, vectors},
-		abi.GHASH:          {"GHASH", (*w).ghash, 0},
+		abi.GHASH:          {"GHASH", (*w).ghash, vectors},
 	}[r]
 }
 
@@ -108,6 +108,8 @@ func (l *Routines) Has(r abi.Routine) bool {
 		return !l.Portable && cpu.X86.HasAES
 	case abi.GHASH, abi.CRC32:
 		return !l.Portable && cpu.X86.HasPCLMULQDQ
+	case abi.ChaCha20: // it is as wide as the processor allows
+		return !l.Portable
 	}
 	return true
 }
@@ -172,7 +174,13 @@ type table struct {
 
 // constant returns memory that holds a slice of numbers.
 func (w *routineWriter) constant(numbers any) operand {
-	t := table{w.newLabel(), encoded(numbers)}
+	data := encoded(numbers)
+	for _, t := range w.tables {
+		if bytes.Equal(t.data, data) {
+			return atLabel(t.label)
+		}
+	}
+	t := table{w.newLabel(), data}
 	w.tables = append(w.tables, t)
 	return atLabel(t.label)
 }

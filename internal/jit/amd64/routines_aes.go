@@ -1,6 +1,11 @@
 package amd64
 
-import "github.com/bromo-vm/bromo/internal/heap"
+import (
+	"golang.org/x/sys/cpu"
+
+	"github.com/bromo-vm/bromo/internal/heap"
+	"github.com/bromo-vm/bromo/internal/platform"
+)
 
 // The routines for AES. Go's cipher package would have to expand the key again at each call.
 
@@ -8,6 +13,7 @@ const (
 	vAESEncrypt  = prefix66 | escape0F38 | 0xDC // the next opcode does the last round
 	vAESDecrypt  = prefix66 | escape0F38 | 0xDE
 	aesBlockSize = 16
+	blocksInZmm  = zmmSize / aesBlockSize
 	// aesLanes is how many independent blocks it takes to keep the processor busy.
 	aesLanes = 8
 )
@@ -27,10 +33,7 @@ func (w *routineWriter) startStream() {
 func (w *routineWriter) eachBlock(lanes int32, body func(blocks []reg)) {
 	w.loadVector(xmm, xmm5, w.byteReversal(4))
 	for ; lanes > 0; lanes /= aesLanes {
-		blocks := make([]reg, lanes)
-		for i := range blocks {
-			blocks[i] = xmm5 + 1 + reg(i)
-		}
+		blocks := blockRegisters(lanes)
 		w.whileAtLeast(streamCount, lanes, func() {
 			body(blocks)
 			for i, block := range blocks {
@@ -42,17 +45,27 @@ func (w *routineWriter) eachBlock(lanes int32, body func(blocks []reg)) {
 	}
 }
 
+func blockRegisters(n int32) []reg {
+	blocks := make([]reg, n)
+	for i := range blocks {
+		blocks[i] = xmm5 + 1 + reg(i)
+	}
+	return blocks
+}
+
 func blockAt(start reg, i int) operand { return at(start, int32(i)*aesBlockSize) }
 
 // aesRounds enciphers or deciphers blocks in place. The round keys are big-endian words in an int[], and for
 // deciphering the last comes first.
-func (w *routineWriter) aesRounds(decrypt bool, blocks []reg) {
+func (w *routineWriter) aesRounds(size int, decrypt bool, blocks []reg) {
 	const position, last, key = rax, scratch, xmm4
 	applyKey := func(op opcode, src operand) {
 		w.loadVector(xmm, key, src)
-		w.packed(vPshufb, key, key, in(xmm5))
+		if w.packed(vPshufb, key, key, in(xmm5)); size == zmmSize {
+			w.spreadLane(key, key)
+		}
 		for _, block := range blocks {
-			w.packed(op, block, block, in(key))
+			w.lanes(size, op, block, block, in(key))
 		}
 	}
 	round, first, final := vAESEncrypt, field(streamKeys, heap.ElementsOffset), at(last, 0)
@@ -76,7 +89,7 @@ func (w *routineWriter) aesOfSource(decrypt bool, blocks []reg) {
 	for i, block := range blocks {
 		w.loadVector(xmm, block, blockAt(streamFrom, i))
 	}
-	w.aesRounds(decrypt, blocks)
+	w.aesRounds(xmmSize, decrypt, blocks)
 }
 
 func (w *routineWriter) codeBook(decrypt bool) {
@@ -97,7 +110,7 @@ func (w *routineWriter) chaining(lanes int32, body func(blocks []reg)) {
 func (w *routineWriter) encryptChained() {
 	w.chaining(1, func(blocks []reg) {
 		w.packed(vPxor, blocks[0], xmm0, blockAt(streamFrom, 0))
-		w.aesRounds(false, blocks)
+		w.aesRounds(xmmSize, false, blocks)
 		w.loadVector(xmm, xmm0, in(blocks[0]))
 	})
 }
@@ -121,6 +134,9 @@ func (w *routineWriter) counterMode() {
 		w.load(bits64, half, halves[half])
 		w.short(bits64, opBswap, half)
 	}
+	if platform.HasFastAVX512() && cpu.X86.HasAVX512VAES {
+		w.counterModeWide(high, low)
+	}
 	w.eachBlock(aesLanes, func(blocks []reg) {
 		for _, block := range blocks {
 			w.vex(bits64, vFromBits, block, unused, in(high))
@@ -130,7 +146,7 @@ func (w *routineWriter) counterMode() {
 			w.advance(low, 1)
 			w.applyImmediate(addWithCarry, bits64, in(high), 0)
 		}
-		w.aesRounds(false, blocks)
+		w.aesRounds(xmmSize, false, blocks)
 		for i, block := range blocks {
 			w.packed(vPxor, block, block, blockAt(streamFrom, i))
 		}
@@ -142,11 +158,51 @@ func (w *routineWriter) counterMode() {
 	w.ret()
 }
 
+// counterModeWide does most of a long stream four blocks to a vector, unless the counter's low half would overflow.
+func (w *routineWriter) counterModeWide(high, low reg) {
+	const counters, step, blocksAtOnce = xmm2, xmm3, aesLanes * blocksInZmm
+	done := w.newLabel()
+	w.jumpIfCount(streamCount, below, blocksAtOnce, done)
+	w.load(bits64, rax, in(low))
+	w.apply(add, bits64, rax, in(streamCount))
+	w.jumpIf(below, done)
+	w.loadVector(xmm, xmm5, w.byteReversal(4))
+	w.vex(bits64, vFromBits, counters, unused, in(low))
+	w.vex(bits64, vFromBits, step, unused, in(high))
+	w.packed(vPunpcklqdq, counters, counters, in(step))
+	w.spreadLane(counters, counters)
+	w.lanes(zmmSize, vPaddq|wide, counters, counters, w.constant([]uint64{0, 0, 1, 0, 2, 0, 3, 0}))
+	w.lanes(zmmSize, vBroadcast128&^ymm, step, unused, w.constant([]uint64{blocksInZmm, 0}))
+	w.whileAtLeast(streamCount, blocksAtOnce, func() {
+		blocks := blockRegisters(aesLanes)
+		for _, block := range blocks {
+			w.lanes(zmmSize, vPshufb, block, counters, w.byteReversal(aesBlockSize))
+			w.lanes(zmmSize, vPaddq|wide, counters, counters, in(step))
+		}
+		w.aesRounds(zmmSize, false, blocks)
+		for i, block := range blocks {
+			w.lanes(zmmSize, vPxor, block, block, blockAt(streamFrom, i*blocksInZmm))
+			w.lanes(zmmSize, vMovdquStore, block, unused, blockAt(streamTo, i*blocksInZmm))
+		}
+		w.advance(low, blocksAtOnce)
+		w.advance(streamFrom, blocksAtOnce*aesBlockSize)
+		w.advance(streamTo, blocksAtOnce*aesBlockSize)
+	})
+	w.vzeroupper()
+	w.bind(done)
+}
+
 func (w *routineWriter) applyPad() {
 	const pad, padIndex = r9, rdi
 	w.startStream()
 	w.locate(pad, padIndex, 0)
 	w.clear(rcx)
+	w.whileAtLeast(streamCount, halfSize, func() {
+		w.loadVector(xmm, xmm0, indexed(streamFrom, rcx, 0, 0))
+		w.packed(vPxor, xmm0, xmm0, indexed(pad, rcx, 0, 0))
+		w.storeVector(xmm, indexed(streamTo, rcx, 0, 0), xmm0)
+		w.advance(rcx, halfSize)
+	})
 	w.whileAtLeast(streamCount, 1, func() {
 		w.loadUnsigned(bits8, rax, indexed(streamFrom, rcx, 0, 0))
 		w.encode(bits8, sized(bits8, opcode(xor)<<3|3), rax, indexed(pad, rcx, 0, 0))

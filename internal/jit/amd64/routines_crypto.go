@@ -1,6 +1,9 @@
 package amd64
 
-import "github.com/bromo-vm/bromo/internal/heap"
+import (
+	"github.com/bromo-vm/bromo/internal/heap"
+	"github.com/bromo-vm/bromo/internal/platform"
+)
 
 // The routines for work that comes in pieces too small to be worth a call of Go.
 
@@ -17,11 +20,11 @@ const (
 // The halves of its two sources that VPCLMULQDQ can multiply.
 const lowLow, highLow, lowHigh, highHigh = 0x00, 0x01, 0x10, 0x11
 
-// byteReversal returns the order for VPSHUFB that reverses each group of bytes.
+// byteReversal returns the order for VPSHUFB that reverses each group of bytes, in a vector of any size.
 func (w *routineWriter) byteReversal(group int) operand {
-	order := make([]byte, halfSize)
+	order := make([]byte, zmmSize)
 	for i := range order {
-		order[i] = byte(i ^ (group - 1))
+		order[i] = byte(i%halfSize ^ (group - 1))
 	}
 	return w.constant(order)
 }
@@ -69,88 +72,62 @@ func (w *routineWriter) sha256() {
 	w.ret()
 }
 
-// ghash computes POLYVAL on reversed blocks, with the subkey multiplied by x (RFC 8452, appendix A).
-func (w *routineWriter) ghash() {
-	const data, index, blocks, state, subkey = rsi, rdx, rcx, r8, r9
-	const sum, key, polynomial, low, middle, temp = xmm0, xmm1, xmm2, xmm3, xmm4, xmm5
-	w.locate(data, index, 0)
-	w.loadVector(xmm, polynomial, w.constant([]uint64{1, 0xC2 << 56}))
-	w.load(bits64, rdx, field(subkey, heap.ElementsOffset))
-	w.load(bits64, rax, field(subkey, heap.ElementsOffset+8))
-	w.apply(add, bits64, rax, in(rax))
-	w.apply(addWithCarry, bits64, rdx, in(rdx))
-	w.vex(bits64, vFromBits, key, unused, in(rax))
-	w.vex(bits64, vFromBits, temp, unused, in(rdx))
-	w.packed(vPunpcklqdq, key, key, in(temp))
-	fits := w.skipIf(aboveEq)
-	w.packed(vPxor, key, key, in(polynomial))
-	w.land(fits)
-
-	w.packedWith(vPshufd, sum, unused, field(state, heap.ElementsOffset), swapQuadwords)
-	w.whileAtLeast(blocks, 1, func() {
-		w.loadVector(xmm, temp, at(data, 0))
-		w.packed(vPshufb, temp, temp, w.byteReversal(halfSize))
-		w.packed(vPxor, sum, sum, in(temp))
-		w.packedWith(vPclmulqdq, low, sum, in(key), lowLow)
-		w.packedWith(vPclmulqdq, middle, sum, in(key), highLow)
-		w.packedWith(vPclmulqdq, temp, sum, in(key), lowHigh)
-		w.packedWith(vPclmulqdq, sum, sum, in(key), highHigh)
-		w.packed(vPxor, middle, middle, in(temp))
-		// Each step of the reduction folds the lowest 64 bits into the 128 above them.
-		for _, step := range [][2]reg{{low, middle}, {middle, sum}} {
-			w.packedWith(vPclmulqdq, temp, step[0], in(polynomial), lowHigh)
-			w.packedWith(vPshufd, step[0], unused, in(step[0]), swapQuadwords)
-			w.packed(vPxor, step[1], step[1], in(step[0]))
-			w.packed(vPxor, step[1], step[1], in(temp))
-		}
-		w.advance(data, halfSize)
-	})
-	w.packedWith(vPshufd, sum, unused, in(sum), swapQuadwords)
-	w.storeVector(xmm, field(state, heap.ElementsOffset), sum)
-	w.ret()
-}
-
-// chaCha20 makes four blocks (RFC 8439, 2.3). A vector holds the same row of two of them.
+// chaCha20 makes several blocks (RFC 8439, 2.3). A vector holds the same row of each block in a group.
 func (w *routineWriter) chaCha20() {
-	const state, stream, rounds, temp, pairs, blockSize = rsi, rdx, rcx, xmm0, 2, 64
-	const shiftRight, shiftLeft reg = 2, 6
+	const state, stream, rounds, temp, groups, blockSize = rsi, rdx, rcx, xmm0, 3, 64
+	const rotateLeft, shiftRight, shiftLeft reg = 1, 2, 6
 	const a, b, c, d = 0, 1, 2, 3
-	row := func(pair, r int) reg { return xmm1 + reg(4*pair+r) }
-	eachPair := func(do func(pair int)) {
-		for pair := range pairs {
-			do(pair)
+	size := ymmSize
+	if platform.HasFastAVX512() {
+		size = zmmSize
+	}
+	perGroup := size / halfSize
+	row := func(group, r int) reg { return xmm1 + reg(4*group+r) }
+	initial := func(dst reg, group, r int) {
+		source := field(state, heap.ElementsOffset+int32(r)*halfSize)
+		if r == a { // the Java body does not read these from the state either
+			source = w.constant([]byte("expand 32-byte k"))
+		}
+		w.lea(bits64, rax, source) // evex would scale a displacement by the wrong size
+		if w.lanes(size, vBroadcast128&^ymm, dst, unused, at(rax, 0)); r == d {
+			counts := make([]int32, 4*perGroup)
+			for i := range perGroup {
+				counts[4*i] = int32(group*perGroup + i)
+			}
+			w.lanes(size, vPaddd, dst, dst, w.constant(counts))
 		}
 	}
-	initial := func(dst reg, pair, r int) {
-		if r == a { // the Java body does not read these from the state either
-			w.loadVector(ymm, dst, w.repeated([]byte("expand 32-byte k")))
-			return
-		}
-		if w.packed(vBroadcast128, dst, unused, field(state, heap.ElementsOffset+int32(r)*halfSize)); r == d {
-			w.packed(ymm|vPaddd, dst, dst, w.constant([8]int32{0: int32(2 * pair), 4: int32(2*pair + 1)}))
+	rotate := func(x reg, bits uint8) {
+		switch {
+		case size == zmmSize:
+			w.lanesWith(size, vShiftInts, rotateLeft, x, x, bits)
+		case bits%8 == 0:
+			var order [halfSize]byte
+			for i := range byte(halfSize) {
+				order[i] = i&^3 | (i-bits/8)&3
+			}
+			w.packed(ymm|vPshufb, x, x, w.repeated(order))
+		default:
+			w.lanesWith(size, vShiftInts, shiftRight, temp, x, 32-bits)
+			w.lanesWith(size, vShiftInts, shiftLeft, x, x, bits)
+			w.packed(ymm|vPor, x, x, in(temp))
 		}
 	}
 	mix := func(sum, addend, mixed int, rotation uint8) {
-		eachPair(func(pair int) {
-			x := row(pair, mixed)
-			w.packed(ymm|vPaddd, row(pair, sum), row(pair, sum), in(row(pair, addend)))
-			w.packed(ymm|vPxor, x, x, in(row(pair, sum)))
-			if rotation%8 == 0 {
-				var order [halfSize]byte
-				for i := range byte(halfSize) {
-					order[i] = i&^3 | (i-rotation/8)&3
-				}
-				w.packed(ymm|vPshufb, x, x, w.repeated(order))
-				return
+		for group := range groups {
+			w.lanes(size, vPaddd, row(group, sum), row(group, sum), in(row(group, addend)))
+			w.lanes(size, vPxor, row(group, mixed), row(group, mixed), in(row(group, sum)))
+			rotate(row(group, mixed), rotation)
+		}
+	}
+	eachRow := func(first int, do func(x reg, group, r int)) {
+		for r := first; r <= d; r++ {
+			for group := range groups {
+				do(row(group, r), group, r)
 			}
-			w.packedWith(ymm|vShiftInts, shiftRight, temp, in(x), 32-rotation)
-			w.packedWith(ymm|vShiftInts, shiftLeft, x, in(x), rotation)
-			w.packed(ymm|vPor, x, x, in(temp))
-		})
+		}
 	}
-	for r := range 4 {
-		eachPair(func(pair int) { initial(row(pair, r), pair, r) })
-	}
+	eachRow(a, initial)
 	w.loadImmediate(bits32, rounds, 20)
 	w.whileAtLeast(rounds, 2, func() {
 		const turnLeft, turnRight = 0x39, 0x93 // which makes columns of the diagonals, and then puts them back
@@ -159,21 +136,18 @@ func (w *routineWriter) chaCha20() {
 			mix(c, d, b, 12)
 			mix(a, b, d, 8)
 			mix(c, d, b, 7)
-			for r := b; r <= d; r++ {
-				eachPair(func(pair int) { w.packedWith(ymm|vPshufd, row(pair, r), unused, in(row(pair, r)), turns[r]) })
-			}
+			eachRow(b, func(x reg, _, r int) { w.lanesWith(size, vPshufd, x, unused, x, turns[r]) })
 		}
 	})
-	for r := range 4 {
-		eachPair(func(pair int) {
-			initial(temp, pair, r)
-			w.packed(ymm|vPaddd, temp, temp, in(row(pair, r)))
-			offset := heap.ElementsOffset + int32(2*pair*blockSize+r*halfSize)
-			w.storeVector(xmm, field(stream, offset), temp)
-			w.packedWith(vExtract128, temp, unused, field(stream, offset+blockSize), 1)
-		})
-	}
-	w.loadImmediate(bits32, rax, 2*pairs*blockSize)
+	eachRow(a, func(x reg, group, r int) {
+		initial(temp, group, r)
+		w.lanes(size, vPaddd, x, x, in(temp))
+		for i := range perGroup {
+			w.extractLane(size, temp, x, uint8(i))
+			w.storeVector(xmm, field(stream, heap.ElementsOffset+int32((group*perGroup+i)*blockSize+r*halfSize)), temp)
+		}
+	})
+	w.loadImmediate(bits32, rax, int64(groups*perGroup*blockSize))
 	w.vzeroupper()
 	w.ret()
 }

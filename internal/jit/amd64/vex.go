@@ -58,3 +58,20 @@ func (a *assembler) packedWith(op opcode, dst, x reg, y operand, control uint8) 
 	a.packed(op, dst, x, y)
 	a.bytes(control)
 }
+
+// lanesWith is packedWith for registers of any size.
+func (a *assembler) lanesWith(size int, op opcode, dst, x, y reg, control uint8) {
+	a.lanes(size, op, dst, x, in(y))
+	a.bytes(control)
+}
+
+// extractLane copies one 128-bit lane of a wider vector.
+func (a *assembler) extractLane(size int, dst, src reg, lane uint8) {
+	a.lanesWith(size, vExtract128&^ymm, src, unused, dst, lane)
+}
+
+// spreadLane fills a 512-bit vector with the lowest lane of another.
+func (a *assembler) spreadLane(dst, src reg) {
+	const vShuffleLanes = prefix66 | escape0F3A | 0x43
+	a.lanesWith(zmmSize, vShuffleLanes, dst, src, src, 0)
+}

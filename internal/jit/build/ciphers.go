@@ -107,8 +107,14 @@ func (b *Builder) blocksIntrinsic(m *vm.Method, args []ssa.ID) (ssa.ID, bool) {
 		b.guard(ssa.If(args[2], ssa.Below, b.Int(1<<31/cipherBlockSize)))
 		b.guardRange(b.whole(args[0], cf.Byte), args[1], b.With(ssa.Shl, args[2], cipherBlockLog))
 		return b.run(abi.GHASH, cf.Long, args...), true
-	case m.Name == "implChaCha20Block":
+	case m.Name == "implChaCha20Block" && b.Stubs.Routines.Has(abi.ChaCha20):
 		return b.ask(abi.ChaCha20, cf.Byte, args...), true
+	case m.Name == "xor":
+		keyStream, index, s, count := args[0], args[1], stream{args[2], args[3], args[4], args[5]}, args[6]
+		b.guardRange(b.whole(keyStream, cf.Byte), index, count)
+		b.guardStream(s, count)
+		b.pump(abi.ApplyPad, s, b.Int(0), count, keyStream, index)
+		return ssa.None, true
 	}
 	return ssa.None, false
 }
