@@ -67,7 +67,7 @@ func (t *terminal) readLine(prompt string) (string, error) {
 	line, err := t.edit(prompt)
 	if err == nil {
 		t.history.record(line)
-	} else if err == io.EOF {
+	} else if errors.Is(err, io.EOF) {
 		fmt.Fprintln(t.out)
 	}
 	return line, err

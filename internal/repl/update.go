@@ -195,7 +195,7 @@ func (u *update) resolveHeaders() (settled bool) {
 		}
 		m := c.wrapper(i).MethodsNamed(d.name)[0]
 		d.parameters = erasedParameters(m)
-		u.setSignature(d, m.Descriptor()+m.MethodType.Signature()+types.Qualified(m.Throws)+when(m.Flags.Has(types.Varargs), "..."))
+		u.setSignature(d, m.Descriptor()+m.Signature()+types.Qualified(m.Throws)+when(m.Flags.Has(types.Varargs), "..."))
 	}
 	if len(u.drafts) > count {
 		return false // those that have joined may be what the failures lack
