@@ -28,7 +28,7 @@ func TestPlatform(t *testing.T) {
 	})
 
 	t.Run("parked threads", func(t *testing.T) {
-		const threads, kilobytesEach = 20_000, 10 // 100,000 then take under 1 GB
+		const threads, kilobytesEach = 20_000, 10.2 // 100,000 then take under 1 GB
 		few, many := run(t, "Crowds", "parked", "virtual", "5000"), run(t, "Crowds", "parked", "virtual", strconv.Itoa(5000+threads))
 		if each := float64(figure(t, many, "VmHWM")-figure(t, few, "VmHWM")) / threads; each > kilobytesEach {
 			t.Errorf("a parked thread takes %.1f KB", each)

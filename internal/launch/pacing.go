@@ -3,7 +3,6 @@ package launch
 import (
 	"runtime"
 	"runtime/debug"
-	"runtime/metrics"
 )
 
 // Go's heap may grow between its collections by goHeadroom, within these shares of what is live. Most of what a VM puts
@@ -18,8 +17,8 @@ const (
 func paceGoCollector(live uint64) {
 	debug.SetGCPercent(int(min(max(100*goHeadroom/max(live, 1), leastGoPercent), mostGoPercent)))
 	runtime.AddCleanup(new([4]uintptr), func(struct{}) {
-		sizes := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/stack:bytes"}}
-		metrics.Read(sizes)
-		paceGoCollector(sizes[0].Value.Uint64() + sizes[1].Value.Uint64())
+		var sizes runtime.MemStats // not runtime/metrics, whose tables every start would pay for
+		runtime.ReadMemStats(&sizes)
+		paceGoCollector(sizes.HeapAlloc + sizes.StackInuse)
 	}, struct{}{})
 }
