@@ -26,7 +26,7 @@ type FrameState struct {
 	Method *Method
 	BCI    int
 	// Locals is indexed as the bytecode does it; a long or double is in its first slot.
-	// Dead locals may hold anything, or be missing from the end.
+	// Dead locals hold zero or their true value, since the interpreter shows them to the collector.
 	Locals []Value
 	// Stack has one Value for each operand, deepest first. A waiting call's arguments may be left out.
 	Stack []Value
