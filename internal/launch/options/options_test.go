@@ -212,3 +212,12 @@ func TestOldSpellingsOfSizes(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestFlightRecordingIsIgnoredAloud(t *testing.T) {
+	for _, option := range []string{"-XX:StartFlightRecording", "-XX:StartFlightRecording=filename=a.jfr", "-XX:StartFlightRecording:duration=1s"} {
+		got, err := Parse([]string{option, "Main"}, func(string) string { return "" })
+		if err != nil || !slices.Equal(got.Notes, []string{"Warning: bromo does not support JFR, and ignores -XX:StartFlightRecording"}) {
+			t.Errorf("%s gives %+v, %v", option, got, err)
+		}
+	}
+}

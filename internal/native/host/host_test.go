@@ -38,3 +38,42 @@ func TestWakeBreaksARead(t *testing.T) {
 		t.Errorf("after Close, the descriptor gives %v", err)
 	}
 }
+
+func TestAwait(t *testing.T) {
+	h := New()
+	var ends [2]int
+	err := unix.Pipe2(ends[:], unix.O_NONBLOCK)
+	for _, fd := range ends {
+		if _, err := h.AdoptPollable(fd, err); err != nil {
+			t.Fatal(err)
+		}
+	}
+	p := h.Use(ends[0])
+	if err := h.Await(1, p, Reading, time.Millisecond); err != unix.EAGAIN {
+		t.Errorf("an empty pipe gives %v", err)
+	}
+
+	// As with a blocked read, closing the descriptor neither ends the wait nor breaks the pipe.
+	if err := h.CloseDescriptor(ends[0]); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := unix.Write(ends[1], []byte{1}); err != nil {
+		t.Errorf("a pipe that is in use gives its writer %v", err)
+	}
+	if err := h.Await(1, p, Reading, Forever); err != nil {
+		t.Errorf("a pipe with a byte in it gives %v", err)
+	}
+	p.Release()
+	if _, err := unix.Write(ends[1], []byte{1}); err != unix.EPIPE {
+		t.Errorf("once released, it gives its writer %v", err)
+	}
+
+	p = h.Use(ends[1])
+	defer p.Release()
+	if err := h.Close(); err != nil {
+		t.Error(err)
+	}
+	if err := h.Await(1, p, Writing, Forever); err != unix.EINTR {
+		t.Errorf("after Close, a wait gives %v", err)
+	}
+}
