@@ -39,6 +39,7 @@ func TestSourceLaunch(t *testing.T) {
 		"tree/a/b/note.txt":    "beside",
 		"tree/c/Plugin.java":   `package c; class Plugin { class Part {} }`,
 		"mod/module-info.java": `module shop { uses Runnable; provides Runnable with shop.Job; }`,
+		"mod/Loose.java":       `void main() {}`,
 		"mod/shop/Main.java":   `package shop; class Main { void main() { java.util.ServiceLoader.load(Runnable.class).forEach(Runnable::run); } }`,
 		"mod/shop/Job.java":    `package shop; public class Job implements Runnable { public void run() { IO.println(getClass().getModule()); } }`,
 	})
@@ -67,6 +68,7 @@ func TestSourceLaunch(t *testing.T) {
 		{"--source 8 Abstract.java", 1, `^error: abstract class`},
 		{"--enable-preview Shadow.java", 0, `^!\n$`},
 		{"tree/a/b/App.java", 0, `^true\ntrue\nbeside\n202\ntrue\ntrue\n$`},
+		{"mod/Loose.java", 1, `^error: unnamed package is not allowed in named modules\n$`},
 		{"mod/shop/Main.java", 0, `^module shop\n$`},
 	} {
 		got := bromo(t, dir, strings.Fields(c.args)...)

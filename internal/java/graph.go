@@ -216,6 +216,8 @@ func (a *assembly) assignTrees() error {
 			unit.Diags.Errorf(decl.Pos, "module not found on module source path")
 		case unit.Module == "":
 			unit.Diags.Errorf(unit.File.Start, "not in a module on the module source path")
+		case decl == nil && unit.File.Package == nil && unit.File.Classes != nil: // which javac lets pass in a single module
+			unit.Diags.Errorf(unit.File.Classes[0].Pos, "unnamed package is not allowed in named modules")
 		case !slices.Contains(a.Roots, unit.Module):
 			a.Roots = append(a.Roots, unit.Module)
 		}

@@ -66,6 +66,9 @@ func CompileProgram(file string, options Options, image *classpath.Image, w io.W
 		p.options.SourcePath, first.SourcePath = []string{p.Root}, []string{p.Root}
 	}
 	if declaration := filepath.Join(p.Root, moduleSource); isFile(declaration) {
+		if c.units[0].File.Package == nil {
+			return nil, errors.New("unnamed package is not allowed in named modules")
+		}
 		first.Files = []string{declaration}
 	}
 	result, err := c.run(image)

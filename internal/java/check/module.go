@@ -63,11 +63,7 @@ func checkGrant(unit Unit, d *syntax.Directive, word string, repeated bool) {
 
 // claimPackage makes the file's package one of its module's.
 func (c *checker) claimPackage() {
-	if c.File.Package == nil {
-		if c.Module != modules.Unnamed && len(c.File.Classes) > 0 {
-			c.errorf(c.File.Classes[0], "unnamed package is not allowed in named modules")
-		}
-	} else if other := c.u.Modules.Exporter(c.pkg.Name, c.Module); other != "" {
+	if other := c.u.Modules.Exporter(c.pkg.Name, c.Module); other != "" && c.File.Package != nil {
 		c.errorf(c.File.Package, "package exists in another module: %s", other)
 	}
 	c.pkg.HasSource, c.pkg.Module = true, c.Module
