@@ -41,6 +41,14 @@ func (j JDK) OpenLibrary() (*Image, error) {
 
 // ReadJDK describes the JDK in the folder home, whatever its release.
 func ReadJDK(home string) (JDK, error) {
+	jdk, err := readRelease(home)
+	if err != nil {
+		return JDK{}, err
+	}
+	return jdk.at(home)
+}
+
+func readRelease(home string) (JDK, error) {
 	release, err := os.ReadFile(filepath.Join(home, "release"))
 	if err != nil {
 		return JDK{}, fmt.Errorf("%s is not a JDK: %w", home, err)
@@ -65,20 +73,27 @@ func ReadJDK(home string) (JDK, error) {
 	if jdk.Feature, err = strconv.Atoi(strings.TrimSuffix(version, afterFeature)); err != nil {
 		return JDK{}, fmt.Errorf("%s is not a JDK: its release file names no JAVA_VERSION", home)
 	}
-	if jdk.Home, err = filepath.Abs(home); err == nil {
-		jdk.Home, err = filepath.EvalSymlinks(jdk.Home)
+	return jdk, nil
+}
+
+func (j JDK) at(home string) (placed JDK, err error) {
+	if j.Home, err = filepath.Abs(home); err == nil {
+		j.Home, err = filepath.EvalSymlinks(j.Home)
 	}
-	return jdk, err
+	return j, err
 }
 
 // ReadUsableJDK is ReadJDK for a JDK that bromo must be able to run.
 func ReadUsableJDK(home string) (JDK, error) {
-	jdk, err := ReadJDK(home)
+	jdk, err := readRelease(home)
 	if err != nil {
 		return JDK{}, err
 	}
 	if jdk.Feature != Release {
 		return JDK{}, fmt.Errorf("%s holds JDK %s, but bromo needs JDK %d", home, jdk.Version, Release)
+	}
+	if jdk, err = jdk.at(home); err != nil {
+		return JDK{}, err
 	}
 	if _, err := os.Stat(jdk.ImagePath()); err != nil {
 		return JDK{}, fmt.Errorf("%s has no class library: %w", home, err)

@@ -20,6 +20,8 @@ const (
 const (
 	cardSize = 1 << CardShift
 	hugePage = platform.HugePageSize
+	// smallStart is how much of eden comes before its first huge page.
+	smallStart = hugePage / 2
 )
 
 // Config sizes a heap, in bytes. A zero size picks the default.
@@ -93,8 +95,8 @@ func New(config Config) (*Heap, error) {
 	// Each region that receives copies has room for them to overshoot.
 	survivorExtent := alignUp(sizing.largestEden/edenPerSurvivor+copyStride, hugePage)
 	h.youngStart = OldStart + alignUp(sizing.maxSize+copyStride, hugePage)
-	h.edenStart = h.youngStart + survivorExtent
-	h.edenEnd = h.edenStart + alignUp(sizing.largestEden, hugePage)
+	h.edenStart = h.youngStart + survivorExtent + hugePage - smallStart
+	h.edenEnd = alignUp(h.edenStart+sizing.largestEden, hugePage)
 	h.youngEnd = h.edenEnd + survivorExtent
 	h.old = region{OldStart, OldStart}
 	h.oldTouched = OldStart
@@ -126,7 +128,12 @@ func (h *Heap) mapMemory() error {
 	); err != nil {
 		return errors.Join(err, memory.Close())
 	}
-	memory.PreferHugePages(baseOffset+OldStart, h.youngEnd-OldStart)
+	// Many a program never fills a huge page of any region, so each starts with small ones.
+	for _, r := range [...]region{{OldStart, h.youngStart}, {h.youngStart, h.edenStart}, {h.edenStart, h.edenEnd}, {h.edenEnd, h.youngEnd}} {
+		if start := alignUp(r.start+smallStart, hugePage); start < r.top {
+			memory.PreferHugePages(baseOffset+start, r.top-start)
+		}
+	}
 	h.memory, h.base = memory, memory.Pointer(baseOffset)
 	return nil
 }

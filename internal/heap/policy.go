@@ -14,11 +14,13 @@ const (
 
 	// Eden starts well within the last-level cache. It leaves the cache, which
 	// slows every allocation, only if collections cost far more than that.
-	initialEden     = 4 << 20
+	initialEden     = smallStart + hugePage
 	cachedEden      = 16 << 20
 	largestEden     = 512 << 20
 	smallestEden    = 64 << 10
 	edenPerSurvivor = 4
+	// Eden grows only once it has been filled so often. Before that, what survives is the program starting, whatever its size.
+	settlingFills = 12
 	// The shares of time spent in minor collections at which eden changes size.
 	growCachedShare   = 0.02
 	growUncachedShare = 0.06
@@ -75,6 +77,7 @@ type policy struct {
 	// The bytes that minor collections have taken from eden, and promoted, since the last full one left lastLive.
 	collected, promoted, lastLive uintptr
 	minorPauses                   time.Duration // since then
+	everCollected                 uintptr
 	eagerLeft                     int
 	agesInVain                    bool // as last measured
 	futile                        int
@@ -162,6 +165,8 @@ func share(since, start, end time.Time) float64 {
 func (p *policy) afterMinor(s survival, start, end time.Time) {
 	p.collected, p.promoted, p.minorPauses = p.collected+s.eden, p.promoted+s.promoted, p.minorPauses+end.Sub(start)
 
+	p.everCollected += s.eden
+
 	// Ageing is wasted copying while many objects survive and few die later.
 	if p.eagerLeft > 0 {
 		p.eagerLeft--
@@ -182,8 +187,8 @@ func (p *policy) afterMinor(s survival, start, end time.Time) {
 		// A collection that came early says nothing about the size of eden.
 	case p.edenSize >= cachedEden:
 		p.tryLargerEden(s, end.Sub(start))
-	case p.minorShare > growCachedShare:
-		p.resizeEden(p.edenSize * 2)
+	case p.minorShare > growCachedShare && p.everCollected >= settlingFills*p.edenSize:
+		p.resizeEden(min(2*p.edenSize+smallStart, cachedEden))
 	}
 }
 

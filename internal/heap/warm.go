@@ -11,13 +11,13 @@ const (
 	// warmCollections is how many minor collections ahead the old generation is kept, within that.
 	warmCollections = 6
 	// warmThreshold is the use of a region below which the program may need no more.
-	warmThreshold = hugePage
+	warmThreshold = 3 * hugePage
 )
 
 // warm asks for the pages of a region from its top to an end, unless they are below mark, which it raises.
 func (h *Heap) warm(r region, end uintptr, mark *uintptr) {
 	start := max(*mark, alignUp(r.top, hugePage))
-	if end = alignUp(min(end, r.top+warmLead), hugePage); start >= end || r.used() < warmThreshold {
+	if end = alignUp(min(end, r.top+min(warmLead, r.used()/2)), hugePage); start >= end || r.used() < warmThreshold {
 		return
 	}
 	if *mark = end; runtime.GOMAXPROCS(0) == 1 {

@@ -50,8 +50,11 @@ func writeImage(w io.Writer, m manifest, memory [][]byte, account []byte) error 
 		parts = slices.Concat(parts, [][]byte{make([]byte, paddingAfter(int64(len(header)+len(body))))}, memory, [][]byte{account})
 	}
 	for _, part := range parts {
-		if _, err := w.Write(part); err != nil {
-			return err
+		// Linux caches a file in pieces as large as the writes that made it, and maps a whole piece at a touch.
+		for piece := range slices.Chunk(part, heap.SavedAlign) {
+			if _, err := w.Write(piece); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

@@ -61,8 +61,8 @@ const recentViews = 2048
 func (vm *VM) rebuildView(id ClassID) *Class {
 	record := heap.At[ClassRecord](vm.Space, heap.Addr(id))
 	var file *classfile.File
-	if record.bytes.length != 0 {
-		file, _ = classfile.Parse(vm.classBytes(record)) // these bytes parsed when they were defined
+	if record.bytes.length != 0 { // so the class is from a saved VM: any other keeps the view that it was defined with
+		file = classfile.FromOutline(vm.classBytes(record), record.outline.Get(vm))
 	}
 	return vm.classes.setOnce(record.serial, vm.newView(id, file))
 }

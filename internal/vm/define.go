@@ -45,7 +45,7 @@ func (t *Thread) DefineClass(d Definition) (*Class, error) {
 	t.relieveMetadata(d)
 	d.dormant = vm.findDormant(&d)
 	file, err := vm.parse(d)
-	if err != nil && vm.InImage(d.Bytes) {
+	if err != nil && vm.inImage(d.Bytes) {
 		return nil, vm.noteDamage(d.Name, err)
 	} else if err != nil {
 		return nil, err
@@ -92,7 +92,7 @@ func (vm *VM) parse(d Definition) (*classfile.File, error) {
 	if d.dormant != nil {
 		return d.dormant.File, nil
 	}
-	if d.adapter != nil || !vm.Config.VerifyBoot && (d.Loader.IsBoot() && d.Hidden || d.Loader.IsBuiltin() && vm.InImage(d.Bytes)) {
+	if d.adapter != nil || !vm.Config.VerifyBoot && (d.Loader.IsBoot() && d.Hidden || d.Loader.IsBuiltin() && vm.inImage(d.Bytes)) {
 		return classfile.Parse(d.Bytes)
 	}
 	return classfile.ParseChecked(d.Bytes, classfile.CheckOptions{Name: d.Name, AnyName: d.Hidden, Preview: vm.Config.EnablePreview})
@@ -102,8 +102,8 @@ func (vm *VM) imageOffset(data []byte) uintptr {
 	return uintptr(unsafe.Pointer(unsafe.SliceData(data))) - uintptr(unsafe.Pointer(unsafe.SliceData(vm.Library.Image())))
 }
 
-// InImage reports whether a class file lies in the JDK's image, where it never changes.
-func (vm *VM) InImage(data []byte) bool {
+// inImage reports whether a class file lies in the JDK's image, where it never changes.
+func (vm *VM) inImage(data []byte) bool {
 	return vm.imageOffset(data) < uintptr(len(vm.Library.Image()))
 }
 
@@ -166,7 +166,7 @@ func (vm *VM) derive(d Definition, file *classfile.File, super *Class, interface
 		constants = vm.layer.Constants
 	}
 	bytes := symbol{heap.Addr(vm.imageOffset(d.Bytes)), uint32(len(d.Bytes))}
-	if d.Loader.IsBuiltin() && vm.InImage(d.Bytes) {
+	if d.Loader.IsBuiltin() && vm.inImage(d.Bytes) {
 		flags |= InImage
 	} else if bytes, err = vm.newSymbol(constants, unsafe.String(unsafe.SliceData(d.Bytes), len(d.Bytes))); err != nil {
 		return nil, nil, err
@@ -222,7 +222,11 @@ func (vm *VM) derive(d Definition, file *classfile.File, super *Class, interface
 // newClassRecord allocates a record with its place in the hierarchy. A primary class
 // is one that the displays of its subclasses can show.
 func (vm *VM) newClassRecord(arena heap.Arena, l *Loader, super *Class, vtable []MethodID, primary bool) (*ClassRecord, ClassID, error) {
-	addr, err := vm.NewMetadata(arena, VTableOffset+4*uintptr(len(vtable)), 1<<ClassAlignShift)
+	home := arena
+	if l.IsBuiltin() && arena == l.arena {
+		home = vm.root.classArena
+	}
+	addr, err := vm.NewMetadata(home, VTableOffset+4*uintptr(len(vtable)), 1<<ClassAlignShift)
 	if err != nil {
 		return nil, 0, err
 	}

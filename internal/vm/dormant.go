@@ -55,6 +55,17 @@ func (vm *VM) findDormant(d *Definition) *Class {
 	return vm.Class(vm.namesakes(d.Name, suits))
 }
 
+// LastingCopy returns the bytes of a class file where they cannot move. Those of a dormant class need no copying.
+func (vm *VM) LastingCopy(l *Loader, name string, data []byte) []byte {
+	if dormant := vm.findDormant(&Definition{Loader: l, Name: name, Bytes: data}); dormant != nil {
+		return dormant.File.Bytes
+	}
+	if l.IsBuiltin() && vm.inImage(data) {
+		return data
+	}
+	return slices.Clone(data)
+}
+
 func (vm *VM) mayTakeOver(l *Loader, dormant *ClassRecord) bool {
 	owner := heap.At[Loader](vm.Space, dormant.loader)
 	return owner == l || dormant.loader == l.standIn || l.Number == NoNumber && !owner.IsBuiltin() && !owner.replaced

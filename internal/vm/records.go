@@ -103,6 +103,7 @@ type ClassRecord struct {
 	initError     heap.Cell // why the class is Erroneous
 	answerCount   uint32
 	verifierLoads List[ClassID]
+	outline       List[uint32] // of the class file, once the VM is saved
 }
 
 // VTableOffset is the offset of a class's vtable from its id.
@@ -188,6 +189,8 @@ func (l *List[T]) Set(vm *VM, arena heap.Arena, items []T) error {
 
 // rootRecord leads to all other metadata.
 type rootRecord struct {
+	// classArena holds the records of classes that are never unloaded. Each run writes to them, so they lie close together.
+	classArena    heap.Arena
 	arena         heap.Arena
 	bootLoader    heap.Addr
 	javaBase      heap.Addr

@@ -119,6 +119,12 @@ func (vm *VM) saveClasses(saved *savedRecord) error {
 		for i := range c.Methods {
 			c.Methods[i].coolDown()
 		}
+		if c.File == nil {
+			continue
+		}
+		if err := c.outline.Set(vm, vm.root.arena, c.File.Outline()); err != nil {
+			return err
+		}
 	}
 	slices.SortStableFunc(pairs, func(a, b subtyping) int { return cmp.Compare(a.super, b.super) })
 	return errors.Join(saved.classes.Set(vm, vm.root.arena, ids), saved.subtypes.Set(vm, vm.root.arena, pairs))

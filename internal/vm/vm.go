@@ -133,6 +133,9 @@ func (vm *VM) makeRoot() error {
 		return err
 	}
 	vm.root.arena = arena
+	if vm.root.classArena, err = vm.Heap.NewArena(); err != nil {
+		return err
+	}
 	vm.root.nextThreadID = firstThreadID
 	if _, vm.root.noAnswers, err = newRecord[uint64](vm, arena); err != nil {
 		return err

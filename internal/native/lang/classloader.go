@@ -1,8 +1,6 @@
 package lang
 
 import (
-	"slices"
-
 	"github.com/bromo-vm/bromo/internal/assertion"
 	"github.com/bromo-vm/bromo/internal/classfile"
 	"github.com/bromo-vm/bromo/internal/heap"
@@ -36,12 +34,17 @@ func NewDefinition(t *vm.Thread, loader, name, domain, bytes heap.Ref, offset, l
 		return vm.Definition{}, vm.Errorf(vm.ArrayIndexOutOfBoundsException, "Array region %d..%d out of bounds for length %d",
 			offset, int(offset)+int(length), t.Length(bytes))
 	}
-	return definitionOf(t, loader, name, domain, slices.Clone(heap.Elements[byte](t.Space, bytes)[offset:][:length]))
+	return definitionOf(t, loader, name, domain, heap.Elements[byte](t.Space, bytes)[offset:][:length])
 }
 
 func definitionOf(t *vm.Thread, loader, name, domain heap.Ref, bytes []byte) (vm.Definition, error) {
 	l, err := t.VM.LoaderOf(loader)
-	return vm.Definition{Loader: l, Name: internalName(t, name), Bytes: bytes, Source: "__JVM_DefineClass__", ProtectionDomain: t.Hold(domain)}, err
+	if err != nil {
+		return vm.Definition{}, err
+	}
+	d := vm.Definition{Loader: l, Name: internalName(t, name), Source: "__JVM_DefineClass__", ProtectionDomain: t.Hold(domain)}
+	d.Bytes = t.VM.LastingCopy(l, d.Name, bytes)
+	return d, nil
 }
 
 func defineFromArray(t *vm.Thread, a vm.Args) (vm.Value, error) {
@@ -55,11 +58,7 @@ func defineFromArray(t *vm.Thread, a vm.Args) (vm.Value, error) {
 // defineFromBuffer gets only direct buffers, with bounds that the library has checked.
 func defineFromBuffer(t *vm.Thread, a vm.Args) (vm.Value, error) {
 	address := *vm.FieldOf[int64](t.VM, a.Ref(2), "address") + int64(a.Int(3))
-	bytes := host.Bytes(address, int(a.Int(4)))
-	if !t.VM.InImage(bytes) {
-		bytes = slices.Clone(bytes)
-	}
-	d, err := definitionOf(t, a.Ref(0), a.Ref(1), a.Ref(5), bytes)
+	d, err := definitionOf(t, a.Ref(0), a.Ref(1), a.Ref(5), host.Bytes(address, int(a.Int(4))))
 	if err != nil {
 		return 0, err
 	}
