@@ -61,6 +61,8 @@ type Class struct {
 	Initiators []Loader
 	// Reentered says that the class was in heavy use while it was being initialised.
 	Reentered bool
+	// Strings are the pool entries for strings that were resolved, in a class of the JDK.
+	Strings []uint32
 	// Tested are the classes that its instances were tested against, and Dispatched the interface methods called on them.
 	Tested     []ClassIndex
 	Dispatched []MethodIndex

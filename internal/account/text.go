@@ -63,6 +63,7 @@ func (c *codec) class(class *Class, index ClassIndex) {
 	switch class.Origin {
 	case FromJDK:
 		c.name(&class.Name, &class.Module)
+		list(c, &class.Strings, func(index *uint32) { number(c, index) })
 	case FromBytes:
 		c.name(&class.Name)
 		c.bytes(&class.Bytes)

@@ -9,7 +9,7 @@ import (
 func sample() *Account {
 	return &Account{
 		Classes: []Class{
-			{Origin: FromJDK, Name: "java/lang/Object", Module: "java.base", Initiators: []Loader{ApplicationLoader, 7}},
+			{Origin: FromJDK, Name: "java/lang/Object", Module: "java.base", Strings: []uint32{4, 9}, Initiators: []Loader{ApplicationLoader, 7}},
 			{Origin: FromBytes, Loader: 7, Name: "odd \"name\"\n\xc0\x80", Bytes: []byte("\xca\xfe \n"), Reentered: true, Tested: []ClassIndex{2}},
 			{Origin: ArrayOf, Loader: 7, Of: 1, Dispatched: []MethodIndex{1}},
 			{Origin: AdapterOf, Loader: 7, Of: 1, Site: Site{"run", "()V", 12}},

@@ -147,7 +147,7 @@ func (g *guard) prepare(t *vm.Thread, r *Recipe, p plan, m *manifest) (suspended
 	return suspended, merged, err
 }
 
-// preload loads and links the classes that the JDK lists as common. None is initialised.
+// preload loads and links the classes that the JDK lists as common. It initialises only those for which that is quiet.
 func preload(t *vm.Thread, home string) error {
 	list, _ := os.ReadFile(filepath.Join(home, "lib", "classlist")) // a JDK need not have one
 	for line := range strings.Lines(string(list)) {
@@ -158,6 +158,9 @@ func preload(t *vm.Thread, home string) error {
 		c, err := t.FindBootClass(name)
 		if err == nil {
 			err = t.Link(c)
+		}
+		if c != nil && err == nil {
+			err = t.InitializeQuietly(c)
 		}
 		if err != nil {
 			return err

@@ -140,7 +140,7 @@ func (l *layering) define(told *account.Class) (c *vm.Class) {
 }
 
 func (l *layering) link(c *vm.Class) {
-	if l.t.Link(c) == nil {
+	if l.t.Link(c) == nil && l.t.InitializeQuietly(c) == nil {
 		l.layer.Resolve(c)
 	}
 	l.t.Pending = 0
@@ -201,6 +201,16 @@ func (l *layering) learn(r *reading) {
 	for i, c := range r.classes {
 		if c != nil {
 			r.answer(c, &r.Classes[i])
+			l.intern(c, r.Classes[i].Strings)
+		}
+	}
+}
+
+// intern resolves string literals of the JDK. A program's own must wait: intern() can tell when they are resolved.
+func (l *layering) intern(c *vm.Class, entries []uint32) {
+	for _, entry := range entries {
+		if index := uint16(entry); c.Flags&vm.InImage != 0 && c.File.Pool.Tag(index) == classfile.TagString {
+			_, _ = c.ResolveObject(l.t, index) // with no room, each run does it
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/bromo-vm/bromo/internal/account"
+	"github.com/bromo-vm/bromo/internal/classfile"
 	"github.com/bromo-vm/bromo/internal/heap"
 	"github.com/bromo-vm/bromo/internal/jit"
 	"github.com/bromo-vm/bromo/internal/vm"
@@ -149,6 +150,11 @@ func (t *teller) describe(id vm.ClassID) (told account.Class, ok bool) {
 	case !canRecur(c) || t.vm.FindLoaded(c.Loader, c.Name) != c || !t.hasSupertypes(c):
 	case c.Module() != nil:
 		told.Origin, told.Module, ok = account.FromJDK, t.vm.ModuleName(c.Module()), true
+		for index := range uint16(c.File.Pool.Len()) {
+			if c.IsResolved(index) && c.File.Pool.Tag(index) == classfile.TagString {
+				told.Strings = append(told.Strings, uint32(index))
+			}
+		}
 	default:
 		t.classBytes += len(c.File.Bytes)
 		told.Origin, told.Bytes, ok = account.FromBytes, c.File.Bytes, t.classBytes <= mostClassBytes

@@ -144,7 +144,7 @@ func (layer *Layer) LinkAdapter(m *Method, bci int) (*Class, error) {
 	if adapter == nil || err != nil {
 		return nil, err
 	}
-	if caller.Loader.IsBoot() && !adapter.hasInitializerToRun() {
+	if caller.Loader.IsBoot() && adapter.initializesQuietly() {
 		err = t.startAdapter(adapter)
 	} else if err = t.Link(adapter); err == nil {
 		site.dormant = adapter.ID
@@ -160,11 +160,6 @@ func (layer *Layer) LinkAdapter(m *Method, bci int) (*Class, error) {
 	}
 	site.word.Store(uint64(adapter.adapterEntry()))
 	return adapter, nil
-}
-
-func (c *Class) hasInitializerToRun() bool {
-	return !c.IsInitialized() && c.DeclaredMethod(classfile.ClassInitializerName, "()V") != nil ||
-		slices.ContainsFunc(c.Interfaces, (*Class).hasInitializerToRun)
 }
 
 // Close makes the layer's classes dormant, and has the VM forget all that their being loaded led to.
