@@ -33,6 +33,8 @@ type plan struct {
 	accounts   []*account.Account
 	// forgets leaves out the merged account, which only the next generation needs.
 	forgets bool
+	// gathers copies the JDK's classes of the latest account into the image. A run then needs less memory.
+	gathers bool
 	// bare leaves out the layer, although it is no first generation.
 	bare bool
 }
@@ -135,7 +137,7 @@ func (g *guard) prepare(t *vm.Thread, r *Recipe, p plan, m *manifest) (suspended
 		return suspended, nil, err
 	}
 	if p.generation > 0 && !p.bare {
-		if merged, err = addLayer(t, p.accounts, varying); err != nil {
+		if merged, err = addLayer(t, p, varying); err != nil {
 			return suspended, nil, err
 		}
 	}

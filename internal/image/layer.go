@@ -4,6 +4,7 @@ import (
 	"bytes"
 	_ "embed" // for libraryAccount
 	"errors"
+	"slices"
 
 	"github.com/bromo-vm/bromo/internal/account"
 	"github.com/bromo-vm/bromo/internal/classfile"
@@ -60,9 +61,9 @@ func (r *reading) Class(i account.ClassIndex) *vm.Class { return r.classes[i] }
 // Method implements profile.Meanings.
 func (r *reading) Method(i account.MethodIndex) *vm.Method { return r.methods[i] }
 
-// addLayer prepares the VM for what the accounts tell of, and the library's own. Where they disagree on a class, the
+// addLayer prepares the VM for what a plan's accounts tell of, and the library's own. Where they disagree on a class, the
 // first is right. It returns one account of it all. No Java may run afterwards.
-func addLayer(t *vm.Thread, accounts []*account.Account, varying []*vm.Field) (merged *account.Account, err error) {
+func addLayer(t *vm.Thread, p plan, varying []*vm.Field) (merged *account.Account, err error) {
 	library, err := account.Decode([]byte(libraryAccount))
 	if err != nil {
 		return nil, err
@@ -78,8 +79,13 @@ func addLayer(t *vm.Thread, accounts []*account.Account, varying []*vm.Field) (m
 	}
 
 	var readings []*reading
-	for _, a := range append(accounts[:len(accounts):len(accounts)], library) {
+	for _, a := range append(slices.Clip(p.accounts), library) {
 		readings = append(readings, l.load(a, readings == nil))
+		for i := 0; p.gathers && len(readings) == 1 && i < len(l.classes.list); i++ {
+			if err := l.layer.Gather(l.classes.list[i]); err != nil {
+				return nil, err
+			}
+		}
 	}
 	for _, c := range l.classes.list {
 		l.link(c)

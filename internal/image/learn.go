@@ -62,7 +62,7 @@ func (c Caches) Learn(r *Recipe, run *account.Account, from uint32) error {
 	if err := c.Library.Warm(r.WithoutProgram()); err != nil || run == nil {
 		return err
 	}
-	plan := plan{generation: 1, accounts: []*account.Account{run}}
+	plan := plan{generation: 1, accounts: []*account.Account{run}, gathers: true}
 	if from != 0 {
 		earlier, m, err := c.Programs.account(r)
 		if err != nil || m.checksum != from { // its loaders would not be numbered as the run's are

@@ -62,7 +62,11 @@ func (vm *VM) rebuildView(id ClassID) *Class {
 	record := heap.At[ClassRecord](vm.Space, heap.Addr(id))
 	var file *classfile.File
 	if record.bytes.length != 0 { // so the class is from a saved VM: any other keeps the view that it was defined with
-		file = classfile.FromOutline(vm.classBytes(record), record.outline.Get(vm))
+		data := vm.classBytes(record)
+		if record.nearCopy.length != 0 {
+			data = heap.SliceAt[byte](vm.Space, record.nearCopy.addr, len(data))
+		}
+		file = classfile.FromOutline(data, record.outline.Get(vm))
 	}
 	return vm.classes.setOnce(record.serial, vm.newView(id, file))
 }

@@ -58,7 +58,7 @@ func (vm *VM) findDormant(d *Definition) *Class {
 // LastingCopy returns the bytes of a class file where they cannot move. Those of a dormant class need no copying.
 func (vm *VM) LastingCopy(l *Loader, name string, data []byte) []byte {
 	if dormant := vm.findDormant(&Definition{Loader: l, Name: name, Bytes: data}); dormant != nil {
-		return dormant.File.Bytes
+		return vm.classBytes(dormant.ClassRecord)
 	}
 	if l.IsBuiltin() && vm.inImage(data) {
 		return data

@@ -82,6 +82,15 @@ func (layer *Layer) add(c *Class) {
 	layer.classes = append(layer.classes, c)
 }
 
+// Gather puts what a run reads to make the view of a class beside that of the last, so that it touches few pages.
+func (layer *Layer) Gather(c *Class) (err error) {
+	vm := layer.t.VM
+	if c.Flags&InImage != 0 {
+		c.nearCopy, err = vm.newSymbol(layer.Constants, string(c.File.Bytes))
+	}
+	return errors.Join(err, c.outline.Set(vm, layer.Constants, c.File.Outline()))
+}
+
 // Introduce has a loader know a class of another.
 func (layer *Layer) Introduce(number LoaderNumber, c *Class) error {
 	l, err := layer.loader(number)

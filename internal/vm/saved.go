@@ -119,7 +119,7 @@ func (vm *VM) saveClasses(saved *savedRecord) error {
 		for i := range c.Methods {
 			c.Methods[i].coolDown()
 		}
-		if c.File == nil {
+		if c.File == nil || c.outline.length != 0 {
 			continue
 		}
 		if err := c.outline.Set(vm, vm.root.arena, c.File.Outline()); err != nil {
