@@ -124,12 +124,12 @@ func (img *Image) HasCode() bool { return img.generation > 0 }
 func (img *Image) Checksum() uint32 { return img.checksum }
 
 // IsWorthReplacing reports whether a new image of a program is due, after a run that it would have spared some of its
-// time. A program that is never the same twice is learned ever more seldom.
-func (img *Image) IsWorthReplacing(spared, elapsed time.Duration) bool {
+// processor time. A program that is never the same twice is learned ever more seldom.
+func (img *Image) IsWorthReplacing(spared, used time.Duration) bool {
 	const leastSpared, freeGenerations, longestWait = time.Millisecond, 3, time.Hour
 	share, wait := time.Duration(50), time.Duration(0)
 	if img.ofProgram && img.generation >= freeGenerations {
 		share, wait = 10, min(time.Minute<<min(img.generation-freeGenerations, 8), longestWait)
 	}
-	return spared >= max(leastSpared, elapsed/share) && time.Since(img.written) >= wait
+	return spared >= max(leastSpared, used/share) && time.Since(img.written) >= wait
 }

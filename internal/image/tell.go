@@ -62,7 +62,7 @@ func Tell(machine *vm.VM) *account.Account {
 func Novelty(machine *vm.VM) (spared time.Duration) {
 	const perClass = 70 * time.Microsecond
 	for _, c := range machine.ClassesInUse() {
-		if !machine.Heap.IsRestored(heap.Addr(c.ID)) && c.File != nil && (c.IsAdapter() || canRecur(c)) {
+		if c.IsFresh() && (c.IsAdapter() || canRecur(c)) {
 			spared += perClass
 		}
 	}
@@ -78,7 +78,7 @@ func canRecur(c *vm.Class) bool {
 		return false
 	}
 	if m := c.Module(); m != nil {
-		return c.Loader.IsBuiltin() && strings.HasPrefix(c.VM.ModuleLocation(m), "jrt:") && (c.Flags&vm.InImage != 0 || c.VM.Heap.IsRestored(heap.Addr(c.ID)))
+		return c.Loader.IsBuiltin() && strings.HasPrefix(c.VM.ModuleLocation(m), "jrt:") && (c.Flags&vm.InImage != 0 || !c.IsFresh())
 	}
 	return !c.Loader.IsBoot()
 }

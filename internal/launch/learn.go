@@ -117,7 +117,7 @@ func writeAccount(machine *vm.VM) error {
 
 // prepare returns the lesson, or nil if there is nothing new, or another is being learned.
 func (l *learner) prepare(machine *vm.VM) []byte {
-	isNew := l.recipe.Program != "" && l.image.IsWorthReplacing(image.Novelty(machine), time.Since(machine.Started))
+	isNew := l.recipe.Program != "" && l.image.IsWorthReplacing(image.Novelty(machine), platform.ProcessorTime())
 	if !isNew && l.image.HasCode() || !l.caches.IsIdle() {
 		return nil
 	}

@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"strconv"
 	"syscall"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -51,6 +52,13 @@ func Withdraw() {
 
 // YieldToAll lowers the priority of this process's session, since Linux may share the processors among sessions first.
 func YieldToAll() { _ = os.WriteFile("/proc/self/autogroup", []byte(strconv.Itoa(lowestPriority)), 0) }
+
+// ProcessorTime returns how long this process's threads have run in all.
+func ProcessorTime() time.Duration {
+	var used unix.Timespec
+	_ = unix.ClockGettime(unix.CLOCK_PROCESS_CPUTIME_ID, &used) // which every Linux has
+	return time.Duration(used.Nano())
+}
 
 // BootID returns what tells this start of the system from every other, or "".
 func BootID() string {

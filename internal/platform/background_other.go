@@ -5,6 +5,7 @@ package platform
 import (
 	"errors"
 	"os"
+	"time"
 )
 
 // MemoryFile fails: work is left in the background only on Linux.
@@ -18,6 +19,9 @@ func Withdraw() {}
 
 // YieldToAll does nothing.
 func YieldToAll() {}
+
+// ProcessorTime returns zero.
+func ProcessorTime() time.Duration { return 0 }
 
 // BootID returns "".
 func BootID() string { return "" }

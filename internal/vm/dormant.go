@@ -18,6 +18,9 @@ import (
 // IsSaved reports whether the class is or was dormant, or is an array of such.
 func (c *Class) IsSaved() bool { return c.Innermost().Flags&SavedClass != 0 }
 
+// IsFresh reports whether this run has derived the class from its class file.
+func (c *Class) IsFresh() bool { return c.published && !c.IsSaved() }
+
 // IsDormant reports whether a class is, without building its view.
 func (vm *VM) IsDormant(id ClassID) bool {
 	record := vm.recordOf(id)

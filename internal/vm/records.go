@@ -104,7 +104,7 @@ type ClassRecord struct {
 	answerCount   uint32
 	verifierLoads List[ClassID]
 	outline       List[uint32] // of the class file, once the VM is saved
-	nearCopy symbol // of a class file in the JDK's image, if one has been gathered
+	nearCopy      symbol       // of a class file in the JDK's image, if one has been gathered
 }
 
 // VTableOffset is the offset of a class's vtable from its id.
