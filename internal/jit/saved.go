@@ -2,10 +2,12 @@ package jit
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"time"
 
 	"github.com/bromo-vm/bromo/internal/account"
+	"github.com/bromo-vm/bromo/internal/classfile/flow"
 	"github.com/bromo-vm/bromo/internal/code"
 	"github.com/bromo-vm/bromo/internal/heap"
 	"github.com/bromo-vm/bromo/internal/jit/build"
@@ -56,10 +58,13 @@ func savedOf(machine *vm.VM) *savedCode {
 
 // savedAt returns the saved method that holds an address, or nil.
 func savedAt(machine *vm.VM, addr heap.Addr) *savedMethod {
-	if addr == heap.CodeStart || addr >= heap.CodeStart+heap.Addr(machine.SavedCode().Size) {
+	if addr >= heap.CodeStart+heap.Addr(machine.SavedCode().Size) {
 		return nil
 	}
 	methods := savedOf(machine).methods.Get(machine)
+	if len(methods) == 0 || addr < methods[0].address { // a stub, as ends every walk of a stack
+		return nil
+	}
 	i, _ := slices.BinarySearchFunc(methods, addr, func(m savedMethod, addr heap.Addr) int { return cmp.Compare(m.address+heap.Addr(m.size)-1, addr) })
 	if i == len(methods) || addr < methods[i].address {
 		return nil
@@ -151,6 +156,15 @@ func (x *thread) charge(microseconds int64) (outdone bool) {
 		}
 	}
 	return false
+}
+
+// NoteHotCall implements build.History. Code that calls nothing need never call Go either, so its loops go unseen.
+func (c *Compiler) NoteHotCall(m *vm.Method) {
+	method := c.codeOf(m)
+	if method != nil && method.saved && !slices.ContainsFunc(method.Sites, func(s code.Site) bool { return s.Kind == code.Call }) &&
+		slices.ContainsFunc(m.Body().Flow().Blocks, func(b flow.Block) bool { return b.LoopHeader }) {
+		c.chargeCode(method, math.MaxInt32)
+	}
 }
 
 // chargeCode reports whether the code is of the kind that is charged.

@@ -32,6 +32,8 @@ type History interface {
 	ProfileOf(m *vm.Method) *profile.Profile
 	// OptimizedSize returns the bytes of a method's own optimised code, or zero if it has none.
 	OptimizedSize(m *vm.Method) int
+	// NoteHotCall is told of a method that optimised code calls often, and does not inline.
+	NoteHotCall(m *vm.Method)
 }
 
 // WholeMethod is the Entry of code that is called, as opposed to entered in a loop.

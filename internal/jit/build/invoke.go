@@ -213,6 +213,9 @@ func (b *Builder) callExactly(m *vm.Method, args []ssa.ID) ssa.ID {
 	if verdict.Inlines() {
 		return b.inline(m, args)
 	}
+	if b.level == Optimized && verdict > Rare {
+		b.History.NoteHotCall(m)
+	}
 	return b.call(m, b.methodID(m), 0, args)
 }
 
