@@ -34,11 +34,19 @@ func (c *checker) readMeta(k *class) {
 			for _, target := range targets {
 				if target, ok := target.(*types.Var); ok {
 					k.Meta.Targets = append(k.Meta.Targets, target.Name)
+				} else { // After an error in the target, no use is wrong.
+					k.Meta.Targets = allTargets()
+					break
 				}
 			}
 		}
 	}
 	c.quiet = quiet
+}
+
+func allTargets() []string {
+	return []string{"TYPE", "FIELD", "METHOD", "PARAMETER", "CONSTRUCTOR", "LOCAL_VARIABLE", "ANNOTATION_TYPE", "PACKAGE",
+		"TYPE_PARAMETER", "TYPE_USE", "MODULE", "RECORD_COMPONENT"}
 }
 
 // checkElement checks an element of an annotation interface (JLS 9.6.1, 9.6.2).
@@ -118,8 +126,7 @@ func (c *checker) checkContainer(at syntax.Node, k, container *types.Class) {
 		c.errorf(at, unmarked, k, "Documented", container)
 	case k.Meta.Inherited && !container.Meta.Inherited:
 		c.errorf(at, unmarked, k, "Inherited", container)
-	case slices.ContainsFunc([]string{"TYPE", "FIELD", "METHOD", "PARAMETER", "CONSTRUCTOR", "LOCAL_VARIABLE", "ANNOTATION_TYPE",
-		"PACKAGE", "TYPE_PARAMETER", "TYPE_USE", "MODULE", "RECORD_COMPONENT"}, wider):
+	case slices.ContainsFunc(allTargets(), wider):
 		c.errorf(at, "containing annotation interface (%s) is applicable to more targets than repeatable annotation interface (%s)",
 			container, k)
 	case requiredElement(container) != nil:

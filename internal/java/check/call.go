@@ -245,7 +245,7 @@ func (c *checker) superOuter(at syntax.Node, outer syntax.Expr, super *types.Cla
 				return
 			}
 		}
-		c.errorf(at, "an enclosing instance that contains %s is required", k.QualifiedName())
+		c.errorf(at, "an enclosing instance that contains %s is required", k)
 	}
 }
 

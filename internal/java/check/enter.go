@@ -128,6 +128,7 @@ func (c *checker) checkNotEnclosing(decl *syntax.ClassDecl) {
 			place = describe(k.Outer)
 		}
 		c.errorf(decl, "%s is already defined in %s", describe(k), place)
+		return
 	}
 }
 
@@ -229,7 +230,7 @@ func (c *checker) baseType(e syntax.Expr) types.Type {
 	case *syntax.AnnotatedType:
 		return c.baseType(e.Type)
 	case *syntax.Select:
-		if syntax.QualifiedName(e) == "" {
+		if !syntax.IsName(e) {
 			return c.selectFrom(entity{typ: c.baseType(e.X), isType: true}, e, asType).typ
 		}
 	}
@@ -440,7 +441,7 @@ func (c *checker) qualifiers(e syntax.Expr) (classes []*types.Class) {
 	if apply, ok := e.(*syntax.TypeApply); ok {
 		e = apply.Type
 	}
-	for name, ok := e.(*syntax.Select); ok && syntax.QualifiedName(name) != ""; name, ok = name.X.(*syntax.Select) {
+	for name, ok := e.(*syntax.Select); ok && syntax.IsName(name); name, ok = name.X.(*syntax.Select) {
 		if k := types.ClassOf(c.resolve(name.X, asType|asPackage).typ); k != nil {
 			classes = append(classes, k)
 		}

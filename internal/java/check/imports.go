@@ -57,12 +57,11 @@ func importsName(imp *syntax.Import, name string) bool {
 }
 
 // importedClass returns the class that a simple name denotes at the top of the file (JLS 6.4.1), or nil.
-func (c *checker) importedClass(id *syntax.Ident) *types.Class {
+func (c *checker) importedClass(id *syntax.Ident) (found *types.Class, ambiguous bool) {
 	found, ok := c.imports.classes[id.Name]
 	if ok {
-		return found
+		return found, false
 	}
-	ambiguous := false
 	offer := func(k *types.Class) {
 		ambiguous = ambiguous || k != nil && found != nil && k != found
 		found = cmp.Or(found, k)
@@ -93,7 +92,7 @@ func (c *checker) importedClass(id *syntax.Ident) *types.Class {
 	} else {
 		c.imports.classes[id.Name] = found
 	}
-	return found
+	return found, ambiguous
 }
 
 func (c *checker) visibleIn(p *types.Package, name string) *types.Class {
@@ -113,7 +112,7 @@ func (c *checker) classThrough(imp *syntax.Import, name string) *types.Class {
 		return c.u.TopLevel(prefix.pkg, name)
 	case owner != nil:
 		k := owner.MemberClass(name)
-		if imp.Static { // javac imports inherited classes only statically
+		if imp.Static || !imp.OnDemand { // An ordinary import on demand leaves out the inherited ones.
 			k = c.findMemberClass(owner, name).found
 		}
 		if k != nil && (!imp.Static || k.Flags.Has(types.Static)) && (!imp.OnDemand || isImportable(k.Flags, k.Package, c.pkg)) {
@@ -217,7 +216,7 @@ func (c *checker) checkSingleImport(imp *syntax.Import, prefix entity) {
 	}
 	if slices.ContainsFunc(c.File.Classes, func(own *syntax.ClassDecl) bool { return own.Name == name.Name && own != k.Decl }) {
 		c.errorf(imp, "%s is already defined in this compilation unit", name.Name)
-	} else if first := c.importedClass(&syntax.Ident{Header: name.Header, Name: name.Name}); first != k && first != nil {
+	} else if first, _ := c.importedClass(&syntax.Ident{Header: name.Header, Name: name.Name}); first != k && first != nil {
 		c.errorf(imp, "a type with the same simple name is already defined by the single-type-import of %s", first)
 	}
 }

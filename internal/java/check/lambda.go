@@ -114,7 +114,7 @@ func (l *lambda) ground(c *checker, target types.Type) types.Type {
 }
 
 func (l *lambda) blameShape(c *checker, target types.Type, call syntax.Node, in context) {
-	m, t := c.functionType(call, c.u.Ground(target), in)
+	m, t := c.functionType(call, l.checkedGround(c, target, in), in)
 	switch {
 	case m == nil:
 		return
@@ -149,6 +149,14 @@ func (l *lambda) checkSignature(c *checker, m *types.Method, t types.MethodType,
 	} else {
 		c.mismatch(l.node, in, "incompatible parameter types in lambda expression")
 	}
+}
+
+func (l *lambda) checkedGround(c *checker, target types.Type, in context) types.Type {
+	if ground := l.ground(c, target); ground != nil {
+		return ground
+	}
+	c.mismatch(l.node, in, "cannot infer functional interface descriptor for %s", target)
+	return types.Invalid
 }
 
 // isPertinent reports whether the body has a say in applicability (JLS 15.12.2.2).
@@ -201,11 +209,7 @@ func (l *lambda) commit(c *checker, target types.Type, in context) {
 	if c.postponed(l, target, in) {
 		return
 	}
-	ground := l.ground(c, target)
-	if ground == nil {
-		c.mismatch(l.node, in, "cannot infer functional interface descriptor for %s", target)
-		ground = types.Invalid
-	}
+	ground := l.checkedGround(c, target, in)
 	m, t := c.functionType(l.node, ground, in)
 	switch {
 	case m == nil:

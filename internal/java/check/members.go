@@ -196,7 +196,7 @@ func looksConstant(e syntax.Expr) bool {
 	case *syntax.Literal, *syntax.Ident:
 		return true
 	case *syntax.Select:
-		return syntax.QualifiedName(e) != ""
+		return syntax.IsName(e)
 	case *syntax.Paren:
 		return looksConstant(e.X)
 	case *syntax.Cast:

@@ -27,7 +27,7 @@ func (c *checker) newMethodRef(e *syntax.MethodRef) *methodRef {
 	prefix := c.resolve(e.X, want)
 	r := &methodRef{node: e, env: c.env, site: prefix.typ, isType: prefix.isType, typeArgs: c.referenceTypes(e.TypeArgs)}
 	switch _, basic := r.site.(types.Basic); {
-	case basic && r.isType && r.site != types.Invalid:
+	case basic && want == asType:
 		c.errorUnexpected(e.X, "class or array", r.site)
 		r.site = types.Invalid
 	case r.site == types.Invalid:
@@ -233,7 +233,7 @@ func (r *methodRef) checkDeclaration(c *checker, inv *invocation, kind types.Ref
 		c.mismatch(r.node, in, "%s\n    no candidate takes (%s)", headline, c.describeArgs(inv.args))
 	case kind == types.RefStatic && !m.Flags.Has(types.Static), !r.isType && m.Flags.Has(types.Static):
 		c.mismatch(r.node, in, "%s\n    "+r.wrongKind(m), headline, m)
-	case kind == types.RefStatic && types.IsGeneric(r.site) && syntax.QualifiedName(r.node.X) == "":
+	case kind == types.RefStatic && types.IsGeneric(r.site) && !syntax.IsName(r.node.X):
 		c.errorf(r.node.X, "%s\n  parameterized qualifier on static method reference", headline)
 	default:
 		if kind == types.RefSuper {

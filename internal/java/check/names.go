@@ -54,7 +54,7 @@ func (c *checker) resolve(e syntax.Expr, want meaning) (result entity) {
 			}
 		}
 	case *syntax.AnnotatedType:
-		if want&asPackage == 0 || syntax.QualifiedName(e.Type) == "" {
+		if want&asPackage == 0 || !syntax.IsName(e.Type) {
 			return entity{typ: c.partOfType(e), isType: true}
 		}
 		c.postpone(func() { c.annotations(e.Annotations, "TYPE_USE") })
@@ -62,7 +62,7 @@ func (c *checker) resolve(e syntax.Expr, want meaning) (result entity) {
 	case *syntax.TypeApply, *syntax.ArrayType, *syntax.Primitive:
 		return entity{typ: c.partOfType(e), isType: true}
 	default:
-		if name := syntax.Unparen(e); want&asType != 0 && syntax.QualifiedName(name) != "" && c.resolve(name, want).variable == nil {
+		if name := syntax.Unparen(e); want&asType != 0 && syntax.IsName(name) && c.resolve(name, want).variable == nil {
 			if c.info.TypeOf(name) != types.Invalid {
 				c.errorf(e, "illegal parenthesized expression")
 			}
@@ -90,7 +90,11 @@ func (c *checker) simpleName(id *syntax.Ident, want meaning) entity {
 		}
 	}
 	if want&asType != 0 {
-		switch symbol := c.findType(id).(type) {
+		symbol, ok := c.findType(id, want)
+		if !ok {
+			return entity{typ: types.Invalid}
+		}
+		switch symbol := symbol.(type) {
 		case *types.TypeVar:
 			c.attach(id, symbol)
 			return entity{typ: symbol, isType: true}
@@ -289,6 +293,9 @@ func (c *checker) searchable(t types.Type) types.Type {
 	return types.Intersect(parts)
 }
 
+// longestPackage is more than a file system allows a path. Every prefix of a name is kept, which is quadratic.
+const longestPackage = 4096
+
 func (c *checker) selectFromPackage(p *types.Package, e *syntax.Select, want meaning) entity {
 	if k := c.u.TopLevel(p, e.Name); k != nil && want&asType != 0 {
 		c.checkExported(e.X, p)
@@ -299,7 +306,7 @@ func (c *checker) selectFromPackage(p *types.Package, e *syntax.Select, want mea
 		return entity{typ: k.Raw(), isType: true}
 	}
 	switch {
-	case want&asPackage != 0:
+	case want&asPackage != 0 && len(p.Name) < longestPackage:
 		return c.packageNamed(e, p.Qualify(e.Name))
 	case c.u.Exists(p) || p.Name == "java":
 		c.errorNotFound(e, "class "+e.Name, "package "+p.String())

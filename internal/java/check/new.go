@@ -146,7 +146,7 @@ func (c *checker) checkImplicitOuter(at syntax.Node, k *types.Class) {
 			return
 		}
 	}
-	c.errorf(at, "an enclosing instance that contains %s is required", k.QualifiedName())
+	c.errorf(at, "an enclosing instance that contains %s is required", k)
 }
 
 // qualifiedInner resolves the Inner of `outer.new Inner<Args>()`, and returns the type of its enclosing instance too.

@@ -2,6 +2,7 @@ package check
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/bromo-vm/bromo/internal/java/syntax"
 	"github.com/bromo-vm/bromo/internal/java/types"
@@ -151,28 +152,39 @@ func (l lookup[S]) or(other lookup[S]) lookup[S] {
 }
 
 // inherit searches a class and then its supertypes (JLS 8.3, 8.5). declared also says whether what it finds is
-// accessible.
-func inherit[S comparable](c *checker, k *types.Class, depth int, declared func(*types.Class) (S, bool)) (result lookup[S]) {
-	var none S
-	if symbol, accessible := declared(k); accessible {
-		return lookup[S]{found: symbol}
-	} else if symbol != none || depth > syntax.MaxNesting { // Class files can form a cycle.
-		return lookup[S]{hidden: symbol}
-	}
-	if c.info == nil && k.Decl != nil {
-		c.resolveHierarchy(c.source(k))
-	}
-	if k.Super != nil && k.Super != c.u.Object {
-		result = inherit(c, k.Super.Class(), depth+1, declared)
-	}
-	for _, super := range k.Interfaces {
-		result = result.or(inherit(c, super.Class(), depth+1, declared))
-	}
+// accessible. Each supertype is searched once, however many paths lead to it, and even if class files form a cycle.
+func inherit[S comparable](c *checker, k *types.Class, declared func(*types.Class) (S, bool)) lookup[S] {
+	var store [16]*types.Class
+	result, _ := inheritFrom(c, k, declared, store[:0])
 	return result
 }
 
+func inheritFrom[S comparable](c *checker, k *types.Class, declared func(*types.Class) (S, bool), seen []*types.Class) (lookup[S], []*types.Class) {
+	var none S
+	var result, other lookup[S]
+	if slices.Contains(seen, k) {
+		return result, seen
+	}
+	if symbol, accessible := declared(k); accessible {
+		return lookup[S]{found: symbol}, seen
+	} else if symbol != none {
+		return lookup[S]{hidden: symbol}, seen
+	}
+	if seen = append(seen, k); c.info == nil && k.Decl != nil {
+		c.resolveHierarchy(c.source(k))
+	}
+	if k.Super != nil && k.Super != c.u.Object {
+		result, seen = inheritFrom(c, k.Super.Class(), declared, seen)
+	}
+	for _, super := range k.Interfaces {
+		other, seen = inheritFrom(c, super.Class(), declared, seen)
+		result = result.or(other)
+	}
+	return result, seen
+}
+
 func (c *checker) findField(k *types.Class, name string) lookup[*types.Var] {
-	return inherit(c, k, 0, func(owner *types.Class) (*types.Var, bool) {
+	return inherit(c, k, func(owner *types.Class) (*types.Var, bool) {
 		v := owner.Field(name)
 		return v, v != nil && types.IsInherited(v.Flags, owner, k)
 	})
@@ -188,7 +200,7 @@ func (c *checker) findMemberClass(k *types.Class, name string) lookup[*types.Cla
 	if ok {
 		return result
 	}
-	result = inherit(c, k, 0, func(owner *types.Class) (*types.Class, bool) {
+	result = inherit(c, k, func(owner *types.Class) (*types.Class, bool) {
 		nested := owner.MemberClass(name)
 		return nested, nested != nil && types.IsInherited(nested.Flags, owner, k)
 	})
@@ -198,8 +210,10 @@ func (c *checker) findMemberClass(k *types.Class, name string) lookup[*types.Cla
 	return result
 }
 
-// findType returns the class or type variable that a simple name denotes (JLS 6.5.5.1), or nil.
-func (c *checker) findType(id *syntax.Ident) types.Symbol {
+// findType returns the class or type variable that a simple name denotes (JLS 6.5.5.1), or nil. It returns false
+// after an error.
+func (c *checker) findType(id *syntax.Ident, want meaning) (types.Symbol, bool) {
+	var hidden *types.Class
 	for s, static := range c.links {
 		var symbol types.Symbol
 		if s.member == nil {
@@ -215,23 +229,29 @@ func (c *checker) findType(id *syntax.Ident) types.Symbol {
 		} else if result := c.findMemberClass(s.member.class, id.Name); result.found != nil {
 			if result.rival != nil {
 				c.errorf(id, "reference to %s is ambiguous", id.Name)
+				return nil, false
 			} else if k := result.found; static && k.This.Outer != nil && s.member.class.This.IsParameterized() {
 				c.errorNonStatic(id, "class", k)
-				return nil
+				return nil, false
 			}
-			return result.found
+			return result.found, true
 		} else {
+			hidden = cmp.Or(hidden, result.hidden)
 			continue
 		}
 		if _, isVar := symbol.(*types.TypeVar); isVar && static {
 			c.errorf(id, "non-static type variable %s cannot be referenced from a static context", id.Name)
 		}
-		return symbol
+		return symbol, true
 	}
-	if k := c.importedClass(id); k != nil {
-		return k
+	if k, ambiguous := c.importedClass(id); k != nil {
+		return k, !ambiguous
 	}
-	return nil
+	if hidden != nil && want&asPackage == 0 {
+		c.errorAccess(id, hidden, hidden.Flags, hidden.Outer)
+		return nil, false
+	}
+	return nil, true
 }
 
 // enclosingInstance finds the innermost enclosing class that matches, and checks that its instance is at hand.

@@ -373,7 +373,7 @@ func (c *checker) caughtType(e syntax.Expr) types.Type {
 	union, ok := e.(*syntax.UnionType)
 	if !ok {
 		t := c.typeExpr(e)
-		if _, variable := t.(*types.TypeVar); variable || !types.IsReference(t) {
+		if _, variable := t.(*types.TypeVar); variable || types.ClassOf(t) == nil {
 			c.errorUnexpected(e, "class", t)
 			return types.Invalid
 		}

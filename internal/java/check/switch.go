@@ -194,9 +194,11 @@ func (c *checker) labelValue(l *labels, e syntax.Expr) (any, types.Type) {
 		return v, x.typ
 	case l.enum != nil:
 		c.errorf(e, "an enum switch constant case label must be an enumeration constant")
+	case !l.classic && !c.fits(&x, types.Erasure(l.selector), assignment) && !c.fits(&x, c.u.Unbox(l.selector), assignment):
+		c.commit(&x, l.selector, context{})
 	case !l.classic && x.value == nil:
 		c.errorf(e, "pattern or enum constant required")
-	case (l.classic || types.IsPrimitive(l.selector)) && !c.fits(&x, types.Erasure(l.selector), assignment):
+	case l.classic && !c.fits(&x, types.Erasure(l.selector), assignment):
 		c.commit(&x, types.Erasure(l.selector), context{})
 	case x.value == nil && l.selector == c.u.String:
 		c.errorf(e, "constant string expression required")

@@ -1,6 +1,8 @@
 package emit
 
 import (
+	"math"
+
 	"slices"
 
 	cf "github.com/bromo-vm/bromo/internal/classfile"
@@ -138,6 +140,11 @@ func (g *generator) synchronized(s *syntax.Sync) {
 
 // try writes a try statement (JLS 14.20) as up to three nested parts: finally, catch clauses and resources.
 func (g *generator) try(s *syntax.Try) {
+	defer func() {
+		if g.code.PC() > math.MaxUint16 {
+			g.diags.Errorf(s.Pos, "code too large for try statement")
+		}
+	}()
 	if s.Finally == nil {
 		g.tryCatch(s)
 		return

@@ -157,10 +157,23 @@ func (s *scanner) token() (Kind, string) {
 	case r > ' ' && r < 0x7F:
 		s.errorf(s.at, "illegal character: '%c'", r)
 	default:
-		s.errorf(s.at, "illegal character: '%s'", escaped(r))
+		s.errorf(s.at, "illegal character: '%s'%s", escaped(r), hintAbout(r))
 	}
 	s.at += size
 	return Error, ""
+}
+
+// hintAbout returns a line of advice about a character that word processors and web pages put in place of another.
+func hintAbout(r rune) string {
+	switch {
+	case unicode.Is(unicode.Zs, r):
+		return "\n  hint: it looks like a space; type an ordinary one"
+	case unicode.In(r, unicode.Pi, unicode.Pf):
+		return "\n  hint: Java's quotes are straight: \" and '"
+	case unicode.Is(unicode.Pd, r) || r == '−':
+		return "\n  hint: it looks like a minus sign; type -"
+	}
+	return ""
 }
 
 func isLetter(c byte) bool { return c|0x20-'a' < 26 || c == '_' || c == '$' }

@@ -6,6 +6,11 @@
 // An optional child that is absent is nil. A tree with no syntax errors has no Bad node.
 package syntax
 
+import (
+	"slices"
+	"strings"
+)
+
 // Pos is a byte offset into the text of a source file.
 type Pos = int32
 
@@ -78,13 +83,25 @@ func ConstructorCallIndex(body *Block) int {
 
 // QualifiedName spells a chain of *Ident and *Select with dots, and returns "" for anything else.
 func QualifiedName(e Expr) string {
-	switch e := e.(type) {
-	case *Ident:
-		return e.Name
-	case *Select:
-		if prefix := QualifiedName(e.X); prefix != "" {
-			return prefix + "." + e.Name
-		}
+	if id, ok := e.(*Ident); ok {
+		return id.Name
+	} else if !IsName(e) {
+		return ""
 	}
-	return ""
+	var names []string
+	for name, ok := e.(*Select); ok; name, ok = e.(*Select) {
+		names, e = append(names, name.Name), name.X
+	}
+	names = append(names, e.(*Ident).Name)
+	slices.Reverse(names)
+	return strings.Join(names, ".")
+}
+
+// IsName reports whether e is a simple or qualified name.
+func IsName(e Expr) bool {
+	for name, ok := e.(*Select); ok; name, ok = e.(*Select) {
+		e = name.X
+	}
+	_, ok := e.(*Ident)
+	return ok
 }

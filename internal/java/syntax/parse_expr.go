@@ -230,7 +230,7 @@ func (p *parser) parenthesized() Expr {
 func (p *parser) thisOrSuper(start, caret Pos, qualifier Expr, typeArgs []Expr) Expr {
 	super := p.at(scan.Super)
 	keyword := p.take()
-	if p.at(scan.LParen) && (super || qualifier == nil) || typeArgs != nil || qualifier != nil && QualifiedName(qualifier) == "" {
+	if p.at(scan.LParen) && (super || qualifier == nil) || typeArgs != nil || qualifier != nil && !IsName(qualifier) {
 		pos := p.tok.Pos
 		args := p.arguments()
 		return &ConstructorCall{p.header(start, pos), super, keyword, qualifier, typeArgs, args}
@@ -309,7 +309,7 @@ func (p *parser) afterDot(x Expr, dot Pos) Expr {
 	start := x.Head().Start
 	typeArgs := p.typeArguments()
 	switch {
-	case p.at(scan.Super), typeArgs == nil && p.at(scan.This) && QualifiedName(x) != "":
+	case p.at(scan.Super), typeArgs == nil && p.at(scan.This) && IsName(x):
 		return p.thisOrSuper(start, dot, x, typeArgs)
 	case typeArgs == nil && p.at(scan.New):
 		return p.creator(x)
@@ -329,7 +329,7 @@ func isType(x Expr) bool {
 	case *Primitive, *ArrayType, *AnnotatedType, *TypeApply, *Bad:
 		return true
 	}
-	return QualifiedName(x) != ""
+	return IsName(x)
 }
 
 // creator parses a class instance or array creation (JLS 15.9, 15.10.1).

@@ -147,13 +147,18 @@ func (u *Universe) minimalCandidates(list []Type) (minimal []*Class) {
 }
 
 // rank is the length of the longest path to Object.
-func (c *Class) rank() (rank int) {
+func (c *Class) rank() int {
+	rank := c.knownRank.Load()
+	if rank != 0 {
+		return int(rank)
+	}
 	for _, super := range c.Supertypes() {
 		if len(super.Class().Ancestors()) < len(c.Ancestors()) {
-			rank = max(rank, super.class.rank()+1)
+			rank = max(rank, int32(super.class.rank())+1)
 		}
 	}
-	return rank
+	c.knownRank.Store(rank)
+	return int(rank)
 }
 
 // merge returns the least containing parameterization of two types of one class.

@@ -107,6 +107,7 @@ type Class struct {
 	readOnce   sync.Once
 	members    members
 	ancestors  atomic.Pointer[[]*ClassType]
+	knownRank  atomic.Int32
 	inherited  sync.Map // a name to its MemberMethods
 	function   atomic.Pointer[[]*Method]
 }
