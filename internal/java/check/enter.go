@@ -237,15 +237,6 @@ func (c *checker) baseType(e syntax.Expr) types.Type {
 	return c.partOfType(e)
 }
 
-// dependsOn reports whether target is k, or is among its supertypes or the classes that it is a member of.
-func dependsOn(k, target *types.Class, depth int) bool {
-	if k == target || k.Decl == nil || depth > 64 {
-		return k == target
-	}
-	return k.Nesting == types.Member && dependsOn(k.Outer, target, depth+1) ||
-		slices.ContainsFunc(k.Supertypes(), func(t *types.ClassType) bool { return dependsOn(t.Class(), target, depth+1) })
-}
-
 // resolveHeader completes the bounds, the supertypes and the permits clause.
 func (c *checker) resolveHeader(k *class) {
 	c.resolveHierarchy(k)

@@ -179,7 +179,10 @@ func (m misfit) reason() string {
 // blame reports why an argument does not fit a parameter, unless the reason mentions an inference variable.
 func (c *checker) blame(x *operand, param types.Type, call syntax.Node) bool {
 	in := context{kind: loose, verdict: &verdict{open: isFree(param)}}
-	_, nested := x.poly.(*invocation)
+	inner, nested := x.poly.(*invocation)
+	if nested && !in.verdict.open {
+		inner.inference.at = call // where javac reports it
+	}
 	switch f, isFunction := x.poly.(function); {
 	case isFunction && f.needsParams():
 		f.blameShape(c, param, call, in)

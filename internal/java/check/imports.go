@@ -67,7 +67,7 @@ func (c *checker) importedClass(id *syntax.Ident) (found *types.Class, ambiguous
 		found = cmp.Or(found, k)
 	}
 	for _, imp := range c.File.Imports {
-		if (found == nil || imp.Static) && importsName(imp, id.Name) {
+		if importsName(imp, id.Name) {
 			offer(c.classThrough(imp, id.Name))
 		}
 	}
@@ -216,7 +216,17 @@ func (c *checker) checkSingleImport(imp *syntax.Import, prefix entity) {
 	}
 	if slices.ContainsFunc(c.File.Classes, func(own *syntax.ClassDecl) bool { return own.Name == name.Name && own != k.Decl }) {
 		c.errorf(imp, "%s is already defined in this compilation unit", name.Name)
-	} else if first, _ := c.importedClass(&syntax.Ident{Header: name.Header, Name: name.Name}); first != k && first != nil {
-		c.errorf(imp, "a type with the same simple name is already defined by the single-type-import of %s", first)
+	}
+	for _, earlier := range c.File.Imports[:slices.Index(c.File.Imports, imp)] {
+		if !importsName(earlier, name.Name) {
+			continue
+		}
+		if first := c.classThrough(earlier, name.Name); first != nil && first != k {
+			how := "single-type-import"
+			if earlier.Static {
+				how = "static " + how
+			}
+			c.errorf(imp, "a type with the same simple name is already defined by the %s of %s", how, first)
+		}
 	}
 }

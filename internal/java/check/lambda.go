@@ -155,6 +155,9 @@ func (l *lambda) checkedGround(c *checker, target types.Type, in context) types.
 	if ground := l.ground(c, target); ground != nil {
 		return ground
 	}
+	if !l.explicit {
+		target = c.u.Ground(target)
+	}
 	c.mismatch(l.node, in, "cannot infer functional interface descriptor for %s", target)
 	return types.Invalid
 }

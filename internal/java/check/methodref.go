@@ -235,12 +235,13 @@ func (r *methodRef) checkDeclaration(c *checker, inv *invocation, kind types.Ref
 		c.mismatch(r.node, in, "%s\n    "+r.wrongKind(m), headline, m)
 	case kind == types.RefStatic && types.IsGeneric(r.site) && !syntax.IsName(r.node.X):
 		c.errorf(r.node.X, "%s\n  parameterized qualifier on static method reference", headline)
+	case kind == types.RefSuper:
+		c.checkNotAbstract(r.node, m)
+		return true
+	case kind == types.RefNew:
+		c.checkImplicitOuter(r.node, m.Owner)
+		return true
 	default:
-		if kind == types.RefSuper {
-			c.checkNotAbstract(r.node, m)
-		} else if kind == types.RefNew {
-			c.checkImplicitOuter(r.node, m.Owner)
-		}
 		return true
 	}
 	return false

@@ -116,13 +116,6 @@ func (c *checker) inconvertible(at syntax.Node, in context, from, to types.Type)
 	}
 }
 
-func inconvertible(from, to types.Type) string {
-	if types.IsNumeric(from) && types.IsNumeric(to) {
-		return types.Sprintf("possible lossy conversion from %s to %s", from, to)
-	}
-	return types.Sprintf("%s cannot be converted to %s", from, to)
-}
-
 // mismatch reports incompatible types. In the argument of a generic call, they are a failure of its inference.
 func (c *checker) mismatch(at syntax.Node, in context, format string, args ...any) {
 	if in.role != "" {

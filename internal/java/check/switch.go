@@ -192,6 +192,8 @@ func (c *checker) labelValue(l *labels, e syntax.Expr) (any, types.Type) {
 	case isEnum && (l.enum != nil || !l.classic):
 		c.commit(&x, types.Erasure(l.selector), context{})
 		return v, x.typ
+	case l.enum != nil && !c.fits(&x, types.Erasure(l.selector), assignment):
+		c.commit(&x, l.selector, context{})
 	case l.enum != nil:
 		c.errorf(e, "an enum switch constant case label must be an enumeration constant")
 	case !l.classic && !c.fits(&x, types.Erasure(l.selector), assignment) && !c.fits(&x, c.u.Unbox(l.selector), assignment):
