@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/bromo-vm/bromo/internal/classpath"
+	"github.com/bromo-vm/bromo/internal/java/diag"
 	"github.com/bromo-vm/bromo/internal/java/emit"
 	"github.com/bromo-vm/bromo/internal/java/modules"
 	"github.com/bromo-vm/bromo/internal/java/scan"
@@ -300,7 +301,9 @@ func (o *commandLine) openArgument(arg string) error {
 	case starts("-g:"):
 		return o.setDebug(value)
 	case starts("-Xlint:"):
-		o.Lint = append(o.Lint, commaList(value)...)
+		if o.Lint = append(o.Lint, commaList(value)...); slices.ContainsFunc(o.Lint, func(key string) bool { return !diag.IsLintKey(key) }) {
+			return fmt.Errorf("invalid flag: %s", arg)
+		}
 	case starts("-J"):
 		o.VMOptions = append(o.VMOptions, arg[2:])
 	case starts("-A"):

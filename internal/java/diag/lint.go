@@ -42,6 +42,15 @@ func LintNamed(name string) Lint {
 	return 0
 }
 
+// IsLintKey reports whether javac knows a key of -Xlint, though its warnings may not be given here.
+func IsLintKey(key string) bool {
+	const others = "auxiliaryclass cast classfile dangling-doc-comments divzero empty exports fallthrough finally incubating " +
+		"lossy-conversions missing-explicit-ctor module opens options output-file-clash overloads overrides path preview " +
+		"processing requires-automatic requires-transitive-automatic restricted serial static text-blocks this-escape try varargs"
+	name := strings.TrimPrefix(key, "-")
+	return key == "all" || key == "none" || LintNamed(name) != 0 || slices.Contains(strings.Fields(others), name)
+}
+
 // Enabled returns the categories that are on after the keys of -Xlint. Their order does not matter.
 func Enabled(keys []string) Lint {
 	set := Removal | DepAnn | Strictfp | Identity

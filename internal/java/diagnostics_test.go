@@ -1,6 +1,7 @@
 package java
 
 import (
+	"os"
 	"regexp"
 	"strings"
 	"testing"
@@ -22,6 +23,7 @@ func TestWarnings(t *testing.T) {
 	}{
 		{"A.java", 0, "[strictfp]|" + removal + notes + "|2 warnings"},
 		{"-nowarn A.java", 0, removal + notes + "|1 warning"},
+		{"-Xlint:unchekced B.java", 2, ""},
 		{"-Werror B.java", 0, "Note: B.java uses or overrides a deprecated API."},
 		{"-Werror -deprecation B.java", 1, "[deprecation]|1 error|1 warning"},
 		{"-Xlint:all,-strictfp,-removal A.java", 0, "[rawtypes]|[unchecked]|[deprecation]|" +
@@ -34,5 +36,20 @@ func TestWarnings(t *testing.T) {
 		if status != test.status || got != test.want {
 			t.Errorf("%s: status %d\n got %s\nwant %s", test.args, status, got, test.want)
 		}
+	}
+}
+
+func TestMissingSupertype(t *testing.T) {
+	inFolder(t, map[string]string{
+		"lib/Lib.java": "class Base { void m() { } } class Lib extends Base { }",
+		"Use.java":     "class Use { void m(Lib lib) { lib.m(); lib.m(); } }",
+	})
+	mustCompile(t, "-d", "classes", "lib/Lib.java")
+	if err := os.Remove("classes/Base.class"); err != nil {
+		t.Fatal(err)
+	}
+	_, output := javac(t, "-cp", "classes", "Use.java")
+	if !strings.HasPrefix(output, "Use.java:1: error: cannot access Base\n") || !strings.HasSuffix(output, "Base not found\n1 error\n") {
+		t.Error(output)
 	}
 }
