@@ -31,7 +31,7 @@ Running
   --enable-preview            allow preview features
   --source <release>          run a source file of any name, at that language level
   @<file>                     read options from a file
-  --cache=all|jdk|off         start from the saved image of the booted VM, or not (also -Xshare:off)
+  --cache=all|jdk|off         start from saved code: the program's too, only the JDK's, or none (also -Xshare:off)
   --offline                   never download a JDK
 
 Memory and processors
@@ -69,6 +69,7 @@ Environment
                               JAVA_HOME, PATH or the usual folders, or else one is downloaded
   BROMO_JDK_MIRROR            a mirror of Adoptium's API to download it from
   BROMO_CACHE                 the cache's folder, in place of ~/.cache/bromo
+  BROMO_LEARN=wait|off        fill the cache before exiting, or not at all, rather than in the background
   CLASSPATH                   the class path when there is no -cp
   JDK_JAVA_OPTIONS, JAVA_TOOL_OPTIONS
                               options to put before those on the command line

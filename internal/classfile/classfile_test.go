@@ -3,6 +3,7 @@ package classfile
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"math"
 	"reflect"
 	"slices"
@@ -221,4 +222,14 @@ func FuzzParse(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestOutlineMakesTheSameFile(t *testing.T) {
+	for _, b := range []*Builder{sample(), NewBuilder("Empty", "java/lang/Object")} {
+		parsed, err := Parse(mustBytes(t, b))
+		if err != nil {
+			t.Fatal(err)
+		}
+		equal(t, "the file", fmt.Sprintf("%+v", FromOutline(parsed.Bytes, parsed.Outline())), fmt.Sprintf("%+v", parsed))
+	}
 }
