@@ -18,6 +18,8 @@ const (
 	hotTicks                  = 2000
 	// newsTicks is how much saved code must have counted for its profile to be worth telling again.
 	newsTicks = 64
+	// compileTimePerByte is about what a byte of machine code takes to make.
+	compileTimePerByte = 200 * time.Nanosecond
 )
 
 // Novelty returns the time spent on compilations that saved code could have spared this run.

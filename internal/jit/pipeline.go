@@ -48,7 +48,7 @@ type statistics struct {
 	Methods, Traps int
 	// Bytecode counts inlined methods too.
 	Bytecode, MachineCode int
-	// Novel is the part of Time that saved code could have spared.
+	// Novel estimates the part of Time that saved code could have spared.
 	Time, Novel time.Duration
 }
 
@@ -104,7 +104,7 @@ func (c *Compiler) finish(p *pipeline, method *compiled, err error, took time.Du
 	c.lock.Lock()
 	defer c.lock.Unlock()
 	if err == nil && method.isNovel() {
-		c.statistics.Novel += took
+		c.statistics.Novel += time.Duration(len(p.text)) * compileTimePerByte // a clock would count waiting too
 	}
 	if err == nil {
 		err = c.install(method, p.text, p.relocations)
