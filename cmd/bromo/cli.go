@@ -47,6 +47,8 @@ func (c cli) dispatch(args []string) (status int, err error) {
 			return 0, c.build(args[1:])
 		case "tombstone":
 			return 0, c.tombstone(args[1:])
+		case "quip":
+			return c.quip(args[1:])
 		case "jdk":
 			return 0, c.jdk(args[1:])
 		case "cache":
