@@ -130,6 +130,10 @@ func (x *thread) serve() uintptr {
 		stub = x.serveAfterFault()
 	}
 	gate.Stack, x.Top = x.StackEnd-uintptr(x.Top), outer
+	// Go forgets an armed poll whenever it schedules the goroutine, and whoever armed it may not get to run again soon.
+	if x.StopRequested.Load() != 0 {
+		platform.Interrupt(platform.CurrentGoroutine())
+	}
 	return x.c.address(stub)
 }
 
