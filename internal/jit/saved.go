@@ -100,7 +100,8 @@ func (c *Compiler) savedDependents(subject heap.Addr) (methods []*compiled) {
 	all := savedOf(c.vm).dependents.Get(c.vm)
 	i, _ := slices.BinarySearchFunc(all, subject, func(d dependency, subject heap.Addr) int { return cmp.Compare(d.subject, subject) })
 	for ; i < len(all) && all[i].subject == subject; i++ {
-		if method := stateOf(c.vm.Method(all[i].method)).saved; !method.invalid {
+		// A class that has been unloaded has lost its state, and perhaps the way to its saved code.
+		if method := stateOf(c.vm.Method(all[i].method)).saved; method != nil && !method.invalid {
 			methods = append(methods, method)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/bromo-vm/bromo/internal/code"
 	"github.com/bromo-vm/bromo/internal/heap"
 	"github.com/bromo-vm/bromo/internal/jit/abi"
 	"github.com/bromo-vm/bromo/internal/vm"
@@ -20,6 +21,9 @@ func (c *Compiler) ReachCode(header *vm.FrameHeader, reach func(heap.Ref)) {
 	}
 	var previous *compiled
 	for f := range c.frames(header) {
+		if f.method.saved {
+			c.reachFromSaved(f, reach)
+		}
 		if f.method == previous {
 			continue
 		}
@@ -30,9 +34,35 @@ func (c *Compiler) ReachCode(header *vm.FrameHeader, reach func(heap.Ref)) {
 		for _, cell := range f.method.cells {
 			reach(c.vm.Get(cell))
 		}
-		for i := 0; f.method.saved && i < len(f.method.Scopes); i++ {
-			holder := heap.At[vm.MethodRecord](c.vm.Space, f.method.Scopes[i].Method).HolderID
-			reach(heap.At[vm.ClassRecord](c.vm.Space, heap.Addr(holder)).Mirror)
+	}
+}
+
+// reachFromSaved passes on the classes that a frame of saved code is using. The code needs no others: their ids are never
+// used again, so its tests for them only fail once they have gone.
+func (c *Compiler) reachFromSaved(f frame, reach func(heap.Ref)) {
+	reachClass := func(id vm.ClassID) { reach(heap.At[vm.ClassRecord](c.vm.Space, heap.Addr(id)).Mirror) }
+	reachHolder := func(method heap.Addr) { reachClass(heap.At[vm.MethodRecord](c.vm.Space, method).HolderID) }
+	reachConstant := func(l code.Location) {
+		if l.Storage == code.Immediate && c.vm.IsSavedMirror(heap.Ref(l.Index)) {
+			reach(heap.Ref(l.Index))
+		}
+	}
+	if !f.site.HasState {
+		for _, scope := range f.method.Scopes {
+			reachHolder(scope.Method)
+		}
+		return
+	}
+	for _, state := range f.method.Frames(f.site) {
+		reachHolder(state.Method)
+		for _, held := range state.Values {
+			reachConstant(held.In)
+		}
+		for _, object := range state.Objects {
+			reachClass(vm.ClassID(object.Class))
+			for _, field := range object.Fields {
+				reachConstant(field.In)
+			}
 		}
 	}
 }

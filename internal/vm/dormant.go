@@ -30,6 +30,16 @@ func (vm *VM) IsDormant(id ClassID) bool {
 	return record.State() == Dormant
 }
 
+// IsSavedMirror reports whether a value, which may be any number, refers to the mirror of a saved class that can be unloaded.
+func (vm *VM) IsSavedMirror(value heap.Ref) bool {
+	if offset := uint64(value) << heap.RefShift; offset < heap.PinnedStart || offset >= heap.CodeStart ||
+		!vm.Heap.IsMortal(heap.Addr(offset)) || vm.ClassOf(value) != vm.Known.Class.ID {
+		return false
+	}
+	id := *heap.Field[ClassID](vm.Space, value, vm.Offsets.MirrorClass)
+	return id >= heap.MetadataStart && vm.Heap.IsRestored(heap.Addr(id)) && vm.recordOf(id).Mirror == value
+}
+
 func (vm *VM) recordOf(id ClassID) *ClassRecord { return heap.At[ClassRecord](vm.Space, heap.Addr(id)) }
 
 // namesakes passes on the saved classes of a name until visit returns true, and returns that one.
@@ -88,6 +98,9 @@ func (t *Thread) adopt(d *Definition, c, super *Class, interfaces []*Class) (ado
 	if !claimed {
 		return false, nil
 	}
+	if err := vm.tie(d.Loader.arena, c); err != nil { // before anything can collect
+		return false, err
+	}
 	for _, other := range known {
 		t.expectOnly(d.Loader, other)
 	}
@@ -102,7 +115,7 @@ func (t *Thread) adopt(d *Definition, c, super *Class, interfaces []*Class) (ado
 		vm.SetRef(class.Mirror, "classLoader", vm.LoaderObject(d.Loader))
 		vm.SetRef(class.Mirror, "module", vm.moduleObjectOf(class))
 	}
-	return true, vm.tie(d.Loader.arena, c)
+	return true, nil
 }
 
 // claim reserves a dormant class for a loader. If that now replaces a stand-in, it lists what the loader already knows.
@@ -143,7 +156,8 @@ func (t *Thread) expectOnly(l *Loader, c *Class) {
 		if id == c.ID || record.State() != Dormant {
 			return false
 		}
-		if record.loader == l.standIn || l.IsBuiltin() && heap.At[Loader](vm.Space, record.loader).IsBuiltin() {
+		// A definition that has claimed the class, and then failed or lost a race, has made it l's own.
+		if owner := heap.At[Loader](vm.Space, record.loader); record.loader == l.standIn || owner == l || l.IsBuiltin() && owner.IsBuiltin() {
 			t.supersede(id)
 		}
 		return false

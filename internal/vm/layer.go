@@ -171,6 +171,12 @@ func (layer *Layer) LinkAdapter(m *Method, bci int) (*Class, error) {
 	return adapter, nil
 }
 
+// constrainsCustomLoader reports whether selecting one method for another has a program's loader agree with some other.
+func constrainsCustomLoader(selected, m *Method) bool {
+	a, b := selected.Class.Loader, m.Class.Loader
+	return a != b && (!a.IsBuiltin() || !b.IsBuiltin()) && needsConstraints(m.Descriptor)
+}
+
 // Close makes the layer's classes dormant, and has the VM forget all that their being loaded led to.
 func (layer *Layer) Close() error {
 	vm := layer.t.VM
@@ -187,9 +193,7 @@ func (layer *Layer) Close() error {
 	}
 	for _, c := range layer.classes {
 		c.Status.Store(uint32(Dormant))
-		if c.nestHost.Load() != uint32(c.ID) {
-			c.nestHost.Store(0)
-		}
+		c.nestHost.Store(0) // even a class that is its own host may be so only until the one that it names is mended
 		if c.IsHidden() {
 			continue
 		}

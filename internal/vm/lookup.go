@@ -84,7 +84,9 @@ func (c *Class) SelectInterface(m *Method) (*Method, error) {
 		return nil, NotImplementing(c, m.Class)
 	}
 	selected, err := c.selectImplementation(m)
-	if err == nil {
+	if err == nil && c.VM.layer != nil && constrainsCustomLoader(selected, m) {
+		err = ErrUnresolved // an answer that is saved would spare later runs the constraint
+	} else if err == nil {
 		err = checkOverrideLoaders(selected, m)
 	}
 	if err != nil {
