@@ -90,7 +90,7 @@ func (c cli) explainCache(opts *options.Options, jdk classpath.JDK) error {
 	case recipe.Program == "":
 		fmt.Fprintln(c.stdout, "That is the class library's: these options keep the program from having its own.")
 	default:
-		fmt.Fprintln(c.stdout, "That is the class library's: the program has none yet, or runs too little to need one.")
+		fmt.Fprintln(c.stdout, "That is the class library's: the program has no usable one yet, or runs too little to need one.")
 		c.showNearest(caches.Programs, recipe)
 	}
 	return nil

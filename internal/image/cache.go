@@ -177,7 +177,7 @@ type Entry struct {
 	// Differences names the parts of the key in which the image departs from the recipe given to List.
 	// Surroundings is those of them that are no options.
 	Differences, Surroundings []string
-	// Problem says why no run can start from the file, if its manifest shows that.
+	// Problem says why no run can start from the file, if none can.
 	Problem string
 }
 
@@ -196,24 +196,31 @@ func (c Cache) List(r *Recipe) ([]Entry, error) {
 	entries := make([]Entry, len(images))
 	for i, info := range images {
 		entries[i] = Entry{Name: info.Name(), Size: info.Size(), Used: info.ModTime()}
-		if m, err := dir.manifestOf(info.Name()); err != nil {
-			entries[i].Problem = err.Error()
-		} else {
+		m, err := dir.inspect(info.Name())
+		if m.key != nil {
 			entries[i].Options, entries[i].Problem = m.key[commonKeyLines:], m.refusal
 			entries[i].Differences = differences(m.key, key)
 			entries[i].Surroundings = differences(m.key[:commonKeyLines], key[:commonKeyLines])
+		}
+		if err != nil {
+			entries[i].Problem = err.Error()
 		}
 	}
 	return entries, err
 }
 
-func (f folder) manifestOf(name string) (manifest, error) {
+// inspect checks an image. It returns the manifest even if only that is sound.
+func (f folder) inspect(name string) (manifest, error) {
 	file, err := f.open(name)
 	if err != nil {
 		return manifest{}, err
 	}
 	defer release(file)
-	return readManifest(file)
+	m, err := readManifest(file)
+	if err == nil && !f.check(file, &m) {
+		err = errDamaged
+	}
+	return m, err
 }
 
 // differences names the lines that two keys do not share.

@@ -35,8 +35,10 @@ type plan struct {
 	forgets bool
 	// gathers copies the JDK's classes of the latest account into the image. A run then needs less memory.
 	gathers bool
-	// bare leaves out the layer, although it is no first generation.
+	// bare leaves out the layer, where adding that has failed.
 	bare bool
+	// overrun, if it is not nil, tells when to give up.
+	overrun <-chan error
 }
 
 // dump boots a VM of its own, and writes it. If that VM cannot be saved it writes the reason.
@@ -61,7 +63,12 @@ func dump(w io.Writer, r *Recipe, key []string, p plan) (err error) {
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, machine.Heap.Close()) }()
+	abandoned := false // to a goroutine that still uses its memory
+	defer func() {
+		if !abandoned {
+			err = errors.Join(err, machine.Heap.Close())
+		}
+	}()
 	t, err := machine.NewThread(0)
 	if err != nil {
 		return err
@@ -86,8 +93,10 @@ func dump(w io.Writer, r *Recipe, key []string, p plan) (err error) {
 	case err = <-prepared:
 	case <-machine.Halted():
 		err = errors.New("the VM failed")
+	case err = <-p.overrun:
+		abandoned = true
 	}
-	if g.objection != "" {
+	if !abandoned && g.objection != "" {
 		err = errors.New(g.objection) // which explains whatever failed next
 	}
 	if err != nil {

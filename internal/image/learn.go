@@ -42,35 +42,36 @@ func CachesIn(root string) Caches {
 // Root returns the folder that holds both.
 func (c Caches) Root() string { return filepath.Dir(c.Library.Folder) }
 
-// IsIdle reports whether Learn could start now.
-func (c Caches) IsIdle() bool {
+// Reserve returns the right to learn, unless another process has it. That is the locked folder of the programs' images,
+// and lasts until every process that has inherited the file has closed it.
+func (c Caches) Reserve() (*os.File, error) {
 	dir, err := c.Programs.openToWrite(false)
-	if err == nil {
-		release(dir.File)
-	}
-	return err == nil
+	return dir.File, err
 }
 
 // Learn gives the library's image its code, if it has none, and then, unless run is nil, makes the program's image. The run
-// started from the program's image with the checksum from, or that is zero. It fails if another process is learning.
-func (c Caches) Learn(r *Recipe, run *account.Account, from uint32) error {
-	dir, err := c.Programs.openToWrite(false)
-	if err != nil {
-		return err
-	}
-	defer release(dir.File)
+// started from the program's image with the checksum from, or that is zero. The caller has the right from Reserve.
+//
+// An error from overrun is saved in place of the program's image, so that no later run tries again. The work is then
+// left running, and the process should end.
+func (c Caches) Learn(r *Recipe, run *account.Account, from uint32, overrun <-chan error) error {
 	if err := c.Library.Warm(r.WithoutProgram()); err != nil || run == nil {
 		return err
 	}
-	plan := plan{generation: 1, accounts: []*account.Account{run}, gathers: true}
+	p := plan{generation: 1, accounts: []*account.Account{run}, gathers: true, overrun: overrun}
 	if from != 0 {
 		earlier, m, err := c.Programs.account(r)
 		if err != nil || m.checksum != from { // its loaders would not be numbered as the run's are
 			return err
 		}
-		plan.generation, plan.accounts = m.generation+1, append(plan.accounts, earlier)
+		p.generation, p.accounts = m.generation+1, append(p.accounts, earlier)
 	}
-	return c.Programs.saveIn(dir, r, plan)
+	dir, err := openFolder(c.Programs.Folder)
+	if err != nil {
+		return err
+	}
+	defer release(dir.File)
+	return c.Programs.saveIn(dir, r, p)
 }
 
 // Warm saves the library's image with its code, unless that is there. It waits for any other writer.

@@ -75,7 +75,7 @@ func New(machine *vm.VM, options Options) (*Compiler, error) {
 	}
 	region := heap.SliceAt[byte](machine.Space, heap.CodeStart, MaxCodeCache)
 	if size := machine.SavedCode().Size; size != 0 && platform.MakeExecutable(region[:size]) != nil {
-		DropSavedCode(machine) // its file system forbids that
+		DropSavedCode(machine) // a security policy forbids that
 	}
 	saved := int(machine.SavedCode().Size)
 	memory, err := platform.MapCode(region, saved, options.Debug.SymbolMap != nil)

@@ -2,6 +2,8 @@ package launch
 
 import (
 	"bufio"
+	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -20,22 +22,27 @@ import (
 	"github.com/bromo-vm/bromo/internal/vm"
 )
 
-// A run that has something new to save hands its account to another process, which makes the image once the run has gone.
+// A run that has something new to save hands its account to another process, which makes the image. It hands over the
+// right to learn as well, so that no others pile up while that one waits for a processor.
 
 const (
 	// learnVariable is "off" to leave the cache's code as it is, or "wait" to do the work before exiting.
 	learnVariable = "BROMO_LEARN"
 	// AccountVariable names a file to which a run writes its account as it ends.
 	AccountVariable = "BROMO_ACCOUNT"
-	// The background process gives up after learnTime, and collects as often as it must to stay near learnMemory.
-	learnTime, learnMemory = 2 * time.Minute, 512 << 20
+	// The background process collects as often as it must to keep Go's heap near learnHeap. A program that takes it
+	// more than learnMemory, or learnTime on the processors, is not tried again.
+	learnHeap, learnMemory, learnTime = 512 << 20, 1 << 30, 2 * time.Minute
+	// After learnPatience on a busy machine, it leaves the work to a later run.
+	learnPatience = 5 * time.Minute
 	// A program that is still running is learned after firstLesson, and again each time it is lessonGrowth times as old.
 	firstLesson, lessonGrowth = 10 * time.Second, 6
 )
 
 // lesson is what the background process reads, as a line of JSON that the account follows.
 type lesson struct {
-	Cache, JDK, Program string
+	// These are paths, which need not be the UTF-8 that a JSON string must.
+	Cache, JDK, Program []byte
 	// Options are those that decide which image a run uses. From is that of Caches.Learn.
 	Options struct {
 		Properties                []options.Property
@@ -87,10 +94,10 @@ func (l *learner) watch(machine *vm.VM, wait time.Duration) {
 			return
 		}
 		t.BecomeRunning() // so that no class is unloaded meanwhile
-		text := l.prepare(machine)
+		text, reserved := l.prepare(machine)
 		t.Detach()
 		if text != nil {
-			_ = startLearning(text, true) // the cache is only ever a help
+			_ = errors.Join(startLearning(text, reserved, true), reserved.Close()) // the cache is only ever a help
 		}
 		l.watch(machine, time.Since(machine.Started)*(lessonGrowth-1))
 	})
@@ -98,12 +105,12 @@ func (l *learner) watch(machine *vm.VM, wait time.Duration) {
 
 // finish is for a VM that has halted.
 func (l *learner) finish(machine *vm.VM) {
-	switch text := l.prepare(machine); {
+	switch text, reserved := l.prepare(machine); {
 	case text == nil:
 	case os.Getenv(learnVariable) == "wait":
-		_ = Learn(strings.NewReader(string(text)))
+		_ = errors.Join(learn(bytes.NewReader(text), nil), reserved.Close())
 	default:
-		_ = startLearning(text, false)
+		_ = errors.Join(startLearning(text, reserved, false), reserved.Close())
 	}
 }
 
@@ -115,14 +122,31 @@ func writeAccount(machine *vm.VM) error {
 	return nil
 }
 
-// prepare returns the lesson, or nil if there is nothing new, or another is being learned.
-func (l *learner) prepare(machine *vm.VM) []byte {
+// prepare returns the lesson and the right to learn it, or nil if there is nothing new, or another is being learned.
+func (l *learner) prepare(machine *vm.VM) (text []byte, reserved *os.File) {
 	isNew := l.recipe.Program != "" && l.image.IsWorthReplacing(image.Novelty(machine), platform.ProcessorTime())
-	if !isNew && l.image.HasCode() || !l.caches.IsIdle() {
-		return nil
+	if !isNew && l.image.HasCode() {
+		return nil, nil
 	}
+	text, err := l.heading()
+	if err == nil {
+		reserved, err = l.caches.Reserve()
+	}
+	if err != nil {
+		return nil, nil
+	}
+	if text = append(text, '\n'); isNew {
+		text = image.Tell(machine).Append(text)
+	}
+	return text, reserved
+}
+
+func (l *learner) heading() ([]byte, error) {
 	root, err := filepath.Abs(l.caches.Root())
-	heading := lesson{Cache: root, JDK: l.recipe.JDK.Home, Program: l.recipe.Program}
+	if err != nil {
+		return nil, err
+	}
+	heading := lesson{Cache: []byte(root), JDK: []byte(l.recipe.JDK.Home), Program: []byte(l.recipe.Program)}
 	heading.Options.SystemAssertions, heading.Options.Preview = l.recipe.SystemAssertions, l.recipe.EnablePreview
 	for _, p := range l.recipe.KeyedProperties() {
 		heading.Options.Properties = append(heading.Options.Properties, options.Property(p))
@@ -130,48 +154,59 @@ func (l *learner) prepare(machine *vm.VM) []byte {
 	if l.image.IsOfProgram() {
 		heading.From = l.image.Checksum()
 	}
-	text, encodeErr := json.Marshal(heading)
-	if err != nil || encodeErr != nil {
-		return nil
-	}
-	if text = append(text, '\n'); isNew {
-		text = image.Tell(machine).Append(text)
-	}
-	return text
+	return json.Marshal(heading)
 }
 
-// startLearning runs bromo cache detach, which soon ends. A run that goes on waits for that, so as to have no child.
-func startLearning(text []byte, wait bool) (err error) {
+// startLearning leaves bromo cache learn running on a lesson. A run that goes on should have no child, so it starts that
+// through bromo cache detach, and waits for that one. Orphans come back to process 1, which so has to wait for the work.
+func startLearning(text []byte, reserved *os.File, goesOn bool) (err error) {
 	input, err := platform.MemoryFile(text)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, input.Close()) }()
-	child, err := platform.StartDetached(input, "cache", "detach")
-	if err == nil && wait {
+	command := "learn"
+	if goesOn && os.Getpid() != 1 {
+		command = "detach"
+	}
+	child, err := platform.StartDetached(input, reserved, "cache", command)
+	if err == nil && goesOn {
 		_, err = child.Wait()
 	}
 	return err
 }
 
-// Detach runs bromo cache learn on this process's input, at the lowest priority and with no other file of the user's.
+// Detach leaves bromo cache learn running on what this process was given.
 func Detach() error {
-	platform.Withdraw()
-	_, err := platform.StartDetached(os.Stdin, "cache", "learn")
+	_, err := platform.StartDetached(os.Stdin, os.NewFile(platform.HandedDescriptor, ""), "cache", "learn")
 	return err
 }
 
-// LearnInBackground is Learn for a process of its own, within bounds.
+// LearnInBackground is the work of a process of its own: it learns the lesson on its input, within bounds.
 func LearnInBackground() error {
-	platform.YieldToAll()
+	platform.Withdraw()
+	memory := min(learnMemory, cmp.Or(platform.UsableMemory()/2, learnMemory))
 	debug.SetGCPercent(200)
-	debug.SetMemoryLimit(learnMemory)
-	time.AfterFunc(learnTime, func() { os.Exit(1) })
-	return Learn(os.Stdin)
+	debug.SetMemoryLimit(int64(min(learnHeap, memory/2)))
+	time.AfterFunc(learnPatience, func() { os.Exit(1) })
+	overrun := make(chan error, 1)
+	go func() { overrun <- awaitOverrun(memory) }()
+	return learn(os.Stdin, overrun)
 }
 
-// Learn makes the images that a lesson calls for.
-func Learn(input io.Reader) error {
+// awaitOverrun returns once this process has used more than it may.
+func awaitOverrun(memory uint64) error {
+	for platform.ProcessorTime() < learnTime {
+		if platform.ResidentMemory() > memory {
+			return fmt.Errorf("learning takes over %d MB", memory>>20)
+		}
+		time.Sleep(100 * time.Millisecond)
+	}
+	return fmt.Errorf("learning takes over %v", learnTime)
+}
+
+// learn makes the images that a lesson calls for. overrun is that of Caches.Learn.
+func learn(input io.Reader, overrun <-chan error) error {
 	reader := bufio.NewReader(input)
 	var heading lesson
 	line, err := reader.ReadBytes('\n')
@@ -189,13 +224,13 @@ func Learn(input io.Reader) error {
 	if err != nil {
 		return err
 	}
-	jdk, err := classpath.FindJDK(func(name string) string { return map[string]string{"BROMO_JDK": heading.JDK}[name] })
+	jdk, err := classpath.FindJDK(func(name string) string { return map[string]string{"BROMO_JDK": string(heading.JDK)}[name] })
 	if err != nil {
 		return err
 	}
 	recipe := Recipe(&options.Options{
 		Properties: heading.Options.Properties, EnablePreview: heading.Options.Preview, Assertions: options.Assertions{System: heading.Options.SystemAssertions},
 	}, jdk)
-	recipe.Program = heading.Program
-	return image.CachesIn(heading.Cache).Learn(recipe, run, heading.From)
+	recipe.Program = string(heading.Program)
+	return image.CachesIn(string(heading.Cache)).Learn(recipe, run, heading.From, overrun)
 }

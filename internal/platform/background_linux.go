@@ -2,11 +2,10 @@ package platform
 
 import (
 	"errors"
+	"fmt"
 	"os"
-	"runtime"
 	"strconv"
 	"syscall"
-	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -27,37 +26,43 @@ func MemoryFile(content []byte) (*os.File, error) {
 }
 
 // StartDetached runs this executable again in a session of its own, with no output and no hold on the working folder.
-func StartDetached(input *os.File, args ...string) (child *os.Process, err error) {
+// It finds the second file in HandedDescriptor.
+func StartDetached(input, handed *os.File, args ...string) (child *os.Process, err error) {
 	null, err := os.OpenFile(os.DevNull, os.O_WRONLY, 0)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, null.Close()) }()
 	return os.StartProcess("/proc/self/exe", append([]string{"bromo"}, args...), &os.ProcAttr{
-		Dir: "/", Files: []*os.File{input, null, null}, Sys: &syscall.SysProcAttr{Setsid: true},
+		Dir: "/", Files: []*os.File{input, null, null, handed}, Sys: &syscall.SysProcAttr{Setsid: true},
 	})
 }
 
-// Withdraw has what the calling goroutine starts from now on run at the lowest priority, and inherit no stray descriptor.
+// Withdraw has a process from StartDetached close the descriptors that it was not meant to inherit, yield the processors to all
+// others, and be the first to go when memory runs out. Any other process shares its session, and is left alone.
 func Withdraw() {
-	runtime.LockOSThread() // a priority is a thread's
-	_ = unix.Setpriority(unix.PRIO_PROCESS, 0, lowestPriority)
+	if session, _ := unix.Getsid(0); session != os.Getpid() {
+		return
+	}
 	entries, _ := os.ReadDir("/proc/self/fd")
 	for _, entry := range entries {
-		if fd, err := strconv.Atoi(entry.Name()); err == nil && fd > unix.Stderr {
-			unix.CloseOnExec(fd)
+		fd, _ := strconv.Atoi(entry.Name())
+		if flags, err := unix.FcntlInt(uintptr(fd), unix.F_GETFD, 0); err == nil && fd > HandedDescriptor && flags&unix.FD_CLOEXEC == 0 {
+			_ = unix.Close(fd) // Go opens its own with that flag
 		}
 	}
+	_ = os.WriteFile("/proc/self/oom_score_adj", []byte("1000"), 0)
+	// A priority is a thread's, and Linux may share the processors among sessions first.
+	_ = unix.Setpriority(unix.PRIO_PGRP, 0, lowestPriority)
+	_ = os.WriteFile("/proc/self/autogroup", []byte(strconv.Itoa(lowestPriority)), 0)
 }
 
-// YieldToAll lowers the priority of this process's session, since Linux may share the processors among sessions first.
-func YieldToAll() { _ = os.WriteFile("/proc/self/autogroup", []byte(strconv.Itoa(lowestPriority)), 0) }
-
-// ProcessorTime returns how long this process's threads have run in all.
-func ProcessorTime() time.Duration {
-	var used unix.Timespec
-	_ = unix.ClockGettime(unix.CLOCK_PROCESS_CPUTIME_ID, &used) // which every Linux has
-	return time.Duration(used.Nano())
+// ResidentMemory returns how many bytes of this process are in memory, or zero if that is unknown.
+func ResidentMemory() uint64 {
+	var mapped, resident uint64
+	pages, _ := os.ReadFile("/proc/self/statm")
+	_, _ = fmt.Sscan(string(pages), &mapped, &resident)
+	return resident * uint64(os.Getpagesize())
 }
 
 // BootID returns what tells this start of the system from every other, or "".

@@ -2,6 +2,7 @@ package platform
 
 import (
 	"errors"
+	"slices"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -13,9 +14,9 @@ type CodeMemory struct {
 	separate bool
 }
 
-// MapCode makes reserved bytes executable, but for the first few pages, which it leaves as they are. They are written through a second mapping, so that no page
-// is both writable and executable, unless the system forbids executing a memory file or the memory must be anonymous:
-// perf looks up symbols for no other kind.
+// MapCode makes a reserved region executable, but for the pages that it skips at the start. It is written through a
+// second mapping, so that no page is both writable and executable, unless the system forbids executing a memory file or
+// the memory must be anonymous: perf looks up symbols for no other kind.
 func MapCode(region []byte, skipped int, anonymous bool) (CodeMemory, error) {
 	if !anonymous {
 		if writable, err := mapTwice(region, skipped); err == nil {
@@ -43,8 +44,18 @@ func mapTwice(region []byte, skipped int) (writable []byte, err error) {
 	return unix.Mmap(fd, 0, size, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED)
 }
 
-// MakeExecutable has whole pages, which are mapped from a file, hold code.
-func MakeExecutable(pages []byte) error { return unix.Mprotect(pages, unix.PROT_READ|unix.PROT_EXEC) }
+// MakeExecutable has whole pages, which are mapped from a file, hold code. It copies them if the file is on a noexec mount.
+func MakeExecutable(pages []byte) error {
+	if err := unix.Mprotect(pages, unix.PROT_READ|unix.PROT_EXEC); !errors.Is(err, unix.EACCES) {
+		return err
+	}
+	text := slices.Clone(pages)
+	if _, err := unix.MmapPtr(-1, 0, unsafe.Pointer(&pages[0]), uintptr(len(pages)), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS|unix.MAP_FIXED); err != nil {
+		return err
+	}
+	copy(pages, text)
+	return unix.Mprotect(pages, unix.PROT_READ|unix.PROT_EXEC)
+}
 
 // ChangeCode lets change write code from MakeExecutable, which no thread may be running near. The file stays as it is.
 func ChangeCode(text []byte, change func([]byte)) error {

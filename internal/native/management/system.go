@@ -33,10 +33,10 @@ func systemNatives() vm.Natives {
 		"getCommittedVirtualMemorySize0": kilobytes("/proc/self/status", "VmSize:"),
 		"getMaxFileDescriptorCount0":     figure(descriptorLimit),
 		"getOpenFileDescriptorCount0":    figure(openDescriptors),
-		"getProcessCpuTime0":             figure(func(*vm.Thread) time.Duration { return processTime() }),
+		"getProcessCpuTime0":             figure(func(*vm.Thread) time.Duration { return platform.ProcessorTime() }),
 		"getCpuLoad0":                    loadMeter(systemTicks),
 		"getProcessCpuLoad0": loadMeter(func(t *vm.Thread) (busy, total int64) {
-			return int64(processTime()), int64(time.Since(t.VM.Started)) * int64(runtime.NumCPU())
+			return int64(platform.ProcessorTime()), int64(time.Since(t.VM.Started)) * int64(runtime.NumCPU())
 		}),
 	}
 }
@@ -69,14 +69,6 @@ func descriptorLimit(*vm.Thread) int64 {
 func openDescriptors(*vm.Thread) int {
 	entries, _ := os.ReadDir("/dev/fd")
 	return len(entries) - 1
-}
-
-func processTime() time.Duration {
-	var usage syscall.Rusage
-	if syscall.Getrusage(syscall.RUSAGE_SELF, &usage) != nil {
-		return -1
-	}
-	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
 func systemTicks(*vm.Thread) (busy, total int64) {
