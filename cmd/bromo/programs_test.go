@@ -1,12 +1,16 @@
 package main
 
 import (
+	"flag"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 )
+
+var cachedPrograms = flag.String("programs.cached", "^(CallSites|Loading|Unloading)$", "a pattern for the programs that also run from an image of their own")
 
 // TestPrograms runs each testdata/programs/NAME.java in every mode, and compares what it prints
 // with NAME.out, which HotSpot printed. A first line "// flags: ..." gives options for all modes.
@@ -21,13 +25,27 @@ func TestPrograms(t *testing.T) {
 		if list, ok := strings.CutPrefix(firstLine, "// flags:"); ok {
 			flags = strings.Fields(list)
 		}
+		program := slices.Concat(flags, []string{"-cp", classes, name})
+		check := func(t *testing.T, options ...string) {
+			t.Helper()
+			if got := bromo(t, t.TempDir(), slices.Concat(options, program)...); got.status != 0 || got.stdout != want {
+				t.Errorf("with %q, exit status %d; %s\n%s", options, got.status, firstDifference(got.stdout, want), got.stderr)
+			}
+		}
 		for _, mode := range []string{"-Xint", "-Xmixed", "-Xcomp", "--stress=gc,stack,deopt,verify"} {
 			t.Run(name+"/"+mode, func(t *testing.T) {
 				t.Parallel()
-				got := bromo(t, t.TempDir(), slices.Concat(flags, []string{mode, "-cp", classes, name})...)
-				if got.status != 0 || got.stdout != want {
-					t.Errorf("exit status %d; %s\n%s", got.status, firstDifference(got.stdout, want), got.stderr)
+				check(t, "--cache=jdk", mode)
+			})
+		}
+		if regexp.MustCompile(*cachedPrograms).MatchString(name) {
+			t.Run(name+"/cached", func(t *testing.T) {
+				if learn(t, t.TempDir(), program...) == "" { // before the parallel tests, since one process learns at a time
+					t.Skip("it gets no image")
 				}
+				t.Parallel()
+				check(t)
+				check(t, "--stress=gc,stack,verify")
 			})
 		}
 	}

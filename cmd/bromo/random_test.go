@@ -26,6 +26,9 @@ var (
 // mode is a way to run a program. With -Xbatch the order of compilations repeats, and can be bisected.
 type mode struct{ name, flags string }
 
+// cachedMode runs the code that the cache has saved after a first run.
+const cachedMode = "cached"
+
 func compiledModes() []mode {
 	const early = " -XX:Tier3InvocationThreshold=1 -XX:Tier3BackEdgeThreshold=400" +
 		" -XX:Tier4InvocationThreshold=56 -XX:Tier4BackEdgeThreshold=4000"
@@ -34,6 +37,7 @@ func compiledModes() []mode {
 		{"eager", "-Xbatch --stress=verify -Xcomp"},
 		{"tiered", "-Xbatch --stress=verify" + early},
 		{"stressed", "-Xbatch --stress=verify,gc,stack,deopt -XX:UseAVX=2 -XX:ReservedCodeCacheSize=4m" + early},
+		{cachedMode, ""},
 	}
 }
 
@@ -88,6 +92,9 @@ func (p *randomProgram) run(flags, switches string, subjects []string) outcome {
 
 // compare reports the first subject that goes wrong in a mode.
 func (p *randomProgram) compare(m mode) {
+	if p.t.Setenv("BROMO_JIT", ""); m.name == cachedMode && learn(p.t, ".", slices.Concat([]string{"-cp", p.jar, random.MainClass}, p.subjects)...) == "" {
+		p.t.Error("the program was not learned")
+	}
 	got := p.run(m.flags, "", p.subjects)
 	lines := append(slices.Collect(strings.Lines(got.stdout)), "")
 	for i, want := range p.want {
@@ -126,6 +133,9 @@ func (p *randomProgram) bisect(m mode, from, to int) string {
 		return 1 + sort.Search(high-1, func(i int) bool { return fails(i + 1) })
 	}
 	const mostCompilations, mostPasses = 1 << 16, 1 << 6
+	if m.name == cachedMode {
+		return "saved code cannot be bisected"
+	}
 	limit := first("limit=%d", mostCompilations)
 	if limit == 0 {
 		return "it does not fail again"

@@ -1,0 +1,3 @@
+package scenes;
+
+public interface Guest { Class<?> type(); }

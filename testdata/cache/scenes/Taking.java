@@ -1,0 +1,3 @@
+package scenes;
+
+public interface Taking { int take(Token token); }

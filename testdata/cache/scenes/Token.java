@@ -1,0 +1,3 @@
+package scenes;
+
+public class Token { public int value = 5; }

@@ -1,0 +1,3 @@
+package scenes;
+
+public class Visitor implements Guest { public Class<?> type() { return Visitor.class; } }
