@@ -17,6 +17,12 @@ const (
 	Collections
 	Compilations
 	Inlining
+	ClassStages
+	Passes
+	Code
+	Deoptimizations
+	Calls
+	Halt
 )
 
 // Event is one of the types in this package.

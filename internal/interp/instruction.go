@@ -208,6 +208,7 @@ const (
 	opLockListed   // opLock in a method whose locking is not known to be structured
 	opUnlockListed // likewise
 	opCheckLocks   // comes before each return of such a method
+	opTrace        // comes before each bytecode of a plain program, if steps may be wanted
 )
 
 // checkedCall is an interface call whose receiver must have an interface that selecting the method does not vouch for.

@@ -15,6 +15,7 @@ package interp
 import (
 	"sync"
 
+	"github.com/bromo-vm/bromo/internal/event"
 	"github.com/bromo-vm/bromo/internal/heap"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
@@ -57,6 +58,9 @@ func (x *activation) enter(m *vm.Method, args []vm.Value, flags vm.FrameFlags) e
 	frame := x.t.PushFrame(m.ID, uintptr(m.FrameSize), flags)
 	frame.PC = m.Code
 	copy(frame.Slots(len(args)), args)
+	if x.t.VM.Events.Wants(event.Calls) {
+		x.reportCall(m)
+	}
 	return nil
 }
 
@@ -117,6 +121,9 @@ func (x *activation) pop() error {
 
 // leave returns a result from the innermost frame.
 func (x *activation) leave(result vm.Value) error {
+	if x.frame().Flags&vm.Watched != 0 {
+		x.t.VM.Events.Report(event.Returned{Frame: x.t.FrameID()})
+	}
 	if err := x.pop(); err != nil || x.done {
 		x.result = result
 		return err

@@ -43,6 +43,9 @@ func firstAt(m *vm.Method, bcis []uint16, bci int) int {
 type methodState struct {
 	plain   atomic.Uint32 // the Addr of the program with no deferred operands
 	refMaps sync.Map      // refMapKey to the []uint16 of slots that hold references
+
+	reportedCalls atomic.Int32
+	stepsLeft     int // of the one frame that is Recorded
 }
 
 func stateOf(m *vm.Method) *methodState {

@@ -27,7 +27,7 @@ func (in *Interpreter) Resume(t *vm.Thread, frames []vm.FrameState, thrown error
 			*frame.RefSlot(lockSlot(frame)) = state.Lock
 		}
 		x.restore(state)
-		if i < len(frames)-1 && x.current().op() == opLoop { // a waiting frame must be at its call
+		for i < len(frames)-1 && (x.current().op() == opLoop || x.current().op() == opTrace) { // a waiting frame must be at its call
 			frame.PC += instructionSize
 		}
 	}
@@ -50,6 +50,10 @@ func (x *activation) restore(state *vm.FrameState) {
 // loop runs an opLoop whose budget is spent, and moves to generated code if there is some.
 func (x *activation) loop(in instruction) error {
 	t, m := x.t, x.method()
+	if x.frame().Flags&vm.Recorded != 0 { // it stays in the plain program
+		t.ReportLoops(m)
+		return x.next(nil)
+	}
 	bci := x.BCI(m, x.frame())
 	x.frame().PC = program{t.Space, m.Code}.entryAt(m, bci) // the plain program is the same here, but slower
 	t.ReportLoops(m)

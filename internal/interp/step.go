@@ -32,6 +32,8 @@ func (x *activation) step(in instruction) error {
 		return x.testType(in)
 	case o == opLockMethod:
 		return x.lockMethod()
+	case o == opTrace:
+		return x.trace()
 	case o == opCheckLocks:
 		return x.next(x.checkLocks())
 	case o == opGetStaticAny || o == opPutStaticAny:

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/bromo-vm/bromo/internal/classfile"
+	"github.com/bromo-vm/bromo/internal/event"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
 
@@ -61,7 +62,9 @@ func (tr *translator) translate(m *vm.Method, plain bool, probe int) {
 		if !reachable {
 			continue
 		}
-		tr.bci = bci
+		if tr.bci = bci; plain && m.Class.VM.Events.Wants(event.Calls) {
+			tr.emit(encode(opTrace, 0, 0, 0))
+		}
 		tr.instruction(&in)
 		if reachable = !in.Op.Has(classfile.Stops); plain && reachable {
 			tr.settleBelow(0)

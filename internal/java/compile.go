@@ -29,6 +29,8 @@ type compilation struct {
 	opener modules.Opener
 	trees  map[string][]modules.Folder // the module source path
 	here   string
+	// inspect may be nil.
+	inspect Inspector
 
 	units   []check.Unit
 	named   int               // how many units were not found by searching
@@ -143,6 +145,9 @@ func (c *compilation) parse(texts []Source, files []string) error {
 			if unit.File = parser.Parse(unit.Diags); c.Level < classpath.Release {
 				syntax.CheckRelease(unit.File, c.Level, unit.Diags)
 			}
+			if c.inspect != nil {
+				c.inspect(*unit, nil, nil)
+			}
 		}
 	})
 	for i, file := range files {
@@ -167,6 +172,9 @@ func (c *compilation) translate(graph *modules.Graph) (missing []string) {
 		if program.CheckInto(info, i); declared && diags.Errors() == 0 {
 			check.Level(program.Universe, info, c.Level, diags)
 			c.classes[i] = emit.File(program.Universe, info, diags, c.Emit)
+		}
+		if c.inspect != nil {
+			c.inspect(c.units[i], info, c.classes[i])
 		}
 	})
 	return program.Universe.Missing()

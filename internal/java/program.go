@@ -40,11 +40,15 @@ type Program struct {
 // CompileProgram compiles a file and the sources that it needs. Diagnostics go to w, now and later.
 // Errors are worded as the java command's are.
 func CompileProgram(file string, options Options, image *classpath.Image, w io.Writer, colour bool) (*Program, error) {
+	return compileProgram(file, &Program{image: image, errors: w, colour: colour, options: options}, nil)
+}
+
+func compileProgram(file string, p *Program, inspect Inspector) (*Program, error) {
+	options := p.options
 	source, isScript, err := readProgram(file, options.Encoding)
 	if err != nil {
 		return nil, err
 	}
-	p := &Program{image: image, errors: w, colour: colour, options: options}
 	p.options.Classes, p.options.PreferSource = map[string][]byte{}, true
 	p.options.Lint = slices.Concat(options.Lint, []string{"deprecation", "unchecked"}) // as java's source launcher asks
 	if p.File, err = absolute(file); err != nil {
@@ -52,7 +56,7 @@ func CompileProgram(file string, options Options, image *classpath.Image, w io.W
 	}
 	first := p.options
 	c := newCompilation(&first)
-	c.known[c.key(file)] = 0
+	c.known[c.key(file)], c.inspect = 0, inspect
 	if err := c.parse([]Source{source}, nil); err != nil {
 		return nil, err
 	}
@@ -71,7 +75,7 @@ func CompileProgram(file string, options Options, image *classpath.Image, w io.W
 		}
 		first.Files = []string{declaration}
 	}
-	result, err := c.run(image)
+	result, err := c.run(p.image)
 	if err == nil && result.Errors > 0 && len(c.units) > 1 {
 		first.Sources = []Source{source}
 		result, err = p.compileAlone(first)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/bromo-vm/bromo/internal/classfile"
+	"github.com/bromo-vm/bromo/internal/event"
 	"github.com/bromo-vm/bromo/internal/heap"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
@@ -88,6 +89,11 @@ func (c *Compiler) ClassDefined(t *vm.Thread, class *vm.Class, overridden []*vm.
 	c.lock.Unlock()
 	if len(outdated) == 0 {
 		return
+	}
+	if c.vm.Events.Wants(event.Deoptimizations) {
+		for _, method := range outdated {
+			c.vm.Events.Report(event.Invalidated{Compilation: method.id, By: event.ClassID(class.ID)})
+		}
 	}
 	c.invalidate(t, outdated)
 	// Only now, so that a thread which is defining another such class waits for the same.

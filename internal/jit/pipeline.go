@@ -78,9 +78,10 @@ func (c *Compiler) begin(task task) (*pipeline, *compiled) {
 	p.optimizer.Classes, p.optimizer.Constants = classes{c.vm}, &p.builder
 	p.optimizer.Vectors = amd64.Vectors{AVX512: c.options.AVX512 && platform.HasFastAVX512()}
 	p.allocator.Machine, p.emitter.Stubs, p.emitter.Fuse = c.machine, c.stubs, c.fuse.addr
-	if c.vm.Events.Wants(event.Inlining) {
+	if c.vm.Events.Wants(event.Inlining | event.Code) {
 		p.builder.Explain = p.noteCall
 	}
+	p.emitter.Marking = c.vm.Events.Wants(event.Code)
 	return p, method
 }
 
@@ -129,6 +130,7 @@ func (c *Compiler) finish(p *pipeline, method *compiled, err error, took time.Du
 		c.statistics.Bytecode += len(c.vm.Method(vm.MethodID(scope.Method)).Body().Bytecode)
 	}
 	c.report(method, "")
+	c.reportCode(p, method, took)
 	c.options.Debug.showCode(c.address(method.address), method, p.text)
 	if p.calls != nil {
 		c.vm.Events.Report(event.InliningJudged{Calls: p.calls})
@@ -158,6 +160,7 @@ func (c *Compiler) generate(t *vm.Thread, p *pipeline, method *compiled) (err er
 		t.Poll()
 		p.optimizer.Run(pass, &p.f)
 		c.options.Debug.showGraph(method, pass.Name, &p.f)
+		c.reportGraph(method, pass.Name, &p.f)
 		if !c.options.Verify {
 			continue
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/bromo-vm/bromo/internal/account"
 	"github.com/bromo-vm/bromo/internal/classfile"
 	"github.com/bromo-vm/bromo/internal/code"
+	"github.com/bromo-vm/bromo/internal/event"
 	"github.com/bromo-vm/bromo/internal/heap"
 	"github.com/bromo-vm/bromo/internal/jit/build"
 	"github.com/bromo-vm/bromo/internal/jit/profile"
@@ -239,6 +240,9 @@ func (c *Compiler) tick(method *compiled, site *code.Site) bool {
 func (c *Compiler) noteTrap(method *compiled, site *code.Site, reason code.Reason) {
 	at, m := trapSite{int(site.At.BCI), reason}, c.vm.Method(vm.MethodID(method.Scopes[site.At.Scope].Method))
 	c.options.Debug.logTrap(method, m, at)
+	if c.vm.Events.Wants(event.Deoptimizations) {
+		c.vm.Events.Report(event.Trapped{Compilation: method.id, At: event.Position{Method: event.MethodID(m.ID), BCI: at.bci}, Reason: reason.String()})
+	}
 	c.lock.Lock()
 	defer c.lock.Unlock()
 	c.statistics.Traps++

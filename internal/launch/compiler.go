@@ -62,7 +62,8 @@ func attachCompiler(machine *vm.VM, opts *options.Options) error {
 func usesSavedCode(opts *options.Options) bool {
 	debug, _ := jit.ParseDebug(os.Getenv(compilerSwitches)) // attachCompiler reports a mistake
 	debug.Traps, debug.Statistics = false, false
-	return opts.Execution == options.Mixed && opts.Tiers.AreDefault() && !opts.Stress.Deopt && !opts.Log.Compilation && !opts.Log.Inlining && debug == jit.Debug{}
+	return opts.Execution == options.Mixed && opts.Tiers.AreDefault() && !opts.Stress.Deopt && !opts.Watched &&
+		!opts.Log.Compilation && !opts.Log.Inlining && debug == jit.Debug{}
 }
 
 // finishCompiler lets the compiler of a VM that has halted show its totals.

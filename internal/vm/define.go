@@ -289,6 +289,7 @@ func (t *Thread) publish(d Definition, c *Class, overridden []*Method) (*Class, 
 		}
 		vm.Events.Report(event.ClassLoaded{Name: c.String(), Source: d.Source})
 	}
+	t.reportStage(c, event.Loaded)
 	return c, nil
 }
 

@@ -53,6 +53,9 @@ const (
 	Calling
 	// Throwing frames have no operands any more.
 	Throwing
+	// Watched frames report their return as an event, and Recorded ones each of their steps.
+	Watched
+	Recorded
 )
 
 // Slots returns the first n slots of the frame.

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/bromo-vm/bromo/internal/classfile"
+	"github.com/bromo-vm/bromo/internal/event"
 	"github.com/bromo-vm/bromo/internal/verify"
 )
 
@@ -22,7 +23,7 @@ func (t *Thread) Link(c *Class) error {
 		}
 	}
 	if c.needsVerifying() {
-		if err := t.verify(c); err != nil {
+		if err := t.timeStage(c, event.Verified, (*Thread).verify); err != nil {
 			return err
 		}
 	}
@@ -35,7 +36,9 @@ func (t *Thread) Link(c *Class) error {
 			}
 		}
 	}
-	c.Status.CompareAndSwap(uint32(Loaded), uint32(Linked))
+	if c.Status.CompareAndSwap(uint32(Loaded), uint32(Linked)) {
+		t.reportStage(c, event.Linked)
+	}
 	return nil
 }
 
@@ -120,7 +123,7 @@ func (t *Thread) Initialize(c *Class) error {
 		return err
 	}
 	state := Initialized
-	if err = t.runInitializers(c); err != nil {
+	if err = t.timeStage(c, event.Initialized, (*Thread).runInitializers); err != nil {
 		state = Erroneous
 	}
 	inits := &t.VM.inits

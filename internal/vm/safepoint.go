@@ -58,6 +58,10 @@ func (t *Thread) awaitGate() {
 // StopTheWorld runs f while every other thread is held safe. Objects may move before
 // f starts. f must not allocate objects, run Java or block.
 func (t *Thread) StopTheWorld(f func(threads []*Thread)) {
+	if t.isLast {
+		f(t.VM.threads.all())
+		return
+	}
 	t.closeGate()
 	threads := t.VM.threads.all()
 	t.hold(threads...)

@@ -66,6 +66,8 @@ type Thread struct {
 	enrolled      bool // in the statistics
 
 	stop stopRequest
+	// isLast is set once the thread has stopped all others for good.
+	isLast bool
 
 	permit chan struct{} // for park
 	wakeup chan struct{} // for sleep and wait

@@ -155,6 +155,10 @@ func (t *Thread) Fail(cause error) { t.halt(1, cause) }
 
 func (t *Thread) halt(status int, cause error) {
 	t.StopTheWorld(func([]*Thread) {
+		if cause == nil && t.VM.Events.Wants(event.Halt) {
+			t.isLast = true
+			t.VM.Events.Report(event.Halting{Thread: t})
+		}
 		t.VM.announceEnd(status, cause)
 		select {}
 	})

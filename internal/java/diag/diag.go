@@ -26,20 +26,42 @@ type Diagnostic struct {
 	Pos      int32   // negative if it is about no line
 	Severity Severity
 	Lint     Lint // the category of a warning, if it has one
+	Stage    Stage
 	Message  string
 }
+
+// Stage is the part of the compiler that found an error.
+type Stage uint8
+
+// The stages. Checking, which is most of the compiler, is the default.
+const (
+	Checking Stage = iota
+	Scanning
+	Parsing
+	FlowAnalysis
+	Emitting
+)
 
 // List collects the diagnostics of one source, in the order reported.
 type List struct {
 	Source *Source
 
 	mu     sync.Mutex
+	stage  Stage
 	items  []Diagnostic
 	errors map[int32]bool // the positions that have an error
 }
 
 // NewList returns an empty list for source.
 func NewList(source *Source) *List { return &List{Source: source} }
+
+// Enter says which stage reports from now on, and returns the one that did.
+func (l *List) Enter(stage Stage) (previous Stage) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	previous, l.stage = l.stage, stage
+	return previous
+}
 
 // Errorf reports an error. As in javac, a position takes only one, which hides most consequences of a mistake.
 func (l *List) Errorf(pos int32, format string, args ...any) {
@@ -52,7 +74,7 @@ func (l *List) Errorf(pos int32, format string, args ...any) {
 		l.errors = map[int32]bool{}
 	}
 	l.errors[pos] = true
-	l.items = append(l.items, Diagnostic{Source: l.Source, Pos: pos, Message: fmt.Sprintf(format, args...)})
+	l.items = append(l.items, Diagnostic{Source: l.Source, Pos: pos, Stage: l.stage, Message: fmt.Sprintf(format, args...)})
 }
 
 // Warn adds a warning or a note.
@@ -62,7 +84,7 @@ func (l *List) Warn(pos int32, severity Severity, category Lint, message string)
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.items = append(l.items, Diagnostic{l.Source, pos, severity, category, message})
+	l.items = append(l.items, Diagnostic{l.Source, pos, severity, category, l.stage, message})
 }
 
 // Errors counts the errors so far.

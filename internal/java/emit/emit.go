@@ -47,6 +47,7 @@ type unit struct {
 
 // File writes the classes of a file that has no errors. Exceeding a limit of the format is reported to diags.
 func File(u *types.Universe, info *types.Info, diags *diag.List, options Options) []Class {
+	defer diags.Enter(diags.Enter(diag.Emitting))
 	f := &unit{
 		Options: options, u: u, info: info, plan: lower.NewPlan(info), diags: diags,
 		accessors: map[*types.Class][]accessor{}, helpers: map[*types.Class]*helper{},

@@ -15,6 +15,7 @@ import (
 // Analyze reports the errors of flow in a top-level class. It records which statements cannot complete normally,
 // which variables are Reassigned, and what the constructors of anonymous classes throw.
 func Analyze(u *types.Universe, info *types.Info, k *types.Class, diags *diag.List) {
+	defer diags.Enter(diags.Enter(diag.FlowAnalysis))
 	checkReachability(u, info, k.Decl, diags)
 	checkAssignments(info, k.Decl, diags)
 	newExceptions(u, info, diags).class(k)

@@ -22,7 +22,9 @@ func (r *Parser) Parse(diags *diag.List) *File {
 	if r.tokens == nil {
 		r.tokens = make([]scan.Token, 0, len(diags.Source.Text)/8)
 	}
+	defer diags.Enter(diags.Enter(diag.Scanning))
 	r.tokens = scan.Tokens(diags, r.tokens[:0])
+	diags.Enter(diag.Parsing)
 	p := parser{tokens: r.tokens, diags: diags, index: -1, lostUntil: NoPos, quietUntil: NoPos}
 	p.next()
 	return p.file()

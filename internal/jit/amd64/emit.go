@@ -18,7 +18,11 @@ type Emitter struct {
 	Fuse heap.Addr
 	// CallsItself lets recursive calls go straight to this code, which is right only if no better code will follow.
 	CallsItself bool
-	start       label
+	// Marking asks for Marks, which say what each stretch of the code is for. End is where its constants start.
+	Marking bool
+	Marks   []Mark
+	End     int
+	start   label
 
 	f         *ssa.Func
 	alloc     *regalloc.Allocator
@@ -31,6 +35,12 @@ type Emitter struct {
 	slowPaths []slowPath
 	handlers  []handler
 	literals  []literal
+}
+
+// Mark starts the code of one value.
+type Mark struct {
+	Offset uint32
+	At     code.Position
 }
 
 // slowPath is code that an instruction rarely needs, which is emitted after all the blocks.
@@ -55,6 +65,7 @@ type literal struct {
 func (e *Emitter) Emit(f *ssa.Func, alloc *regalloc.Allocator, checkStack bool) ([]byte, []code.Relocation, *code.Method) {
 	e.reset()
 	e.recorder.Reset()
+	e.Marks = e.Marks[:0]
 	e.f, e.alloc, e.frameSize = f, alloc, alloc.FrameWords*code.WordSize
 	e.slowPaths, e.handlers, e.literals = e.slowPaths[:0], e.handlers[:0], e.literals[:0]
 	for range f.Blocks[1:] {
@@ -79,11 +90,13 @@ func (e *Emitter) Emit(f *ssa.Func, alloc *regalloc.Allocator, checkStack bool) 
 	for i := 0; i < len(e.slowPaths); i++ { // a slow path may add another
 		path := e.slowPaths[i]
 		e.bind(path.entry)
+		e.mark(path.id)
 		path.emit(e, path.id)
 		if path.back != 0 {
 			e.jump(path.back)
 		}
 	}
+	e.End = len(e.code)
 	for range PatchSize {
 		e.breakpoint()
 	}
@@ -95,8 +108,15 @@ func (e *Emitter) Emit(f *ssa.Func, alloc *regalloc.Allocator, checkStack bool) 
 	return e.code, e.relocations, e.recorder.Finish(uint32(e.frameSize), f.Scopes)
 }
 
+func (e *Emitter) mark(id ssa.ID) {
+	if e.Marking {
+		e.Marks = append(e.Marks, Mark{uint32(len(e.code)), e.f.Value(id).At})
+	}
+}
+
 func (e *Emitter) block(b ssa.BlockID) {
 	for _, id := range e.f.Block(b).Values {
+		e.mark(id)
 		for _, m := range e.alloc.MovesBefore(id) {
 			e.move(m.Type, m.To, m.From)
 		}

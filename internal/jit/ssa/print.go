@@ -2,6 +2,7 @@ package ssa
 
 import (
 	"fmt"
+	"iter"
 	"strings"
 
 	"github.com/bromo-vm/bromo/internal/classfile"
@@ -10,21 +11,35 @@ import (
 // String lists the blocks in Order, a value to a line.
 func (f *Func) String() string {
 	var text strings.Builder
-	for _, id := range f.Order {
-		b := f.Block(id)
-		fmt.Fprintf(&text, "b%d:%s", id, blockList(" <-", b.Preds))
-		if f.IsLoopHeader(id) {
-			text.WriteString(" loop")
-		}
-		if b.Cold {
-			text.WriteString(" cold")
-		}
-		for _, v := range b.Values {
-			text.WriteString("\n  " + f.Describe(v))
-		}
-		text.WriteString(blockList(" ->", b.Succs) + "\n")
+	for _, line := range f.Lines() {
+		text.WriteString(line + "\n")
 	}
 	return text.String()
+}
+
+// Lines yields the lines of String, each with its value. The heading of a block has None.
+func (f *Func) Lines() iter.Seq2[ID, string] {
+	return func(yield func(ID, string) bool) {
+		for _, id := range f.Order {
+			b := f.Block(id)
+			of, line := None, fmt.Sprintf("b%d:%s", id, blockList(" <-", b.Preds))
+			if f.IsLoopHeader(id) {
+				line += " loop"
+			}
+			if b.Cold {
+				line += " cold"
+			}
+			for _, v := range b.Values {
+				if !yield(of, line) {
+					return
+				}
+				of, line = v, "  "+f.Describe(v)
+			}
+			if !yield(of, line+blockList(" ->", b.Succs)) {
+				return
+			}
+		}
+	}
 }
 
 func blockList(arrow string, blocks []BlockID) string {

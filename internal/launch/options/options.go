@@ -41,6 +41,9 @@ type Options struct {
 	// StandIn, if set, returns the file to execute when the program starts another. No option sets it.
 	StandIn func(program string) (string, error)
 
+	// Watched says that a tool follows each method from its first call. No option sets it.
+	Watched bool
+
 	// Mounts are read-only files that the VM sees over the system's, by absolute path. No option sets them.
 	Mounts map[string]fs.FS
 

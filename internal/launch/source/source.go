@@ -36,7 +36,7 @@ func Start(opts *options.Options, jdk classpath.JDK) *Launch {
 	if opts.Mode != options.ModeSource || opts.Action != options.RunMain {
 		return nil
 	}
-	if settings, err := compilerOptions(opts); err == nil && settings.ForJDK != "" {
+	if settings, err := CompilerOptions(opts); err == nil && settings.ForJDK != "" {
 		return nil
 	}
 	l := &Launch{jdk, sync.OnceValues(func() (*java.Program, error) { return Compile(opts, jdk) })}
@@ -46,7 +46,7 @@ func Start(opts *options.Options, jdk classpath.JDK) *Launch {
 
 // Compile compiles the source file of a command line, and reports its mistakes on standard error.
 func Compile(opts *options.Options, jdk classpath.JDK) (*java.Program, error) {
-	settings, err := compilerOptions(opts)
+	settings, err := CompilerOptions(opts)
 	if err != nil {
 		return nil, err
 	}
@@ -57,8 +57,8 @@ func Compile(opts *options.Options, jdk classpath.JDK) (*java.Program, error) {
 	return java.CompileProgram(opts.Main, *settings, image, os.Stderr, diag.WantsColour(os.Stderr, os.Getenv))
 }
 
-// compilerOptions picks the options of the VM that matter to the compiler.
-func compilerOptions(opts *options.Options) (*java.Options, error) {
+// CompilerOptions picks the options of the VM that matter to the compiler.
+func CompilerOptions(opts *options.Options) (*java.Options, error) {
 	args := []string{"-Xlint:deprecation", "-Xlint:unchecked", "-Xlint:-options,-incubating", "--class-path=" + opts.ClassPath()}
 	if encoding, ok := opts.Property("file.encoding"); ok && encoding != "COMPAT" {
 		args = append(args, "-encoding", encoding)
