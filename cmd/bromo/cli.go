@@ -41,6 +41,8 @@ func (c cli) dispatch(args []string) (status int, err error) {
 			return c.compile(args[1:]), nil
 		case "repl":
 			return c.repl(args[1:])
+		case "explain":
+			return c.explain(args[1:])
 		case "disasm":
 			return c.disasm(args[1:]), nil
 		case "build":

@@ -1,0 +1,122 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/bromo-vm/bromo/internal/explain"
+	"github.com/bromo-vm/bromo/internal/launch/options"
+)
+
+const explainUsage = `Usage: bromo explain [-o <page>] [--method <name>] [--stage <stage>] [options] <program> [arguments]
+
+Runs a program, and writes a page that shows what happened to its code.
+
+  -o <page>               the page to write, in place of explain.html
+  --method <name>         show only these methods: sum, Main, Main.sum or java.lang.String::hashCode
+  --stage <stage>         print one stage in place of the page: tokens, tree, types, bytecode, ir or asm
+  --source-path <path>    folders with the sources of a program that is run from class files
+
+These come first. The options and the program are as for bromo itself.
+`
+
+// explanation is the part of the command line that is for bromo explain.
+type explanation struct {
+	explain.Request
+	output string
+	stage  explain.Stage
+}
+
+// parse returns the arguments that follow its own.
+func (e *explanation) parse(args []string) (rest []string, err error) {
+	var stage, sourcePath string
+	values := map[string]*string{"-o": &e.output, "--method": (*string)(&e.Method), "--stage": &stage, "--source-path": &sourcePath}
+	for len(args) > 0 {
+		name, value, joined := strings.Cut(args[0], "=")
+		if values[name] == nil {
+			break
+		}
+		if args = args[1:]; !joined && len(args) > 0 {
+			value, args = args[0], args[1:]
+		}
+		if value == "" {
+			return nil, fmt.Errorf("%s needs a value", name)
+		}
+		*values[name] = value
+	}
+	if sourcePath != "" {
+		e.SourcePath = filepath.SplitList(sourcePath)
+	}
+	switch {
+	case stage != "" && e.output != "":
+		return nil, errors.New("--stage prints in the terminal, so it does not go with -o")
+	case stage != "":
+		e.stage, err = explain.ParseStage(stage)
+	default:
+		e.output = cmp.Or(e.output, "explain.html")
+	}
+	return args, err
+}
+
+// explain runs a program and shows what happened to it. It returns the program's exit status.
+func (c cli) explain(args []string) (status int, err error) {
+	var e explanation
+	if args, err = e.parse(args); err != nil {
+		return 1, err
+	}
+	if e.Options, err = options.Parse(args, c.getenv); err != nil {
+		return 1, err
+	}
+	if e.Options.Help != options.Nowhere {
+		fmt.Fprint(c.stdout, explainUsage)
+		return 0, nil
+	} else if e.Options.Action != options.RunMain {
+		fmt.Fprint(c.stderr, explainUsage)
+		return 1, nil
+	}
+	for _, note := range e.Options.Notes {
+		fmt.Fprintln(c.stderr, note)
+	}
+	if e.JDK, err = c.findOrInstallJDK(e.Options.Offline); err != nil {
+		return 1, err
+	}
+	e.Options.StandIn = standInFor(e.JDK)
+	if e.stage != "" {
+		return c.explainStage(e)
+	}
+	if err := explain.CheckDestination(e.output); err != nil {
+		return 1, err
+	}
+	report, err := explain.Run(e.Request)
+	if err != nil {
+		return 1, err
+	}
+	page, err := report.Page()
+	if err == nil {
+		err = os.WriteFile(e.output, page, 0o666)
+	}
+	if err == nil {
+		fmt.Fprintln(c.stderr, "Wrote", e.output)
+	}
+	return report.Status, err
+}
+
+func (c cli) explainStage(e explanation) (status int, err error) {
+	obtain := explain.Read
+	if e.stage.NeedsRun() {
+		obtain = explain.Run
+	}
+	report, err := obtain(e.Request)
+	if err != nil {
+		return 1, err
+	}
+	err = report.WriteStage(c.stdout, e.stage)
+	if !e.stage.NeedsRun() { // a run has printed them
+		report.WriteErrors(c.stderr)
+	}
+	return report.Status, err
+}

@@ -1,0 +1,128 @@
+package explain
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/bromo-vm/bromo/internal/classfile"
+	"github.com/bromo-vm/bromo/internal/heap"
+	"github.com/bromo-vm/bromo/internal/vm"
+)
+
+// A run never makes the same call in two tiers, so it cannot tell what compiling saved. After it, calls that it did
+// make are repeated in both. That is safe only for a method that computes a number from numbers: it changes nothing,
+// and ends as it did before.
+
+const (
+	// The best of some rounds counts, since whatever else the machine does can only add time.
+	timingRounds = 5
+	roundLength  = time.Millisecond
+)
+
+// breakEven says what compiling a method cost and, if that can be measured, after how many calls it had paid.
+func (x teller) breakEven(m *method) string {
+	var cost, ran time.Duration
+	for _, c := range m.compilations {
+		if !c.onRequest {
+			cost, ran = cost+c.Took, ran+c.time
+		}
+	}
+	if cost == 0 {
+		return ""
+	}
+	text := fmt.Sprintf("Compiling it took %s in all", duration(cost))
+	if ran > 0 {
+		text += fmt.Sprintf(", and that code then ran for about %s", duration(ran))
+	}
+	methods, pure := pureClosure(m.view, nil)
+	if !pure {
+		return text + ". The saving per call is measured only for static methods that compute a number from numbers, since others cannot safely be called again."
+	}
+	if len(m.quickCalls) == 0 || !m.view.IsCompiled() {
+		return text + ". The saving per call is not measured, because the run saw no short call of it, or ended with no code for whole calls."
+	}
+	level := x.compiler.LevelOf(m.view)
+	fast := x.timeCalls(m)
+	restore := x.interpretOnly(methods)
+	slow := x.timeCalls(m)
+	restore()
+	text += fmt.Sprintf(". Repeated after the run, its early calls took %s each in the interpreter and %s in %s. ",
+		duration(slow), duration(fast), levelName(int(level)))
+	if slow <= fast {
+		return text + "On such calls, compiling gains only where it is inlined."
+	}
+	return text + fmt.Sprintf("So compiling paid for itself after about %s such calls.", grouped(uint64(cost/(slow-fast))+1))
+}
+
+// pureClosure adds m and all that it calls to methods, if they touch nothing but their own numbers.
+func pureClosure(m *vm.Method, methods []*vm.Method) (_ []*vm.Method, pure bool) {
+	switch {
+	case slices.Contains(methods, m):
+		return methods, true
+	case !m.IsStatic() || m.Access.Has(classfile.AccSynchronized) || slices.Contains(m.Signature().Params, classfile.Reference):
+		return nil, false
+	case !m.HasBytecode():
+		return methods, m.Class.Name == "java/lang/Math" || m.Class.Name == "java/lang/StrictMath"
+	case !m.Class.IsInitialized() || m.Body().Err != nil || len(m.Body().Handlers) > 0:
+		return nil, false
+	}
+	methods = append(methods, m)
+	for in := range classfile.Instructions(m.Body().Bytecode) {
+		switch op := in.Op; {
+		case op == classfile.Invokestatic:
+			call, err := m.ResolveCall(nil, op, in.Index, in.BCI)
+			if err != nil {
+				return nil, false
+			}
+			if methods, pure = pureClosure(call.Method, methods); !pure {
+				return nil, false
+			}
+		case op >= classfile.Getstatic && op <= classfile.Multianewarray: // fields, other calls, allocation and locks
+			return nil, false
+		}
+	}
+	return methods, true
+}
+
+// timeCalls returns how long one of a method's quick calls takes, on average.
+func (x teller) timeCalls(m *method) time.Duration {
+	best := time.Duration(math.MaxInt64)
+	for repeats, rounds := 1, 0; rounds < timingRounds; {
+		started := time.Now()
+		for range repeats {
+			for _, args := range m.quickCalls {
+				_, _ = x.t.Invoke(m.view, args) // it has returned from this call before
+			}
+		}
+		if took := time.Since(started); took < roundLength {
+			repeats *= 2
+		} else {
+			best, rounds = min(best, took/time.Duration(repeats*len(m.quickCalls))), rounds+1
+		}
+	}
+	return best
+}
+
+// idleCompiler hears of nothing hot.
+type idleCompiler struct{ vm.Compiler }
+
+func (idleCompiler) HotCall(*vm.Thread, *vm.Method)           {}
+func (idleCompiler) HotLoop(*vm.Thread, *vm.Method, int) bool { return false }
+
+// interpretOnly takes the code of some methods away, and keeps them from getting any.
+func (x teller) interpretOnly(methods []*vm.Method) (restore func()) {
+	x.machine.Compiler = idleCompiler{x.compiler}
+	entries := make([]uint32, len(methods))
+	for i, m := range methods {
+		entries[i] = m.Entry.Swap(heap.CodeStart)
+	}
+	return func() {
+		for i, m := range methods {
+			m.Entry.Store(entries[i])
+			m.CallBudget = 0 // which is when the interpreter looks for code
+		}
+		x.machine.Compiler = x.compiler
+	}
+}

@@ -1,0 +1,97 @@
+package explain
+
+import (
+	"math/rand/v2"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/bromo-vm/bromo/internal/jit"
+	"github.com/bromo-vm/bromo/internal/jit/build"
+	"github.com/bromo-vm/bromo/internal/vm"
+)
+
+// tier is where a thread's time goes.
+type tier int
+
+const (
+	interpreting tier = iota
+	inBaseline
+	inOptimized
+	inNative
+	collecting
+	numTiers
+)
+
+func (t tier) String() string {
+	return [...]string{"Interpreter", "Baseline code", "Optimised code", "Native methods", "Garbage collection"}[t]
+}
+
+const sampleInterval = time.Millisecond
+
+// sample keeps stopping one of the running threads, and charges the time since it last did to what that is in.
+// It does not return: the halt of the VM leaves it waiting.
+func (r *recorder) sample() {
+	t, err := r.machine.NewThread(0)
+	if err != nil {
+		return
+	}
+	// With a processor of its own it wakes on time, even while the program and the compiler use all the others.
+	processors := runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 1)
+	last := r.clock()
+	for pause := sampleInterval; ; {
+		time.Sleep(pause)
+		t.BecomeRunning()
+		started := time.Now()
+		running := slices.DeleteFunc(r.machine.Threads(), func(other *vm.Thread) bool { return !other.IsRunning() })
+		pause = max(sampleInterval, 10*time.Since(started)) // there may be very many
+		now := r.clock()
+		if n := len(running); n > 0 {
+			target, weight := running[rand.N(n)], max(0, now-last)*time.Duration(min(n, processors))
+			t.Suspend(target, func() { r.charge(target, weight) })
+		}
+		last = now
+		t.BecomeSafe()
+	}
+}
+
+// clock stands still during collections, which are timed exactly.
+func (r *recorder) clock() time.Duration {
+	r.lock.Lock()
+	defer r.lock.Unlock()
+	return time.Since(r.machine.Started) - r.tiers[collecting]
+}
+
+// charge looks at the innermost frame of a thread that is suspended.
+func (r *recorder) charge(target *vm.Thread, weight time.Duration) {
+	r.lock.Lock()
+	defer r.lock.Unlock()
+	for record := range target.Records() {
+		switch {
+		case record.Flags&vm.CompiledRun != 0:
+			id, _ := r.machine.Compiler.(*jit.Compiler).Innermost(record)
+			c := r.compilations[id]
+			if c == nil {
+				continue
+			}
+			c.time += weight
+			if c.Level == int(build.Optimized) {
+				r.spend(c.of, inOptimized, weight)
+			} else {
+				r.spend(c.of, inBaseline, weight)
+			}
+		case record.Flags&(vm.Spacer|vm.Invisible) != 0:
+			continue
+		case record.Flags&vm.NativeFrame != 0:
+			r.spend(r.method(r.machine.Method(record.Method)), inNative, weight)
+		default:
+			r.spend(r.method(r.machine.Method(record.Method)), interpreting, weight)
+		}
+		return
+	}
+}
+
+func (r *recorder) spend(m *method, in tier, weight time.Duration) {
+	m.time += weight
+	r.tiers[in] += weight
+}

@@ -1,0 +1,277 @@
+package explain
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/bromo-vm/bromo/internal/classfile"
+	"github.com/bromo-vm/bromo/internal/disasm"
+	"github.com/bromo-vm/bromo/internal/event"
+	"github.com/bromo-vm/bromo/internal/jit"
+	"github.com/bromo-vm/bromo/internal/jit/build"
+	"github.com/bromo-vm/bromo/internal/vm"
+)
+
+// The bounds on what is told.
+const (
+	maxHottest = 15
+	maxMethods = 120
+	// Those that come first use up the lines of graphs and machine code.
+	listedLines, filteredListedLines = 150_000, 1_000_000
+)
+
+// teller makes the report, on the last thread of a VM. Nothing else then touches the recorder's methods.
+type teller struct {
+	*recorder
+	t        *vm.Thread
+	compiler *jit.Compiler // nil if there is none
+}
+
+func (r *recorder) tell(t *vm.Thread) *Report {
+	r.lock.Lock()
+	r.ended = true
+	if r.lines = listedLines; r.filter != "" {
+		r.lines = filteredListedLines
+	}
+	report := &Report{Duration: time.Since(r.machine.Started), Compiling: r.compiling, Timeline: r.timeline, Untold: r.untold}
+	for i, spent := range r.tiers {
+		report.Tiers = append(report.Tiers, Share{tier(i).String(), spent})
+	}
+	hottest := slices.SortedFunc(maps.Values(r.methods), hotterFirst)
+	hottest = slices.DeleteFunc(hottest[:min(len(hottest), maxHottest)], func(m *method) bool { return m.time == 0 })
+	for _, m := range hottest {
+		report.Hottest = append(report.Hottest, Share{m.name, m.time})
+	}
+	chosen, unshown := r.choose(hottest)
+	r.lock.Unlock()
+
+	x := teller{recorder: r, t: t}
+	x.compiler, _ = r.machine.Compiler.(*jit.Compiler)
+	for _, m := range chosen {
+		report.Methods = append(report.Methods, x.describe(m))
+	}
+	for i, m := range chosen { // last, because calling methods again adds to profiles
+		report.Methods[i].BreakEven = x.breakEven(m)
+	}
+	report.Unshown = unshown
+	return report
+}
+
+func hotterFirst(a, b *method) int {
+	return cmp.Or(cmp.Compare(b.time, a.time), cmp.Compare(len(b.compilations), len(a.compilations)),
+		trueFirst(a.called, b.called), cmp.Compare(a.name, b.name))
+}
+
+func trueFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return -1
+	}
+	return 1
+}
+
+// choose returns the methods to show: those that are asked for, hottest first, and then any other of the hottest.
+func (r *recorder) choose(hottest []*method) (chosen []*method, unshown int) {
+	var others []*method
+	for _, c := range r.machine.ClassesInUse() {
+		for i := range c.Methods {
+			view := &c.Methods[i]
+			switch m := r.methods[view]; {
+			case !view.HasBytecode() || c.File == nil:
+			case m != nil && m.watched:
+				chosen = append(chosen, m)
+			case m != nil && r.filter == "" && slices.Contains(hottest, m):
+				others = append(others, m)
+			case m != nil || !r.shows(view):
+			case len(chosen) < maxMethods:
+				chosen = append(chosen, r.method(view))
+			default:
+				unshown++
+			}
+		}
+	}
+	slices.SortFunc(chosen, hotterFirst)
+	slices.SortFunc(others, hotterFirst)
+	if len(chosen) > maxMethods {
+		chosen, unshown = chosen[:maxMethods], unshown+len(chosen)-maxMethods
+	}
+	return append(chosen, others...), unshown
+}
+
+// lineTable gives the line of each of a method's instructions.
+type lineTable struct {
+	m        *vm.Method
+	hasLines bool
+	known    map[int]int
+}
+
+// inFile takes a position in the class file's code.
+func (l lineTable) inFile(bci int) int {
+	if !l.hasLines {
+		return bci + 1
+	}
+	line, ok := l.known[bci]
+	if !ok {
+		line = max(0, l.m.Class.File.LineNumber(l.m.Body().Code, bci))
+		l.known[bci] = line
+	}
+	return line
+}
+
+// of takes a position in the code that the engines run, or -1.
+func (l lineTable) of(bci int) int {
+	if bci < 0 {
+		return 0
+	}
+	return l.inFile(l.m.Body().Origins.Of(bci))
+}
+
+func (l lineTable) rows(lines []event.Line) []Row {
+	rows := make([]Row, len(lines))
+	for i, line := range lines {
+		rows[i] = Row{Text: line.Text, Line: l.of(line.BCI)}
+	}
+	return rows
+}
+
+func (x teller) describe(m *method) *Method {
+	view, file := m.view, m.view.Class.File
+	code := file.Code(view.Member)
+	told := &Method{Name: m.name, Time: m.time, Story: m.story(), asked: m.watched, place: place{
+		class: view.Class.Name, file: file.SourceFile(), name: view.Name, descriptor: view.Descriptor, bytecode: string(code.Bytecode),
+	}}
+	for _, line := range file.LineNumbers(code) {
+		told.place.first, told.place.last = min(cmp.Or(told.place.first, line), line), max(told.place.last, line)
+	}
+	told.HasLines = told.place.last != 0
+	lines := lineTable{view, told.HasLines, map[int]int{}}
+	rows := told.listBytecode(view, lines)
+	if m.recording != nil && len(m.recording.steps) > 0 {
+		told.Recording = m.recording.tell(view, rows)
+	}
+	for _, trap := range m.traps {
+		row := Row{Text: fmt.Sprintf("%s. This happened %s.", trap.text, times(uint64(trap.count)))}
+		if trap.at.Method == event.MethodID(view.ID) {
+			row.Line = lines.of(trap.at.BCI)
+		}
+		told.Deoptimizations = append(told.Deoptimizations, row)
+	}
+	if x.compiler != nil {
+		told.Profile = x.listProfile(view, lines)
+		told.Story += x.compileOnRequest(m)
+	}
+	for _, c := range m.compilations {
+		told.Compilations = append(told.Compilations, x.describeCompilation(c, lines))
+	}
+	return told
+}
+
+// listBytecode returns the row of each instruction.
+func (told *Method) listBytecode(m *vm.Method, lines lineTable) map[int]int {
+	// The VM has accepted the class, so there is no damage to report.
+	text, _ := disasm.FormatMethods(m.Class.File.Bytes, disasm.Options{Code: true}, func(member *classfile.Member) bool {
+		return member.Name == m.Name && member.Descriptor == m.Descriptor
+	})
+	_, listing, _ := strings.Cut(string(text), "Code:\n")
+	rows, line := map[int]int{}, 0
+	for text := range strings.Lines(listing) {
+		number, rest, _ := strings.Cut(strings.TrimSpace(text), ": ")
+		if bci, err := strconv.Atoi(number); err == nil && rest != "" && rest[0] >= 'a' { // and not a case of a switch
+			rows[bci], line = len(told.Bytecode), lines.inFile(bci)
+		} else if strings.HasSuffix(text, "Exception table:\n") {
+			line = 0
+		}
+		if instruction, remark, ok := strings.Cut(text, " // "); ok {
+			text = strings.TrimRight(instruction, " ") + "  // " + remark
+		}
+		told.Bytecode = append(told.Bytecode, Row{Text: strings.TrimPrefix(strings.TrimSuffix(text, "\n"), "      "), Line: line})
+	}
+	return rows
+}
+
+// compileOnRequest makes the code that the run did not, or whose passes it did not keep. It returns what to add to the
+// method's story.
+func (x teller) compileOnRequest(m *method) string {
+	levels := []build.Level{build.Optimized}
+	switch {
+	case slices.ContainsFunc(m.compilations, func(c *compilation) bool { return c.followed && c.Level == int(build.Optimized) }):
+		return ""
+	case m.view.Class.State() < vm.Linked:
+		return " Its class was never linked, so it cannot be compiled."
+	case x.lines <= 0:
+		return " Name it with --method to have it compiled on request."
+	case m.compilations == nil:
+		levels = []build.Level{build.Baseline, build.Optimized}
+	}
+	x.setRehearsing(true)
+	defer x.setRehearsing(false)
+	for _, level := range levels {
+		if err := x.compiler.Rehearse(x.t, m.view, level); err != nil {
+			return fmt.Sprintf(" It cannot be compiled: %v.", err)
+		}
+	}
+	return ""
+}
+
+func (r *recorder) setRehearsing(on bool) {
+	r.lock.Lock()
+	defer r.lock.Unlock()
+	r.rehearsing = on
+}
+
+func (x teller) describeCompilation(c *compilation, lines lineTable) *Compilation {
+	told := &Compilation{Title: c.title(), Graph: lines.rows(c.graph), Passes: c.passes}
+	switch {
+	case c.onRequest:
+		told.Note = "Compiled on request, after the run. This code never ran."
+	case x.lines <= 0:
+		told.Note = "There is no room to list this code. Name the method with --method."
+		return told
+	}
+	told.Code = lines.rows(c.List())
+	line := 0
+	for _, call := range c.Calls {
+		if call.Depth == 0 {
+			line = lines.of(call.BCI)
+		}
+		text := fmt.Sprintf("%s (%d bytes) %s.", strings.Replace(call.Callee, "::", ".", 1), call.Bytes, explainVerdict(call.Verdict))
+		told.Inlining = append(told.Inlining, Row{text, line, call.Depth})
+	}
+	x.lines -= len(told.Code) + len(told.Inlining)
+	return told
+}
+
+func (c *compilation) title() string {
+	title := fmt.Sprintf("#%d %s", c.Compilation, levelName(c.Level))
+	if c.onRequest {
+		title = levelName(c.Level) + ", on request"
+	} else if c.LoopBCI != build.WholeMethod {
+		title += fmt.Sprintf(", entered in the loop at bytecode %d", c.LoopBCI)
+	}
+	return fmt.Sprintf("%s: %d bytes in %s", title, c.Size, duration(c.Took))
+}
+
+// story is for a method that has not yet been compiled on request.
+func (m *method) story() string {
+	if m.compilations == nil && m.view.Calls == 0 && !m.called {
+		return "It was never called."
+	} else if m.compilations == nil {
+		return "It never got hot, so it had no machine code of its own."
+	}
+	var stages []string
+	for _, c := range m.compilations {
+		stage := levelName(c.Level)
+		if c.LoopBCI != build.WholeMethod {
+			stage += " for a running loop"
+		}
+		stages = append(stages, stage)
+	}
+	return "It got hot, and was given " + strings.Join(slices.Compact(stages), ", then ") + "."
+}
