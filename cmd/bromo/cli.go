@@ -47,6 +47,8 @@ func (c cli) dispatch(args []string) (status int, err error) {
 			return c.disasm(args[1:]), nil
 		case "build":
 			return 0, c.build(args[1:])
+		case "compare":
+			return c.compare(args[1:])
 		case "tombstone":
 			return 0, c.tombstone(args[1:])
 		case "quip":

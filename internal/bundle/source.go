@@ -1,41 +1,57 @@
 package bundle
 
 import (
+	"maps"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/bromo-vm/bromo/internal/classfile"
+	"github.com/bromo-vm/bromo/internal/classpath"
 	"github.com/bromo-vm/bromo/internal/java"
+	"github.com/bromo-vm/bromo/internal/launch/options"
 	"github.com/bromo-vm/bromo/internal/launch/source"
 )
 
 // compiledFolder holds the classes of a program that was given as source.
 const compiledFolder = "compiled"
 
-// compile carries the classes of a source program, and returns the one to launch (JEP 458).
+// compile carries the classes of a source program, and returns the one to launch.
 func (b *builder) compile() (main string, err error) {
 	b.progress("Compiling %s", b.Options.Main)
-	program, err := source.Compile(b.Options, b.JDK)
-	if err == nil {
-		err = compileRest(program)
-	}
+	compiled, main, err := CompileSource(b.Options, b.JDK)
 	if err != nil {
 		return "", err
 	}
 	var classes [][]byte
-	for _, name := range program.Names() {
-		classes = append(classes, program.Compiled(name))
-		b.tree.add(path.Join(compiledFolder, name+".class"), treeFile{data: program.Compiled(name)})
+	for _, name := range slices.Sorted(maps.Keys(compiled)) {
+		classes = append(classes, compiled[name])
+		b.tree.add(path.Join(compiledFolder, name+".class"), treeFile{data: compiled[name]})
 	}
-	b.needs.ScanClasses(filepath.Base(program.File), classes)
+	b.needs.ScanClasses(filepath.Base(b.Options.Main), classes)
+	return main, nil
+}
+
+// CompileSource returns all the classes of a source program by internal name, and the one to launch (JEP 458).
+func CompileSource(opts *options.Options, jdk classpath.JDK) (classes map[string][]byte, main string, err error) {
+	program, err := source.Compile(opts, jdk)
+	if err == nil {
+		err = compileRest(program)
+	}
+	if err != nil {
+		return nil, "", err
+	}
+	classes = map[string][]byte{}
+	for _, name := range program.Names() {
+		classes[name] = program.Compiled(name)
+	}
 	main = program.Declared[0]
 	namesake := path.Join(path.Dir(main), strings.TrimSuffix(filepath.Base(program.File), ".java"))
 	if !hasMain(program.Compiled(main)) && hasMain(program.Compiled(namesake)) {
 		main = namesake
 	}
-	return classfile.BinaryName(main), nil
+	return classes, classfile.BinaryName(main), nil
 }
 
 func hasMain(class []byte) bool {

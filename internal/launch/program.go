@@ -12,6 +12,9 @@ import (
 // helper is the Java half of the JDK's launcher.
 const helper = "sun/launcher/LauncherHelper"
 
+// DryRunVariable is --dry-run for a stand-alone executable, whose arguments are all its program's.
+const DryRunVariable = "BROMO_DRY_RUN"
+
 // perform does what the command line asks for, on a VM that has booted.
 func (l *launcher) perform(t *vm.Thread) error {
 	go dumpThreadsOnQuit(t.VM, os.Stdout)
@@ -31,16 +34,17 @@ func (l *launcher) perform(t *vm.Thread) error {
 		}
 		return err
 	}
+	dryRun := l.opts.Action == options.DryRun || os.Getenv(DryRunVariable) != ""
 	if l.source != nil {
 		main, err := l.source.FindMain(t, platformString)
-		if err != nil {
+		if err != nil || dryRun {
 			return err
 		}
 		return runMain(t, main.Class, main.Descriptor, l.opts.Args)
 	}
 	what, args := l.opts.Entry()
 	class, err := l.findMain(t, what)
-	if err != nil || l.opts.Action == options.DryRun {
+	if err != nil || dryRun {
 		return err
 	}
 	found, err := t.BootClass(helper)

@@ -1,0 +1,152 @@
+package compare
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bromo-vm/bromo/internal/bundle"
+	"github.com/bromo-vm/bromo/internal/classpath"
+	"github.com/bromo-vm/bromo/internal/launch/options"
+	"github.com/bromo-vm/bromo/internal/quip"
+)
+
+// program is a command line for bromo or java that works from any folder.
+type program struct {
+	options []string
+	main    []string // such as -jar app.jar, with the program's arguments
+}
+
+// with adds a route's options.
+func (p program) with(options ...string) []string { return slices.Concat(p.options, options, p.main) }
+
+func isQuip(opts *options.Options) bool {
+	return opts.Mode == options.ModeClass && strings.EqualFold(filepath.Ext(opts.Main), ".qs")
+}
+
+func (s *session) prepareProgram(ctx context.Context) (err error) {
+	opts := s.Options
+	if s.program.options, err = portableOptions(opts); err != nil {
+		return err
+	}
+	main, classPath := []string{opts.Main}, opts.ClassPath()
+	switch {
+	case opts.Mode == options.ModeJar:
+		main, classPath = []string{"-jar", absolute(opts.Main)}, ""
+	case opts.Mode == options.ModeModule:
+		main = []string{"-m", opts.Main}
+	case opts.Mode == options.ModeSource || isQuip(opts):
+		classes := s.inScratch("classes")
+		if main[0], err = s.translate(ctx, classes); err != nil {
+			return err
+		}
+		if classPath == "." { // or the built route would carry the whole folder
+			classPath = classes
+		} else {
+			classPath = classes + string(filepath.ListSeparator) + classPath
+		}
+	}
+	if classPath != "" {
+		main = append([]string{"-cp", absoluteList(classPath)}, main...)
+	}
+	s.program.main = append(main, opts.Args...)
+	return nil
+}
+
+// portableOptions returns the VM's options with absolute paths, and without those that the launcher derived.
+func portableOptions(opts *options.Options) (kept []string, err error) {
+	for _, option := range opts.VMArgs {
+		name, value, _ := strings.Cut(option, "=")
+		switch name {
+		case "-Xint", "-Xcomp", "-XX:TieredStopAtLevel", "--cache", "--stress":
+			return nil, fmt.Errorf("leave out %s: each route decides how the program runs, and --routes picks among them", option)
+		case "-Djdk.module.main", "-Djdk.internal.javac.source":
+			continue
+		case "--add-modules":
+			if opts.Mode == options.ModeSource && value == "ALL-DEFAULT" {
+				continue
+			}
+		case "--module-path", "--upgrade-module-path":
+			option = name + "=" + absoluteList(value)
+		case "--patch-module":
+			module, list, _ := strings.Cut(value, "=")
+			option = name + "=" + module + "=" + absoluteList(list)
+		}
+		if list, ok := strings.CutPrefix(option, "-Xbootclasspath/a:"); ok {
+			option = "-Xbootclasspath/a:" + absoluteList(list)
+		}
+		kept = append(kept, option)
+	}
+	return kept, nil
+}
+
+func absolute(path string) string {
+	if full, err := filepath.Abs(path); err == nil {
+		return full
+	}
+	return path
+}
+
+func absoluteList(list string) string {
+	paths := filepath.SplitList(list)
+	for i := range paths {
+		paths[i] = absolute(paths[i])
+	}
+	return strings.Join(paths, string(filepath.ListSeparator))
+}
+
+// translate has a child call Translate, and passes on what the compiler says.
+func (s *session) translate(ctx context.Context, folder string) (main string, err error) {
+	r, err := s.spawn(ctx, command{path: s.Bromo, args: s.Translator(folder)})
+	if err != nil {
+		return "", err
+	}
+	messages, err := os.ReadFile(r.stderr.path)
+	if _, _ = s.Progress.Write(messages); err != nil || r.status != 0 {
+		return "", errors.Join(err, errors.New("the program was not translated, so no route was run"))
+	}
+	s.report.Source = new(r.total)
+	return r.stdout.firstLine(), nil
+}
+
+// Translate writes the classes of a Java or QuipScript source into a folder, and returns the one to run.
+func Translate(opts *options.Options, jdk classpath.JDK, folder string) (main string, err error) {
+	var classes map[string][]byte
+	if isQuip(opts) {
+		classes, main, err = compileQuip(opts.Main)
+	} else {
+		classes, main, err = bundle.CompileSource(opts, jdk)
+	}
+	if err != nil {
+		return "", err
+	}
+	for name, content := range classes {
+		path := filepath.Join(folder, name+".class")
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, content, 0o666)); err != nil {
+			return "", err
+		}
+	}
+	return main, nil
+}
+
+func compileQuip(path string) (files map[string][]byte, main string, err error) {
+	source, err := os.Open(path)
+	if err != nil {
+		return nil, "", err
+	}
+	defer func() { _ = source.Close() }()
+	program, err := quip.Parse(source)
+	if err != nil {
+		return nil, "", fmt.Errorf("%s: %w", path, err)
+	}
+	files, main = map[string][]byte{}, quip.ClassName(path)
+	classes, err := program.Classes(main, path)
+	for _, class := range classes {
+		files[class.Name] = class.Bytes
+	}
+	return files, main, err
+}
