@@ -79,7 +79,7 @@ func (c cli) explainCache(opts *options.Options, jdk classpath.JDK) error {
 	recipe := launch.ProgramRecipe(opts, jdk)
 	if miss != nil {
 		fmt.Fprintln(c.stdout, "Miss:", miss)
-		c.showNearest(caches.Library, recipe.WithoutProgram())
+		c.explainMiss(caches.Library, recipe.WithoutProgram())
 		return nil
 	}
 	fmt.Fprintln(c.stdout, "Hit:", saved.Path())
@@ -91,12 +91,15 @@ func (c cli) explainCache(opts *options.Options, jdk classpath.JDK) error {
 		fmt.Fprintln(c.stdout, "That is the class library's: these options keep the program from having its own.")
 	default:
 		fmt.Fprintln(c.stdout, "That is the class library's: the program has no usable one yet, or runs too little to need one.")
-		c.showNearest(caches.Programs, recipe)
+		c.explainMiss(caches.Programs, recipe)
 	}
 	return nil
 }
 
-func (c cli) showNearest(cache image.Cache, recipe *image.Recipe) {
+func (c cli) explainMiss(cache image.Cache, recipe *image.Recipe) {
+	if err := cache.Obstacle(); err != nil {
+		fmt.Fprintln(c.stdout, "None can be saved:", err)
+	}
 	entries, _ := cache.List(recipe)
 	if len(entries) == 0 {
 		return

@@ -165,6 +165,11 @@ func (s *cachedStage) testSpoiled(t *testing.T) {
 			}
 		}
 	}
+	must(t, os.Chmod(filepath.Dir(path), 0o777))
+	s.runsRight(t)
+	if got := cacheCommand(t, append([]string{"explain"}, s.command...)...); !strings.Contains(got, "None can be saved: another user could write") {
+		t.Errorf("got %q", got)
+	}
 }
 
 func (s *cachedStage) testWithdrawn(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 
 // rehearsal is what the cache learns of testdata/cache/Stage.java. It leaves out some scenes, and the class Sly.
 const rehearsal = "static call inherited new literal array test cast field catch lambda switch record cycle failing threads " +
-	"strings intern shape pass interface nest override give token assert world"
+	"strings intern shape pass interface nest override gift token assert world"
 
 // compileStage compiles that program into a new folder, after replacing pairs of texts in its scenes.
 func compileStage(t *testing.T, edits ...string) (classes string) {
@@ -128,7 +128,7 @@ func TestLearnedProgram(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := stage{classes: compileStage(t)}
 			restore := s.swap(t, "Host", hostless)
-			scenes := rehearsal + " stray loader:Plain,Giver,Token,Taking,Guest " + rehearsal + " stray cross keep"
+			scenes := rehearsal + " stray loader:Plain,Token,Taking,Guest " + rehearsal + " stray cross keep"
 			if learn(t, s.classes, slices.Concat([]string{"-Dtimes=" + times, "-cp", s.classes, "Stage"}, strings.Fields(scenes))...) == "" {
 				t.Fatal("the program was not learned")
 			}
@@ -171,7 +171,7 @@ func (s stage) testLoaders(t *testing.T) {
 	s.play(t, "loader:Taking,Token cross", "crossed: 15")
 	s.play(t, "loader:Taking cross", "wants to load class scenes.Token")
 	s.play(t, "cross loader:Taking token cross", "crossed: java.lang.LinkageError: loader constraint violation")
-	s.play(t, "token loader:Giver give token", "token: java.lang.LinkageError: loader constraint violation")
+	s.play(t, "gift loader:Giver give gift", "gift: java.lang.LinkageError: loader constraint violation")
 	s.play(t, "loader:Guest keep", "kept: true")
 	s.play(t, "-Dtimes=20000 loader:Plain,Guest override keep gc sly loader:Plain sly", "sly: 505")
 	s.play(t, "--stress=gc,stack,verify loader:Guest lambda unload lambda loader:Guest lambda unload", "unloaded: false true")

@@ -149,6 +149,16 @@ func (c Cache) openToWrite(wait bool) (folder, error) {
 	return dir, err
 }
 
+// Obstacle says why no image could be saved now, if the folder shows that.
+func (c Cache) Obstacle() error {
+	dir, err := openFolder(c.Folder)
+	if err != nil {
+		return unlessMissing(err)
+	}
+	defer release(dir.File)
+	return dir.checkRoom()
+}
+
 func (c Cache) saveIn(dir folder, r *Recipe, p plan) error {
 	key, err := r.key()
 	if err != nil {
@@ -244,7 +254,7 @@ func (c Cache) Clear() error {
 	if err := dir.lock(true); err != nil {
 		return err
 	}
-	return errors.Join(unlessMissing(dir.remove(draftName)), dir.evict(0, ""))
+	return errors.Join(dir.remove(draftName), dir.evict(0, ""))
 }
 
 func unlessMissing(err error) error {

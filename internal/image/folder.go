@@ -150,7 +150,7 @@ func (f folder) write(name string, fill func(*os.File) error) error {
 
 // create makes a new file, in place of any of that name.
 func (f folder) create(name string) (*os.File, error) {
-	_ = f.remove(name) // there is usually none
+	_ = f.remove(name) // if that fails, so does the next
 	fd, err := unix.Openat(f.fd(), name, unix.O_WRONLY|unix.O_CREAT|unix.O_EXCL|unix.O_CLOEXEC, 0o600)
 	if err != nil {
 		return nil, &fs.PathError{Op: "write in", Path: f.Name(), Err: err}
@@ -158,7 +158,13 @@ func (f folder) create(name string) (*os.File, error) {
 	return os.NewFile(uintptr(fd), filepath.Join(f.Name(), name)), nil
 }
 
-func (f folder) remove(name string) error { return unix.Unlinkat(f.fd(), name, 0) }
+// remove deletes a file, if it is there.
+func (f folder) remove(name string) error {
+	if err := unlessMissing(unix.Unlinkat(f.fd(), name, 0)); err != nil {
+		return &fs.PathError{Op: "remove", Path: filepath.Join(f.Name(), name), Err: err}
+	}
+	return nil
+}
 
 // images lists the images, the most recently used first.
 func (f folder) images() (images []fs.FileInfo, err error) {
@@ -179,7 +185,7 @@ func (f folder) evict(limit int64, spared string) error {
 	var total int64
 	for _, info := range images {
 		if total += max(info.Size(), block); total > limit && info.Name() != spared {
-			err = errors.Join(err, f.remove(info.Name()), unlessMissing(f.remove(info.Name()+checkedSuffix)))
+			err = errors.Join(err, f.remove(info.Name()), f.remove(info.Name()+checkedSuffix))
 		}
 	}
 	return err

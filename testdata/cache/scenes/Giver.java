@@ -1,4 +1,6 @@
 package scenes;
 
-/** Hands out a Token, which ties the loaders of its users to its own. */
-public class Giver { public static Token give() { return null; } }
+/** Hands out a Gift, which ties the loaders of its users to its own. */
+public class Giver { public static Gift give() { return null; } }
+
+class Gift {}

@@ -43,6 +43,7 @@ public class Scenes implements Function<String, Object> {
             case "override" -> sum(new Plain[] {new Plain()}, 200);
             case "sly" -> sum(new Plain[] {new Plain()}, -1);
             case "give" -> Giver.give() == null;
+            case "gift" -> Gift.class.getClassLoader().getName();
             case "token" -> Token.class.getClassLoader().getName();
             case "assert" -> asserts();
             case "world" -> world();
