@@ -128,7 +128,7 @@ func TestLearnedProgram(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := stage{classes: compileStage(t)}
 			restore := s.swap(t, "Host", hostless)
-			scenes := rehearsal + " stray loader:Plain,Token,Taking,Guest " + rehearsal + " stray cross keep"
+			scenes := rehearsal + " stray loader:Plain,Token,Taking,Guest " + rehearsal + " stray cross keep crowd"
 			if learn(t, s.classes, slices.Concat([]string{"-Dtimes=" + times, "-cp", s.classes, "Stage"}, strings.Fields(scenes))...) == "" {
 				t.Fatal("the program was not learned")
 			}
@@ -168,6 +168,9 @@ func (s stage) testPaths(t *testing.T) {
 func (s stage) testLoaders(t *testing.T) {
 	s.play(t, "loader:Shape,Base,Statics,Holder,Sized "+rehearsal, "IllegalAccessError")
 	s.play(t, "loader "+rehearsal+" loader "+rehearsal, "token: logger")
+	if n := strings.Count(bromo(t, s.classes, "-Xlog:class+load", "-cp", s.classes, "Stage", "crowd").stdout, " (cached)\n"); n < 10 || n > 50 {
+		t.Errorf("the cache has %d classes for 100 of one name, each of which must search them all", n)
+	}
 	s.play(t, "loader:Taking,Token cross", "crossed: 15")
 	s.play(t, "loader:Taking cross", "wants to load class scenes.Token")
 	s.play(t, "cross loader:Taking token cross", "crossed: java.lang.LinkageError: loader constraint violation")

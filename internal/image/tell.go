@@ -16,7 +16,21 @@ import (
 const (
 	mostClasses    = 40_000
 	mostClassBytes = 128 << 20
+	// mostNamesakes also bounds the search that each definition makes among the dormant classes.
+	mostNamesakes = 32
 )
+
+// namesakes counts the classes of custom loaders by name.
+type namesakes map[string]int
+
+// admits counts a class, and reports whether an account has room for one more of its name.
+func (n namesakes) admits(c *vm.Class) bool {
+	if c.Loader.IsBuiltin() {
+		return true
+	}
+	n[c.Name]++
+	return n[c.Name] <= mostNamesakes
+}
 
 // teller makes the account of a VM.
 type teller struct {
@@ -25,6 +39,7 @@ type teller struct {
 
 	told       account.Account
 	classBytes int
+	names      namesakes
 	adapters   map[vm.ClassID]vm.Position
 	classes    map[vm.ClassID]int // -1 for one that cannot be told of
 	methods    map[vm.MethodID]account.MethodIndex
@@ -36,7 +51,7 @@ func newTeller(machine *vm.VM) *teller {
 	compiler, _ := machine.Compiler.(*jit.Compiler)
 	return &teller{
 		vm: machine, compiler: compiler, adapters: machine.Adapters(), nextLoader: account.Loader(machine.FirstFreeNumber()),
-		classes: map[vm.ClassID]int{}, methods: map[vm.MethodID]account.MethodIndex{}, loaders: map[*vm.Loader]account.Loader{},
+		names: namesakes{}, classes: map[vm.ClassID]int{}, methods: map[vm.MethodID]account.MethodIndex{}, loaders: map[*vm.Loader]account.Loader{},
 	}
 }
 
@@ -61,8 +76,9 @@ func Tell(machine *vm.VM) *account.Account {
 // Novelty estimates how much of a VM's run so far an image of its account would have spared.
 func Novelty(machine *vm.VM) (spared time.Duration) {
 	const perClass = 70 * time.Microsecond
+	names := namesakes{}
 	for _, c := range machine.ClassesInUse() {
-		if c.IsFresh() && (c.IsAdapter() || canRecur(c)) {
+		if names.admits(c) && c.IsFresh() && (c.IsAdapter() || canRecur(c)) {
 			spared += perClass
 		}
 	}
@@ -147,7 +163,7 @@ func (t *teller) describe(id vm.ClassID) (told account.Class, ok bool) {
 		m := t.vm.Method(site.Method)
 		told.Origin, told.Site = account.AdapterOf, account.Site{Name: m.Name, Descriptor: m.Descriptor, BCI: uint32(site.BCI)}
 		told.Of, ok = t.ClassIndex(m.Class.ID)
-	case !canRecur(c) || t.vm.FindLoaded(c.Loader, c.Name) != c || !t.hasSupertypes(c):
+	case !canRecur(c) || t.vm.FindLoaded(c.Loader, c.Name) != c || !t.names.admits(c) || !t.hasSupertypes(c):
 	case c.Module() != nil:
 		told.Origin, told.Module, ok = account.FromJDK, t.vm.ModuleName(c.Module()), true
 		for index := range uint16(c.File.Pool.Len()) {

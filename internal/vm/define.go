@@ -270,8 +270,9 @@ func (t *Thread) publish(d Definition, c *Class, overridden []*Method) (*Class, 
 	if vm.Compiler != nil {
 		vm.Compiler.ClassDefined(t, c, overridden)
 	}
-	c.Status.Store(uint32(Loaded))
-	if !d.Hidden {
+	if d.Hidden {
+		c.Status.Store(uint32(Loaded))
+	} else {
 		t.expectOnly(d.Loader, c)
 		known, err := vm.record(d.Loader, c)
 		if err == nil && known != c && !d.shared {

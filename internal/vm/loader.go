@@ -137,7 +137,11 @@ func (vm *VM) record(l *Loader, c *Class) (*Class, error) {
 	if err := vm.tie(l.arena, c); err != nil {
 		return nil, err
 	}
-	return c, l.classes.add(vm, l.arena, hashText(0, c.Name), uint32(c.ID))
+	if err := l.classes.add(vm, l.arena, hashText(0, c.Name), uint32(c.ID)); err != nil {
+		return nil, err
+	}
+	c.Status.CompareAndSwap(uint32(Dormant), uint32(Loaded)) // only now may saved code use a class that has been adopted
+	return c, nil
 }
 
 // FindClass loads the class or array class of an internal name through a loader (JVMS 5.3).

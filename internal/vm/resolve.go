@@ -22,7 +22,7 @@ var ErrUnresolved = errors.New("not resolved yet")
 //	a field                  the ClassID of its holder, and its index there
 //	a method                 the MethodID, and the Cell of an appendix if it has one
 //	an object constant       its Cell
-//	a string that is not yet   zero, and the Cell that saved code expects it in, if any
+//	an unresolved string     zero, and the Cell that saved code expects it in, if any
 //	a failure                resolutionFailed, and the Cell of the LinkageError
 type Resolution struct{ word atomic.Uint64 }
 

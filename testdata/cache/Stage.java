@@ -42,6 +42,7 @@ public class Stage {
                 case "loader" -> loader = new Logger(Arrays.copyOfRange(words, 1, words.length));
                 case "unload" -> System.out.println("unloaded: " + unload(false) + " " + unload(true));
                 case "keep" -> System.out.println("kept: " + keep());
+                case "crowd" -> crowd();
                 case "gc" -> System.gc();
                 case "cross" -> System.out.println("crossed: " + cross());
                 case "serve" -> serve();
@@ -131,6 +132,13 @@ public class Stage {
         Class<?> type = guest[0].type();
         leave(guest, last);
         return !weak.refersTo(null) && type.getName().equals("scenes.Visitor");
+    }
+
+    static final List<Class<?>> CROWD = new ArrayList<>();
+
+    /** Keeps many classes of one name. */
+    static void crowd() throws ClassNotFoundException {
+        for (int i = 0; i < 100; i++) CROWD.add(new Logger().loadClass("scenes.Element"));
     }
 
     /** Says how many children it has, for each line of its input. */
