@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"github.com/bromo-vm/bromo/internal/bundle"
+	"github.com/bromo-vm/bromo/internal/image"
+	"github.com/bromo-vm/bromo/internal/launch"
 	"github.com/bromo-vm/bromo/internal/launch/options"
 )
 
@@ -17,7 +19,8 @@ options are as for bromo itself, and the options are kept in the executable.
 
   -o <file>                   the executable to write
   --add-modules <modules>     carry these modules of the JDK too; ALL-DEFAULT is all of them
-  --train                     first run the program once, with the arguments that follow it
+  --train                     first run the program once, with the arguments that follow it,
+                              and compile what it uses; Ctrl-C ends that run
 `
 
 func (c cli) build(args []string) error {
@@ -59,6 +62,9 @@ func (c cli) build(args []string) error {
 	request.Options = opts
 	if request.JDK, err = c.findOrInstallJDK(opts.Offline); err != nil {
 		return err
+	}
+	if caches, err := image.Locate(c.getenv); err == nil { // or else there is no cache to learn from
+		request.Cached = caches.Account(launch.ProgramRecipe(opts, request.JDK))
 	}
 	size, err := bundle.Build(request)
 	if err == nil {

@@ -2,14 +2,19 @@ package main
 
 import (
 	"archive/zip"
+	"bufio"
 	"bytes"
+	"cmp"
+	"context"
 	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
+	"time"
 )
 
 // jarOf returns a jar with these lines in its manifest.
@@ -57,7 +62,9 @@ func buildFrom(t *testing.T, dir string, args ...string) (string, outcome) {
 func runApp(t *testing.T, app string, environment []string, args ...string) outcome {
 	t.Helper()
 	var stdout, stderr bytes.Buffer
-	cmd := exec.CommandContext(t.Context(), app, args...)
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, app, args...)
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = "/", append([]string{}, environment...), &stdout, &stderr
 	if err := cmd.Run(); err != nil && !errors.As(err, new(*exec.ExitError)) {
 		t.Fatal(err)
@@ -118,6 +125,9 @@ func TestBuiltSourceProgram(t *testing.T) {
 			if got.status != 3 || !strings.Contains(got.stdout, "\n"+want) || !strings.Contains(got.stdout, "java.lang.Object source: "+app) {
 				t.Errorf("with %s: status %d, %s%s", locale, got.status, got.stdout[max(len(got.stdout)-500, 0):], got.stderr)
 			}
+			if !strings.Contains(got.stdout, "demo.Word source: file:/proc/bromo/compiled/ (cached)") {
+				t.Errorf("with %s, a class that main names was not saved", locale)
+			}
 			if written, _ := os.ReadDir(home); len(written) > 0 {
 				t.Errorf("the run wrote %v", written)
 			}
@@ -142,9 +152,13 @@ func TestBuiltSourceProgram(t *testing.T) {
 	t.Run("reports damage", func(t *testing.T) {
 		whole := readFile(t, app)
 		flipped := func(at int) string { return whole[:at] + string([]byte{^whole[at]}) + whole[at+1:] }
+		// The image is not read through at a start, so the damage has to be of a kind that makes the VM fail or hang.
+		memory := strings.LastIndex(whole, "bromo-vm") + 64<<10
 		for name, content := range map[string]string{
 			"last byte lost": whole[:len(whole)-1], "last section lost": whole[:len(whole)-2<<20], "table": flipped(len(whole) - 9),
-			"class": flipped(strings.LastIndex(whole, "Word.java")), "image": flipped(strings.LastIndex(whole, "bromo-vm") + 1<<20),
+			"class": flipped(strings.LastIndex(whole, "Word.java")), "image's manifest": flipped(strings.LastIndex(whole, "bromo-vm") + 20),
+			"image zeroed":  whole[:memory] + string(make([]byte, 1<<20)) + whole[memory+1<<20:],
+			"image garbled": whole[:memory+1<<20] + strings.Repeat("\x7f", 1<<20) + whole[memory+2<<20:],
 		} {
 			broken := filepath.Join(t.TempDir(), "app")
 			if err := os.WriteFile(broken, []byte(content), 0o777); err != nil {
@@ -175,6 +189,71 @@ func TestBuiltClassFolderWithTraining(t *testing.T) {
 	if got, want := runApp(t, app, nil, "b"), (outcome{stdout: "b null true true\n"}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
+}
+
+// hidden is a program whose work no reading of its class files could find.
+const hidden = `
+	public class Main {
+		public static void main(String[] args) throws Exception {
+			((Runnable) Class.forName(new StringBuilder("kroW").reverse().toString()).getConstructor().newInstance()).run();
+			if (args.length == 0) return;
+			if (args[0].equals("serve")) { System.out.println("ready"); Thread.sleep(Long.MAX_VALUE); }
+			byte[] script = java.nio.file.Files.readAllBytes(java.nio.file.Path.of(args[0]));
+			new ClassLoader() { { defineClass("Script", script, 0, script.length); } };
+		}
+	}`
+
+func TestBuildLearnsFromRuns(t *testing.T) {
+	dir := t.TempDir()
+	secret := strings.ToUpper("a user's secret") // as it stands, it is in this test's own executable
+	writeFiles(t, dir, map[string]string{"Main.java": hidden, "Script.java": `class Script { String text = "` + secret + `"; }`, "Work.java": `
+		public class Work implements Runnable {
+			Object[] enoughForTheCacheToLearn = {` + strings.Repeat("new Object() {},", 200) + `};
+			static int step(int n) { return n * 31 + 7; }
+			public void run() { int n = 0; for (int i = 0; i < 400; i++) n = step(n); System.out.println(n); }
+		}`})
+	mustRun(t, dir, "compile", "-d", "out", "Main.java", "Work.java")
+	mustRun(t, dir, "compile", "-d", "scripts", "Script.java")
+	app := filepath.Join(dir, "app")
+	requireSaved := func(t *testing.T) {
+		t.Helper()
+		got := runApp(t, app, []string{"JAVA_TOOL_OPTIONS=-verbose:class", "BROMO_JIT=stats"})
+		if !strings.Contains(got.stdout, "Work source: file:/proc/bromo/app/out/ (cached)") || !strings.Contains(got.stderr, "compiled 0 methods") {
+			t.Errorf("the run was not prepared for: %s%s", got.stdout[max(len(got.stdout)-500, 0):], got.stderr)
+		}
+	}
+	t.Run("of a server that is interrupted", func(t *testing.T) {
+		build := newCommand(t, dir, "build", "-o", app, "-cp", "out", "Main", "--train", "serve")
+		build.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+		stdout, err := build.StdoutPipe()
+		if err = cmp.Or(err, build.Start()); err != nil {
+			t.Fatal(err)
+		}
+		for lines := bufio.NewScanner(stdout); lines.Scan(); {
+			if lines.Text() == "ready" {
+				err = syscall.Kill(-build.Process.Pid, syscall.SIGINT) // as a terminal does
+			}
+		}
+		if err = cmp.Or(err, build.Wait()); err != nil {
+			t.Fatal(err)
+		}
+		requireSaved(t)
+		if left, _ := filepath.Glob(dir + "/.bromo*"); left != nil {
+			t.Errorf("the build left %v", left)
+		}
+	})
+	t.Run("that the cache has seen, but not their data", func(t *testing.T) {
+		t.Setenv("BROMO_CACHE", filepath.Join(t.TempDir(), "cache"))
+		mustRun(t, dir, "cache", "warm")
+		learn(t, dir, "-cp", "out", "Main", "scripts/Script.class")
+		if built := mustRun(t, dir, "build", "-o", app, "-cp", "out", "Main"); built.stdout != "" || !strings.Contains(built.stderr, "from the cache's profiles") {
+			t.Errorf("the build printed %+v", built)
+		}
+		requireSaved(t)
+		if strings.Contains(readFile(t, app), secret) {
+			t.Error("the executable holds a class that an earlier run made from its input")
+		}
+	})
 }
 
 func TestBuiltModularProgram(t *testing.T) {

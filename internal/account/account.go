@@ -68,6 +68,9 @@ type Class struct {
 	Dispatched []MethodIndex
 }
 
+// Forget leaves a class that no VM has in the place of one, so that the other indices hold.
+func (a *Account) Forget(i ClassIndex) { a.Classes[i] = Class{Origin: Primitive} }
+
 // Site is an instruction of a class.
 type Site struct {
 	Name, Descriptor string

@@ -10,6 +10,7 @@ import (
 	"os/signal"
 	"path/filepath"
 
+	"github.com/bromo-vm/bromo/internal/account"
 	"github.com/bromo-vm/bromo/internal/bundle/needs"
 	"github.com/bromo-vm/bromo/internal/classpath"
 	"github.com/bromo-vm/bromo/internal/launch/options"
@@ -21,8 +22,10 @@ type Request struct {
 	// Options are the program's command line. Its Args are only for training.
 	Options *options.Options
 	JDK     classpath.JDK
-	// Train has the executable run once, with this process's standard streams, before it gets its name.
+	// Train has a draft of the executable run once, with this process's standard streams, to learn from.
 	Train bool
+	// Cached is what the cache has learned of the program, or nil. The build changes it.
+	Cached *account.Account
 	// Log gets a line for each step, and warnings.
 	Log io.Writer
 }
@@ -36,6 +39,10 @@ type builder struct {
 	inputs   inputs
 	tree     tree
 	settings settings
+	// runOptions are those that the executable has in an empty environment.
+	runOptions *options.Options
+	self       program
+	main       string // the class to launch, in internal form, or "" if a module names it
 }
 
 // Build writes a stand-alone executable, and returns its size. Output is replaced whole or not at all.
@@ -45,22 +52,28 @@ func Build(r Request) (size int64, err error) {
 	if err := b.checkOutput(); err != nil {
 		return 0, err
 	}
-	self, err := ownProgram()
-	if err != nil {
+	if b.self, err = ownProgram(); err != nil {
 		return 0, err
 	}
-	if !self.isStatic() {
+	if !b.self.isStatic() {
 		b.warn("this bromo was built with cgo, so the executable needs the C library too; build bromo with CGO_ENABLED=0")
 	}
 	if b.image, err = classpath.OpenImage(r.JDK.ImagePath()); err != nil {
 		return 0, err
 	}
 	defer func() { err = errors.Join(err, b.image.Close()) }()
-	parts, err := b.assemble()
+	if err := b.gather(); err != nil {
+		return 0, err
+	}
+	layer, err := b.planLayer()
 	if err != nil {
 		return 0, err
 	}
-	return b.write(self, parts)
+	parts, err := b.assemble(layer, compact)
+	if err != nil {
+		return 0, err
+	}
+	return b.write(parts, func(draft string) error { return b.cannotWrite(os.Rename(draft, b.Output)) })
 }
 
 func (b *builder) checkOutput() (err error) {
@@ -76,27 +89,27 @@ func (b *builder) checkOutput() (err error) {
 	return nil
 }
 
-// assemble returns the sections.
-func (b *builder) assemble() (parts []part, err error) {
+// gather settles all that is carried, but for the class library and the image.
+func (b *builder) gather() (err error) {
 	if b.index, err = needs.Index(b.image); err != nil {
-		return nil, err
+		return err
 	}
 	b.needs = needs.NewProgram(b.index)
 	for _, step := range []func() error{b.carryProgram, b.chooseModules, b.carryHome} {
 		if err := step(); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	for _, warning := range b.needs.Warnings {
 		b.warn("%s", warning)
 	}
 	b.tree.add(settingsFile, treeFile{data: b.settings.encode()})
-	parts, err = b.carryLibrary()
-	return append(parts, part{filesSection, b.tree.write}), err
+	b.runOptions, err = b.settings.options(nil, func(string) string { return "" })
+	return err
 }
 
-// write makes a draft beside the output, and gives it the output's name when it is complete.
-func (b *builder) write(self program, parts []part) (size int64, err error) {
+// write makes a draft beside the output, which lasts until use returns.
+func (b *builder) write(parts []part, use func(draft string) error) (size int64, err error) {
 	// Ctrl-C must not leave a draft behind. In training it is how a server is stopped, and the build goes on.
 	interrupted := make(chan os.Signal, 1)
 	signal.Notify(interrupted, os.Interrupt)
@@ -105,18 +118,13 @@ func (b *builder) write(self program, parts []part) (size int64, err error) {
 	if err != nil {
 		return 0, err
 	}
-	defer func() { _ = os.Remove(draft) }() // it is gone if all went well
-	if size, err = writeExecutable(draft, self, parts); err != nil {
+	defer func() { _ = os.Remove(draft) }() // it may have been renamed
+	if size, err = writeExecutable(draft, b.self, parts); err != nil {
 		return 0, b.cannotWrite(err)
 	} else if len(interrupted) > 0 {
 		return 0, errors.New("interrupted")
 	}
-	if b.Train {
-		if err := b.train(draft); err != nil {
-			return 0, err
-		}
-	}
-	return size, b.cannotWrite(os.Rename(draft, b.Output))
+	return size, use(draft)
 }
 
 func writeExecutable(path string, self program, parts []part) (size int64, err error) {

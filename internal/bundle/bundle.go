@@ -5,7 +5,8 @@
 // Invariants:
 //   - Building runs none of the program, unless it is asked to train.
 //   - Running needs no other file and writes none. It reads only what it uses of the executable, and
-//     checks that on first use, but for the uncompressed classes, which it trusts as it does bromo's code.
+//     checks that on first use, but for the image and the uncompressed classes, which it checks later.
+//   - Of what the cache knows, only the program's own classes reach an executable.
 //   - The program sees the JDK's files and its own as read-only files under mountPoint.
 package bundle
 
@@ -16,7 +17,9 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"runtime/debug"
 	"strings"
+	"time"
 
 	"github.com/bromo-vm/bromo/internal/image"
 	"github.com/bromo-vm/bromo/internal/launch"
@@ -37,6 +40,9 @@ type Process struct {
 	Abort func(error)
 }
 
+// checkDelay is how old a run is when checking all of the executable has become cheap beside it.
+const checkDelay = 3 * time.Second
+
 // Run runs the program in this process's executable, and returns its exit status.
 func Run(p Process) (exitStatus int, err error) {
 	b, err := openOwn(p.Abort)
@@ -54,15 +60,23 @@ func Run(p Process) (exitStatus int, err error) {
 		return 1, err
 	}
 	boot := b.sections.section(bootSection)
-	built := launch.Built{Boot: image.Section{File: b.file, Offset: boot.offset, Size: int64(len(boot.data))}, ExplainMissing: b.explainMissing}
+	built := launch.Built{
+		Boot:           image.Section{File: b.file, Offset: boot.offset, Size: int64(len(boot.data))},
+		ExplainMissing: b.explainMissing, Check: b.check,
+	}
+	// The image and the mapped classes are too large to check at each start. Damage there shows as a failure or a hang.
+	time.AfterFunc(checkDelay, b.check)
+	ended := false
+	debug.SetPanicOnFault(true)
+	defer func() {
+		if !ended || err != nil {
+			b.check()
+		}
+	}()
 	if built.JDK, err = b.settings.carriedJDK(b.library.data, b.fill); err == nil {
 		exitStatus, err = built.Run(opts)
 	}
-	if err != nil {
-		if cause := b.sections.verify(); cause != nil {
-			return 1, damaged(cause)
-		}
-	}
+	ended = true
 	return exitStatus, err
 }
 
@@ -109,6 +123,13 @@ func (b *bundle) fill(offset, size uint64) error {
 		return b.giveUp(err)
 	}
 	return nil
+}
+
+// check reads the whole executable, and ends the run if it is damaged.
+func (b *bundle) check() {
+	if err := b.sections.verify(b.file); errors.Is(err, errChecksum) {
+		b.abort(damaged(err))
+	}
 }
 
 // giveUp ends the run, because a program could take a damaged file for a missing one and carry on without it.

@@ -87,10 +87,16 @@ func (c container) section(name string) section {
 	return section{}
 }
 
-// verify reads everything, so it is for explaining a failure.
-func (c container) verify() error {
-	if slices.ContainsFunc(c, func(s section) bool { return crc32.ChecksumIEEE(s.data) != s.checksum }) {
-		return errChecksum
+// verify reads every section. It goes through the file, since pages that are mapped count as the process's memory.
+func (c container) verify(file io.ReaderAt) error {
+	buffer := make([]byte, 128<<10)
+	for _, s := range c {
+		sum := crc32.NewIEEE()
+		if _, err := io.CopyBuffer(sum, io.NewSectionReader(file, s.offset, int64(len(s.data))), buffer); err != nil {
+			return err
+		} else if sum.Sum32() != s.checksum {
+			return errChecksum
+		}
 	}
 	return nil
 }

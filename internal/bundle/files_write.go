@@ -21,6 +21,7 @@ type treeFile struct {
 	kind    fileKind
 	source  string // a path that is free of links, or "" if the content is in data
 	data    []byte
+	size    uint64 // of libraryKind
 	changed int64
 }
 
@@ -78,7 +79,7 @@ func (t tree) write(w io.Writer) error {
 		file := t[name]
 		r, isWritten := written[file.source]
 		if file.kind == libraryKind {
-			r = record{content: span{size: uint64(len(file.data))}}
+			r = record{content: span{size: file.size}}
 		} else if !isWritten || file.source == "" {
 			counted := &tally{Writer: w}
 			if err := file.writeContent(counted); err != nil {

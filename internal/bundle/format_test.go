@@ -25,13 +25,24 @@ func sampleFiles(t testing.TB) []byte {
 	return section.Bytes()
 }
 
-func sampleLibrary() *libraryDraft {
-	data := make([]byte, 5000)
+// sampleLibrary returns a library and its section.
+func sampleLibrary(t testing.TB) (data, section []byte) {
+	t.Helper()
+	data = make([]byte, 5000)
 	random := rand.New(rand.NewPCG(1, 2))
 	for i := range data {
 		data[i] = 'a' + byte(random.IntN(4))
 	}
-	return &libraryDraft{data: data, bounds: []int{100, 1000, 1001, 5000}}
+	draft := libraryDraft{blocks: make([]run, 3)}
+	draft.plain.add(data[:100])
+	for i, piece := range [][]byte{data[100:1000], data[1000:1001], data[1001:]} {
+		draft.blocks[i].add(piece)
+	}
+	var written bytes.Buffer
+	if err := draft.write(&written); err != nil {
+		t.Fatal(err)
+	}
+	return data, written.Bytes()
 }
 
 func TestFilesAreAFileSystem(t *testing.T) {
@@ -64,30 +75,30 @@ func TestCopyPassesOverLinksThatLeadNowhereOrInACircle(t *testing.T) {
 }
 
 func TestLibraryDecodesOnlyTheBlocksThatAreAskedFor(t *testing.T) {
-	draft := sampleLibrary()
+	data, stored := sampleLibrary(t)
 	file, err := os.Create(filepath.Join(t.TempDir(), "app"))
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer func() { _ = file.Close() }()
-	table, err := writeContainer(file, 1, []part{bytesPart(bootSection, []byte("boot")), bytesPart(librarySection, draft.encode())})
+	table, err := writeContainer(file, 1, []part{bytesPart(bootSection, []byte("boot")), bytesPart(librarySection, stored)})
 	if err != nil {
 		t.Fatal(err)
 	}
 	whole, _ := os.ReadFile(file.Name())
 	sections, err := readContainer(whole, table)
-	if err != nil || sections.verify() != nil || string(sections.section(bootSection).data) != "boot" {
+	if err != nil || sections.verify(file) != nil || string(sections.section(bootSection).data) != "boot" {
 		t.Fatalf("the container does not hold what was written: %v", err)
 	}
 	l, err := mapLibrary(file, sections.section(librarySection))
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := l.fill(999, 2); err != nil || !bytes.Equal(l.data[:1001], draft.data[:1001]) || l.data[1001] != 0 {
+	if err := l.fill(999, 2); err != nil || !bytes.Equal(l.data[:1001], data[:1001]) || l.data[1001] != 0 {
 		t.Errorf("the first blocks are wrong: %v", err)
 	}
 	l.stored[len(l.stored)-100] ^= 1
-	if err := l.fill(4000, 1); err != errBadBlock || sections.verify() == nil {
+	if err := l.fill(4000, 1); err != errBadBlock || sections.verify(bytes.NewReader(whole)) == nil {
 		t.Errorf("a damaged block gives %v", err)
 	}
 }
@@ -141,7 +152,8 @@ func FuzzFiles(f *testing.F) {
 }
 
 func FuzzLibrary(f *testing.F) {
-	f.Add(sampleLibrary().encode()[sectionAlign:], uint16(900), uint16(200))
+	_, stored := sampleLibrary(f)
+	f.Add(stored[sectionAlign:], uint16(900), uint16(200))
 	f.Fuzz(func(t *testing.T, blocks []byte, offset, length uint16) {
 		l, plain, size, err := readLibrary(append(make([]byte, sectionAlign), blocks...))
 		if err != nil || size > 1<<20 {

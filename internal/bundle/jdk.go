@@ -1,7 +1,6 @@
 package bundle
 
 import (
-	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -9,10 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/bromo-vm/bromo/internal/classpath"
-	"github.com/bromo-vm/bromo/internal/launch"
-	"github.com/bromo-vm/bromo/internal/launch/options"
 )
 
 // require adds a module that the command line names.
@@ -80,62 +75,4 @@ func (b *builder) carryHome() error {
 		}
 	}
 	return nil
-}
-
-// carryLibrary returns the sections of the class library and of the VM that has booted on it. The image refers
-// to class files by their place, and reads them unannounced, so a first boot finds those that must be plain.
-func (b *builder) carryLibrary() (parts []part, err error) {
-	opts, err := b.settings.options(nil, func(string) string { return "" })
-	if err != nil {
-		return nil, err
-	}
-	booted := map[classpath.ResourceName]bool{}
-	observe := func(name classpath.ResourceName) { booted[name] = true }
-	boot, err := launch.EncodeBoot(opts, b.JDK, b.JDK, observe)
-	if err == nil && boot == nil { // a run that boots wants the same classes to be quick
-		_, err = launch.EncodeBoot(new(options.Options), b.JDK, b.JDK, observe)
-	}
-	if err != nil {
-		return nil, err
-	}
-	isLikely := b.needs.Likely()
-	var plain, others []classpath.ResourceName
-	for _, name := range b.index.Files {
-		switch {
-		case !b.carries(name.Module):
-		case booted[name] || isLikely(name):
-			plain = append(plain, name)
-		default:
-			others = append(others, name)
-		}
-	}
-	draft, err := draftLibrary(b.image, plain, others)
-	if err != nil {
-		return nil, err
-	}
-	b.tree.add(path.Join(jdkFolder, "lib/modules"), treeFile{kind: libraryKind, data: draft.data})
-	if boot != nil {
-		if boot, err = b.bootOn(draft, opts); err != nil {
-			return nil, err
-		}
-		parts = append(parts, bytesPart(bootSection, boot))
-	} else {
-		b.progress("These options rule out an image of the booted VM, so the executable boots at each start")
-	}
-	b.progress("Compressing the class library")
-	return append(parts, bytesPart(librarySection, draft.encode())), nil
-}
-
-func (b *builder) bootOn(draft *libraryDraft, opts *options.Options) ([]byte, error) {
-	b.progress("Booting the VM")
-	jdk, err := b.settings.carriedJDK(draft.data, func(offset, size uint64) error {
-		if offset+size > uint64(draft.bounds[0]) {
-			return errors.New("booting again needs a class that booting did not")
-		}
-		return nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	return launch.EncodeBoot(opts, jdk, b.JDK, func(classpath.ResourceName) {})
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"compress/zlib"
 	"encoding/binary"
+	"io"
 	"runtime"
 	"slices"
 	"sync"
@@ -18,58 +19,85 @@ const (
 	compressionLevel = 5
 )
 
-// libraryDraft is a lib/modules file that is yet to be compressed.
-type libraryDraft struct {
-	data   []byte
-	bounds []int // the end of the plain part, and then of each block
+// A run is adjacent pieces of a lib/modules file, which stay where the JDK has them until they are written.
+type run struct {
+	pieces [][]byte
+	size   uint64
 }
 
-// draftLibrary copies files from an image. The plain ones will not be compressed.
+func (r *run) add(piece []byte) {
+	r.pieces, r.size = append(r.pieces, piece), r.size+uint64(len(piece))
+}
+
+// libraryDraft is a lib/modules file that is yet to be compressed.
+type libraryDraft struct {
+	plain  run
+	blocks []run
+}
+
+// draftLibrary takes files from an image, in order. The plain ones will not be compressed.
 func draftLibrary(from *classpath.Image, plain, others []classpath.ResourceName) (*libraryDraft, error) {
 	index, contents, err := from.Subset(slices.Concat(plain, others))
 	if err != nil {
 		return nil, err
 	}
-	d := &libraryDraft{data: slices.Concat(append([][]byte{index}, contents...)...), bounds: []int{0}}
-	end := len(index)
-	for i, content := range contents {
-		end += len(content)
-		if i < len(plain) {
-			d.bounds[0] = end
-		} else if end-d.bounds[len(d.bounds)-1] >= blockSize || i == len(contents)-1 {
-			d.bounds = append(d.bounds, end)
+	d := new(libraryDraft)
+	d.plain.add(index)
+	for _, piece := range contents[:len(plain)] {
+		d.plain.add(piece)
+	}
+	for _, piece := range contents[len(plain):] {
+		if d.blocks == nil || d.blocks[len(d.blocks)-1].size >= blockSize {
+			d.blocks = append(d.blocks, run{})
 		}
+		d.blocks[len(d.blocks)-1].add(piece)
 	}
 	return d, nil
 }
 
-// encode returns the library section.
-func (d *libraryDraft) encode() []byte {
-	streams := d.compress()
-	section := make([]byte, alignUp(uint64(d.bounds[0])))
-	copy(section, d.data[:d.bounds[0]])
-	var bounds []byte
-	for i, offset := range d.bounds {
-		bounds = binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint32(bounds, uint32(offset)), uint32(len(section)))
-		if i < len(streams) {
-			section = append(section, streams[i].Bytes()...)
-		}
+func (d *libraryDraft) size() uint64 {
+	size := d.plain.size
+	for _, block := range d.blocks {
+		size += block.size
 	}
-	return binary.LittleEndian.AppendUint32(append(section, bounds...), uint32(len(d.bounds)))
+	return size
 }
 
-func (d *libraryDraft) compress() []bytes.Buffer {
-	streams := make([]bytes.Buffer, len(d.bounds)-1)
+// write writes the library section.
+func (d *libraryDraft) write(w io.Writer) error {
+	le := binary.LittleEndian
+	offset, stored := d.plain.size, alignUp(d.plain.size)
+	pieces := append(slices.Clip(d.plain.pieces), make([]byte, stored-offset))
+	bounds := le.AppendUint32(le.AppendUint32(nil, uint32(offset)), uint32(stored))
+	for i, stream := range d.compress() {
+		pieces, offset, stored = append(pieces, stream), offset+d.blocks[i].size, stored+uint64(len(stream))
+		bounds = le.AppendUint32(le.AppendUint32(bounds, uint32(offset)), uint32(stored))
+	}
+	for _, piece := range append(pieces, le.AppendUint32(bounds, uint32(len(d.blocks)+1))) {
+		if _, err := w.Write(piece); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (d *libraryDraft) compress() [][]byte {
+	streams := make([][]byte, len(d.blocks))
 	var next atomic.Int64
 	var workers sync.WaitGroup
 	for range runtime.GOMAXPROCS(0) {
 		workers.Go(func() {
 			// Nothing here can fail: the level is valid, and a buffer takes all that it is given.
 			w, _ := zlib.NewWriterLevel(nil, compressionLevel)
+			var stream bytes.Buffer
 			for i := next.Add(1) - 1; i < int64(len(streams)); i = next.Add(1) - 1 {
-				w.Reset(&streams[i])
-				_, _ = w.Write(d.data[d.bounds[i]:d.bounds[i+1]])
+				stream.Reset()
+				w.Reset(&stream)
+				for _, piece := range d.blocks[i].pieces {
+					_, _ = w.Write(piece)
+				}
 				_ = w.Close()
+				streams[i] = bytes.Clone(stream.Bytes())
 			}
 		})
 	}

@@ -116,7 +116,8 @@ func (b *builder) carryMain(classPath []string) (err error) {
 	launcher := []string{"-cp", joinPath(classPath), main}
 	switch opts.Mode {
 	case options.ModeModule:
-		module, _, _ := strings.Cut(main, "/")
+		module, class, _ := strings.Cut(main, "/")
+		b.main = strings.ReplaceAll(class, ".", "/")
 		b.settings.words = append(b.settings.words, "-cp", joinPath(classPath), "-m", main)
 		return b.require(module)
 	case options.ModeJar:
@@ -130,8 +131,8 @@ func (b *builder) carryMain(classPath []string) (err error) {
 		return err
 	}
 	b.settings.words = append(b.settings.words, launcher...)
-	main = strings.ReplaceAll(main, ".", "/")
-	if b.needs.Mention(main); !b.needs.Declares(main) && !b.needs.Mentions(main) {
+	b.main = strings.ReplaceAll(main, ".", "/")
+	if b.needs.Mention(b.main); !b.needs.Declares(b.main) && !b.needs.Mentions(b.main) {
 		return b.unlaunchable()
 	}
 	return nil

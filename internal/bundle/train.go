@@ -5,18 +5,44 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+
+	"github.com/bromo-vm/bromo/internal/account"
+	"github.com/bromo-vm/bromo/internal/image"
+	"github.com/bromo-vm/bromo/internal/launch"
 )
 
-// train runs an executable once. How the program ends is its own affair: many exit with a failure by design.
-func (b *builder) train(executable string) error {
+// train runs a draft of the executable once, and returns the account of that, or nil if it told none. The draft has no
+// saved code, so the account leaves out nothing that ran.
+func (b *builder) train() (told *account.Account, err error) {
+	parts, err := b.assemble(image.Layer{}, quick)
+	if err != nil {
+		return nil, err
+	}
+	_, err = b.write(parts, func(draft string) (err error) {
+		told, err = b.run(draft)
+		return err
+	})
+	return told, err
+}
+
+// run leaves it to the program how it ends: many exit with a failure by design.
+func (b *builder) run(draft string) (*account.Account, error) {
 	b.progress("Running the program once")
-	run := exec.Command(executable, b.Options.Args...)
+	accountFile := draft + ".account"
+	defer func() { _ = os.Remove(accountFile) }() // if the run wrote it
+	run := exec.Command(draft, b.Options.Args...)
 	run.Stdin, run.Stdout, run.Stderr = os.Stdin, os.Stdout, os.Stderr
+	run.Env = append(os.Environ(), launch.AccountVariable+"="+accountFile)
 	err := run.Run()
 	if ended, ok := errors.AsType[*exec.ExitError](err); ok {
 		b.warn("the program ended with %v", ended)
 	} else if err != nil {
-		return fmt.Errorf("cannot run the program: %w", err)
+		return nil, fmt.Errorf("cannot run the program: %w", err)
 	}
-	return nil
+	text, _ := os.ReadFile(accountFile) // a run that was killed has left none, or part of one
+	told, err := account.Decode(text)
+	if err != nil {
+		b.warn("the run did not end through the VM, so nothing was learned from it; stop a server with Ctrl-C")
+	}
+	return told, nil
 }

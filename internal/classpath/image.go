@@ -119,6 +119,9 @@ func (img *Image) Path() string { return img.path }
 // Bytes returns the whole mapping.
 func (img *Image) Bytes() []byte { return img.data }
 
+// Contents returns the part of Bytes that follows the index.
+func (img *Image) Contents() []byte { return img.contents }
+
 // Resource returns the content of a file of a module, such as
 // ("java.base", "java/lang/Object.class"). Unless the file is compressed, the
 // result aliases the mapping and nothing is allocated. The error is

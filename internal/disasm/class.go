@@ -9,8 +9,8 @@ import (
 func (p *printer) class() {
 	f := p.file
 	p.put(classFlags.modifiers(f.Access))
-	declaration, isModule := f.Attribute(f.Attributes, attrModule)
-	var m module
+	declaration, isModule := f.Attribute(f.Attributes, cf.AttrModule)
+	var m cf.Module
 	if isModule = isModule && f.Access.Has(cf.AccModule); isModule {
 		m = p.readModule(declaration)
 		p.moduleHeading(m)

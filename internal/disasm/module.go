@@ -6,86 +6,45 @@ import (
 	cf "github.com/bromo-vm/bromo/internal/classfile"
 )
 
-const attrModule = "Module"
-
-// The flags that only a Module attribute has (JVMS 4.7.25).
-const (
-	accOpen        cf.AccessFlags = 0x20
-	accTransitive  cf.AccessFlags = 0x20
-	accStaticPhase cf.AccessFlags = 0x40
-)
-
-type module struct {
-	directive
-	requires, exports, opens, provides []directive
-	uses                               []uint16
-}
-
-// directive is one entry of a module's tables. Each table leaves some of the fields zero.
-type directive struct {
-	name    uint16
-	flags   cf.AccessFlags
-	version uint16
-	targets []uint16
-}
-
-func (p *printer) readModule(data []byte) module {
+func (p *printer) readModule(data []byte) cf.Module {
 	body := cf.NewCursor(data)
-	m := readModule(body)
+	m := body.Module()
 	if body.Truncated() {
 		p.damaged("the Module attribute is cut short")
 	}
 	return m
 }
 
-func readModule(body *cf.Cursor) module {
-	versioned := func() directive {
-		return directive{name: body.U2(), flags: cf.AccessFlags(body.U2()), version: body.U2()}
-	}
-	qualified := func() directive {
-		return directive{name: body.U2(), flags: cf.AccessFlags(body.U2()), targets: body.Indices()}
-	}
-	table := func(read func() directive) (all []directive) {
-		for range body.Count(4) {
-			all = append(all, read())
-		}
-		return all
-	}
-	m := module{directive: versioned(), requires: table(versioned), exports: table(qualified), opens: table(qualified), uses: body.Indices()}
-	m.provides = table(func() directive { return directive{name: body.U2(), targets: body.Indices()} })
-	return m
-}
-
-func (p *printer) moduleHeading(m module) {
-	p.put(when(m.flags.Has(accOpen), "open "), "module ", p.name(m.name, cf.TagModule))
-	if m.version != 0 {
-		p.put("@", p.utf8(m.version))
+func (p *printer) moduleHeading(m cf.Module) {
+	p.put(when(m.Flags.Has(cf.AccOpen), "open "), "module ", p.name(m.Name, cf.TagModule))
+	if m.Version != 0 {
+		p.put("@", p.utf8(m.Version))
 	}
 }
 
 // directives shows a module in the manner of its source.
-func (p *printer) directives(m module) {
-	for _, d := range m.requires {
-		p.put("requires", when(d.flags.Has(accStaticPhase), " static"), when(d.flags.Has(accTransitive), " transitive"))
-		p.line(" ", p.name(d.name, cf.TagModule), ";")
+func (p *printer) directives(m cf.Module) {
+	for _, d := range m.Requires {
+		p.put("requires", when(d.Flags.Has(cf.AccStaticPhase), " static"), when(d.Flags.Has(cf.AccTransitive), " transitive"))
+		p.line(" ", p.name(d.Name, cf.TagModule), ";")
 	}
-	targeted := func(keyword string, all []directive, tag cf.Tag, preposition string, targetTag cf.Tag) {
+	targeted := func(keyword string, all []cf.Directive, tag cf.Tag, preposition string, targetTag cf.Tag) {
 		for _, d := range all {
-			p.put(keyword, cf.BinaryName(p.name(d.name, tag)), when(d.targets != nil, preposition))
+			p.put(keyword, cf.BinaryName(p.name(d.Name, tag)), when(d.Targets != nil, preposition))
 			undo := p.indent()
-			for i, target := range d.targets {
+			for i, target := range d.Targets {
 				p.put(when(i > 0, ","), "\n", cf.BinaryName(p.name(target, targetTag)))
 			}
 			p.line(";")
 			undo()
 		}
 	}
-	targeted("exports ", m.exports, cf.TagPackage, " to", cf.TagModule)
-	targeted("opens ", m.opens, cf.TagPackage, " to", cf.TagModule)
-	for _, service := range m.uses {
+	targeted("exports ", m.Exports, cf.TagPackage, " to", cf.TagModule)
+	targeted("opens ", m.Opens, cf.TagPackage, " to", cf.TagModule)
+	for _, service := range m.Uses {
 		p.line("uses ", p.className(service), ";")
 	}
-	targeted("provides  ", m.provides, cf.TagClass, " with", cf.TagClass)
+	targeted("provides  ", m.Provides, cf.TagClass, " with", cf.TagClass)
 }
 
 // remarked puts an index on a line, with a comment.
@@ -96,9 +55,9 @@ func (p *printer) remarked(label string, index uint16, remark ...string) {
 
 func (p *printer) moduleAttribute(name string, body *cf.Cursor) bool {
 	switch name {
-	case attrModule:
+	case cf.AttrModule:
 		defer p.section(name)()
-		p.moduleTables(readModule(body))
+		p.moduleTables(body.Module())
 	case "ModuleMainClass":
 		class := body.U2()
 		p.remarked(name+": ", class, p.className(class))
@@ -136,25 +95,27 @@ func (p *printer) moduleAttribute(name string, body *cf.Cursor) bool {
 	return true
 }
 
-func (p *printer) moduleTables(m module) {
-	flag := func(d directive, bit cf.AccessFlags, name string) string { return when(d.flags.Has(bit), " ACC_"+name) }
-	origin := func(d directive) string {
+func (p *printer) moduleTables(m cf.Module) {
+	flag := func(d cf.Directive, bit cf.AccessFlags, name string) string {
+		return when(d.Flags.Has(bit), " ACC_"+name)
+	}
+	origin := func(d cf.Directive) string {
 		return flag(d, cf.AccMandated, "MANDATED") + flag(d, cf.AccSynthetic, "SYNTHETIC")
 	}
-	qualified := func(d directive) {
-		p.flagged(d, origin(d)+when(d.targets != nil, " to ... "+decimal(len(d.targets))))
+	qualified := func(d cf.Directive) {
+		p.flagged(d, origin(d)+when(d.Targets != nil, " to ... "+decimal(len(d.Targets))))
 		p.targets("to", d)
 	}
-	p.versioned(m.directive, flag(m.directive, accOpen, "OPEN")+origin(m.directive))
-	counted(p, "requires", m.requires, func(d directive) {
-		p.versioned(d, flag(d, accTransitive, "TRANSITIVE")+flag(d, accStaticPhase, "STATIC_PHASE")+
+	p.versioned(m.Directive, flag(m.Directive, cf.AccOpen, "OPEN")+origin(m.Directive))
+	counted(p, "requires", m.Requires, func(d cf.Directive) {
+		p.versioned(d, flag(d, cf.AccTransitive, "TRANSITIVE")+flag(d, cf.AccStaticPhase, "STATIC_PHASE")+
 			flag(d, cf.AccSynthetic, "SYNTHETIC")+flag(d, cf.AccMandated, "MANDATED"))
 	})
-	counted(p, "exports", m.exports, qualified)
-	counted(p, "opens", m.opens, qualified)
-	counted(p, "uses", m.uses, func(service uint16) { p.remarked("", service, p.value(service)) })
-	counted(p, "provides", m.provides, func(d directive) {
-		p.remarked("", d.name, p.value(d.name), " with ... ", decimal(len(d.targets)))
+	counted(p, "exports", m.Exports, qualified)
+	counted(p, "opens", m.Opens, qualified)
+	counted(p, "uses", m.Uses, func(service uint16) { p.remarked("", service, p.value(service)) })
+	counted(p, "provides", m.Provides, func(d cf.Directive) {
+		p.remarked("", d.Name, p.value(d.Name), " with ... ", decimal(len(d.Targets)))
 		p.targets("with", d)
 	})
 }
@@ -168,22 +129,22 @@ func counted[T any](p *printer, heading string, entries []T, show func(T)) {
 	}
 }
 
-func (p *printer) flagged(d directive, remark string) {
-	p.put(fmt.Sprintf("#%d,%x", d.name, uint16(d.flags)))
-	p.comment(p.value(d.name), remark)
+func (p *printer) flagged(d cf.Directive, remark string) {
+	p.put(fmt.Sprintf("#%d,%x", d.Name, uint16(d.Flags)))
+	p.comment(p.value(d.Name), remark)
 }
 
-func (p *printer) versioned(d directive, remark string) {
-	if p.flagged(d, remark); d.version == 0 {
+func (p *printer) versioned(d cf.Directive, remark string) {
+	if p.flagged(d, remark); d.Version == 0 {
 		p.line(ref(0))
 	} else {
-		p.remarked("", d.version, p.value(d.version))
+		p.remarked("", d.Version, p.value(d.Version))
 	}
 }
 
-func (p *printer) targets(preposition string, d directive) {
+func (p *printer) targets(preposition string, d cf.Directive) {
 	defer p.indent()()
-	for _, target := range d.targets {
+	for _, target := range d.Targets {
 		p.remarked("", target, "... ", preposition, " ", p.value(target))
 	}
 }

@@ -31,6 +31,8 @@ type plan struct {
 	// generation is zero for nothing. It counts the images that the accounts have been through.
 	generation uint32
 	accounts   []*account.Account
+	// library stands for the library's whole account, unless it is nil.
+	library *account.Account
 	// forgets leaves out the merged account, which only the next generation needs.
 	forgets bool
 	// gathers copies the JDK's classes of the latest account into the image. A run then needs less memory.

@@ -27,14 +27,31 @@ var ErrDamaged = errDamaged
 // The content of a Section is booted in a UTF-8 locale, and Resume adapts it to the bare "C" locale.
 const sectionEncoding, plainEncoding = "UTF-8", "ANSI_X3.4-1968"
 
-// Encode returns the content of a Section. The recipe's library must be in a UTF-8 locale.
-func Encode(r *Recipe, accounts []*account.Account) ([]byte, error) {
+// Layer is what a Section holds beyond the booted VM: nothing, if there are no accounts.
+type Layer struct {
+	// Accounts are those of the program, the latest first.
+	Accounts []*account.Account
+	// Library is the part of LibraryAccount that is wanted, or nil for all.
+	Library *account.Account
+	// Gathers spends room on having the classes of the first account lie together.
+	Gathers bool
+}
+
+// Encode returns the content of a Section, or ErrRefused. The recipe's library must be in a UTF-8 locale.
+func Encode(r *Recipe, layer Layer) ([]byte, error) {
 	key, err := r.sectionKey()
 	if err != nil {
 		return nil, err
 	}
 	var content bytes.Buffer
-	err = dump(&content, r, key, plan{generation: 1, accounts: accounts, forgets: true, bare: accounts == nil})
+	p := plan{generation: 1, accounts: layer.Accounts, library: layer.Library, gathers: layer.Gathers, forgets: true, bare: layer.Accounts == nil}
+	if err := dump(&content, r, key, p); err != nil {
+		return nil, err
+	}
+	m, err := readManifest(bytes.NewReader(content.Bytes()))
+	if err == nil && m.refusal != "" {
+		return nil, fmt.Errorf("%w: %s", ErrRefused, m.refusal)
+	}
 	return content.Bytes(), err
 }
 

@@ -19,6 +19,9 @@ import (
 //go:embed library.account
 var libraryAccount string
 
+// LibraryAccount returns a copy of the committed account of the class library.
+func LibraryAccount() (*account.Account, error) { return account.Decode([]byte(libraryAccount)) }
+
 // layering adds what some accounts tell of to a VM that is being dumped.
 type layering struct {
 	t           *vm.Thread
@@ -64,9 +67,11 @@ func (r *reading) Method(i account.MethodIndex) *vm.Method { return r.methods[i]
 // addLayer prepares the VM for what a plan's accounts tell of, and the library's own. Where they disagree on a class, the
 // first is right. It returns one account of it all. No Java may run afterwards.
 func addLayer(t *vm.Thread, p plan, varying []*vm.Field) (merged *account.Account, err error) {
-	library, err := account.Decode([]byte(libraryAccount))
-	if err != nil {
-		return nil, err
+	library := p.library
+	if library == nil {
+		if library, err = LibraryAccount(); err != nil {
+			return nil, err
+		}
 	}
 	l := &layering{t: t, interpreter: interp.New(), loaders: map[account.Loader]bool{}}
 	if l.layer, err = t.OpenLayer(varying); err != nil {

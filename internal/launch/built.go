@@ -1,10 +1,10 @@
 package launch
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
-	"strings"
 
 	"github.com/bromo-vm/bromo/internal/classfile"
 	"github.com/bromo-vm/bromo/internal/classpath"
@@ -21,11 +21,13 @@ type Built struct {
 	Boot image.Section
 	// ExplainMissing returns advice on a class that was not found, or "".
 	ExplainMissing func(class string) string
+	// Check is called when the main thread has thrown, and ends the process if the executable is damaged.
+	Check func()
 }
 
 // Run is the package's Run for a stand-alone executable. It leaves the cache alone.
 func (b *Built) Run(opts *options.Options) (exitStatus int, err error) {
-	l := &launcher{opts: opts, explainMissing: b.ExplainMissing}
+	l := &launcher{opts: opts, built: b}
 	return l.run(func() (*vm.VM, *image.Image, error) {
 		create := func() (*vm.VM, error) { return newMachine(opts, b.JDK) }
 		if b.Boot.Size != 0 && mustBoot(opts) == nil {
@@ -39,41 +41,45 @@ func (b *Built) Run(opts *options.Options) (exitStatus int, err error) {
 	})
 }
 
-// EncodeBoot returns the content of Built.Boot, or nil if the options call for booting. The classes to
-// preload are those that installed lists. loaded is told of each class file that the image refers to.
-func EncodeBoot(opts *options.Options, jdk, installed classpath.JDK, loaded func(classpath.ResourceName)) ([]byte, error) {
-	recipe := Recipe(opts, jdk)
-	if mustBoot(opts) != nil || recipe.RulesOutImage() != nil {
-		return nil, nil
+// RulesOutImage says why options call for booting, if that is plain without trying.
+func RulesOutImage(opts *options.Options) error {
+	return cmp.Or(mustBoot(opts), Recipe(opts, classpath.JDK{}).RulesOutImage())
+}
+
+// BootPlan says how to make the content of Built.Boot.
+type BootPlan struct {
+	JDK classpath.JDK
+	// CommonFrom is the home of a JDK whose list of common classes is to be loaded, if any.
+	CommonFrom string
+	// Wrap returns the library that the VM is to use, given the JDK's.
+	Wrap  func(vm.Library) vm.Library
+	Layer image.Layer
+}
+
+// Encode returns the content of Built.Boot, or image.ErrRefused if the options call for booting.
+func (p BootPlan) Encode(opts *options.Options) ([]byte, error) {
+	if err := RulesOutImage(opts); err != nil {
+		return nil, fmt.Errorf("%w: %w", image.ErrRefused, err)
 	}
-	recipe.JDK = installed
+	recipe := Recipe(opts, p.JDK)
+	recipe.JDK.Home = cmp.Or(p.CommonFrom, p.JDK.Home)
 	recipe.Prepare = func(*vm.Thread) error { return nil } // no source is launched
 	recipe.Library = func(properties []native.Property) (vm.Library, error) {
-		config, err := libraryConfig(neutralOptions(recipe, properties), jdk)
+		config, err := libraryConfig(neutralOptions(recipe, properties), p.JDK)
 		if err != nil {
 			return nil, err
 		}
 		config.Host.SetEnviron([]string{"LC_ALL=C.UTF-8"})
-		return observedLibrary{native.New(config), loaded}, nil
+		return p.Wrap(native.New(config)), nil
 	}
-	return image.Encode(recipe, nil)
-}
-
-type observedLibrary struct {
-	vm.Library
-	loaded func(classpath.ResourceName)
-}
-
-// BootClass implements vm.Library.
-func (l observedLibrary) BootClass(module, name string) (data []byte, source string, err error) {
-	l.loaded(classpath.ResourceName{Module: strings.Clone(module), Name: name + ".class"}) // module lies in the VM
-	return l.Library.BootClass(module, name)
+	return image.Encode(recipe, p.Layer)
 }
 
 // reportUncaught prints what the main thread has thrown, and any advice on a missing class among its causes.
 func (l *launcher) reportUncaught(t *vm.Thread, err error) {
 	var advice string
-	if l.explainMissing != nil {
+	if l.built != nil {
+		l.built.Check()
 		thrown := t.Hold(t.Catch(err))
 		advice, err = l.adviceOn(t, thrown), t.Throw(thrown.Ref())
 	}
@@ -85,7 +91,7 @@ func (l *launcher) adviceOn(t *vm.Thread, thrown vm.Handle) string {
 	const deepest = 16 // causes can form a cycle
 	for depth, cause := 0, thrown.Ref(); cause != 0 && depth < deepest; depth, cause = depth+1, t.VM.GetRef(cause, "cause") {
 		if class := t.ClassOf(cause).Name; class == "java/lang/ClassNotFoundException" || class == vm.NoClassDefFoundError {
-			return l.explainMissing(classfile.BinaryName(t.VM.GoString(t.VM.GetRef(cause, "detailMessage"))))
+			return l.built.ExplainMissing(classfile.BinaryName(t.VM.GoString(t.VM.GetRef(cause, "detailMessage"))))
 		}
 	}
 	return ""

@@ -36,8 +36,8 @@ type launcher struct {
 	learner *learner
 	// findingMain is set while the JDK looks for the main class: it reports a failure, and exits.
 	findingMain atomic.Bool
-	// explainMissing is Built.ExplainMissing, and nil unless this is a stand-alone executable.
-	explainMissing func(class string) string
+	// built is nil unless this is a stand-alone executable.
+	built *Built
 }
 
 // Run does what opts ask for, and returns the exit status. It is meant for a process of
@@ -84,7 +84,7 @@ func (l *launcher) run(obtain func() (*vm.VM, *image.Image, error)) (exitStatus 
 	if l.learner != nil && err == nil && !l.findingMain.Load() {
 		l.learner.finish(machine)
 	}
-	if l.findingMain.Load() && exitStatus != 0 && l.explainMissing == nil {
+	if l.findingMain.Load() && exitStatus != 0 && l.built == nil {
 		fmt.Fprint(os.Stderr, hint.For(opts))
 	}
 	return exitStatus, err

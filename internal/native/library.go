@@ -67,8 +67,8 @@ type Library struct{ config Config }
 // New returns the class library of a VM.
 func New(config Config) *Library { return &Library{config} }
 
-// Image returns the mapping of the JDK's image.
-func (l *Library) Image() []byte { return l.config.Image.Bytes() }
+// Image returns the mapping of the files in the JDK's image.
+func (l *Library) Image() []byte { return l.config.Image.Contents() }
 
 // BootClass returns a class file of a module, or of the boot class path, and where it came from.
 func (l *Library) BootClass(module, name string) (data []byte, source string, err error) {

@@ -12,14 +12,34 @@ import (
 // millisecond of decompressing.
 const tinyProgram = 32
 
+// IsTiny reports whether the program uses so little of the JDK that only that is worth preparing.
+func (p *Program) IsTiny() bool { return len(p.mentioned) <= tinyProgram && !p.usesLocales() }
+
 // Likely returns a test for the files of the JDK that the program will probably read: the classes that it
 // names and, unless it is tiny, the packages that most programs reach through those.
 func (p *Program) Likely() func(classpath.ResourceName) bool {
-	isTiny := len(p.mentioned) <= tinyProgram && !p.usesLocales()
+	isTiny := p.IsTiny()
 	return func(file classpath.ResourceName) bool {
-		outermost, _, _ := strings.Cut(strings.TrimSuffix(file.Name, ".class"), "$")
-		return p.mentioned[outermost] || !isTiny && isCommon(file)
+		return p.mentioned[outermost(strings.TrimSuffix(file.Name, ".class"))] || !isTiny && isCommon(file)
 	}
+}
+
+// Neighbourhood returns a test for the classes of the JDK that the program names, or that work for those. The classes
+// of a package work together, but for the packages that nearly every program names.
+func (p *Program) Neighbourhood() func(class string) bool {
+	packages := map[string]bool{}
+	for class := range p.mentioned {
+		packages[path.Dir(class)] = true
+	}
+	for _, pkg := range []string{"java/lang", "java/io", "java/lang/invoke"} {
+		delete(packages, pkg)
+	}
+	return func(class string) bool { return p.mentioned[outermost(class)] || packages[path.Dir(class)] }
+}
+
+func outermost(class string) string {
+	name, _, _ := strings.Cut(class, "$")
+	return name
 }
 
 func isCommon(file classpath.ResourceName) bool {

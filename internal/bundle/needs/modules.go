@@ -74,11 +74,10 @@ func (p *Program) usesLocales() bool {
 func isLocaleFree(class string) bool {
 	switch pkg, name := path.Split(class); pkg {
 	case "java/util/":
-		outermost, _, _ := strings.Cut(name, "$")
 		return !slices.Contains([]string{
 			"Calendar", "Currency", "Date", "Formatter", "GregorianCalendar", "ListResourceBundle", "Locale", "Properties",
 			"PropertyResourceBundle", "ResourceBundle", "Scanner", "ServiceLoader", "SimpleTimeZone", "TimeZone",
-		}, outermost)
+		}, outermost(name))
 	case "java/lang/":
 		return !strings.HasPrefix(name, "System$Logger")
 	case "java/lang/annotation/", "java/lang/constant/", "java/lang/invoke/", "java/lang/ref/", "java/lang/runtime/", "java/io/", "java/math/",

@@ -2,10 +2,12 @@ package needs
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"fmt"
 	"io/fs"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/bromo-vm/bromo/internal/classfile"
@@ -16,9 +18,12 @@ import (
 type Program struct {
 	// Warnings tell of native code that the program uses and bromo lacks.
 	Warnings []string
+	// Providers are the classes, in internal form, that it lists as providers of services.
+	Providers []string
 
 	library   *Library
-	declared  map[string]bool // its own classes
+	declared  map[string]int // its own classes, each with the latest release that a multi-release jar has it for, or 0
+	digests   map[[sha256.Size]byte]bool
 	mentioned map[string]bool // the classes of the JDK that it names
 	roots     map[string]bool // modules
 	// computesNames says that it can load classes that it does not name.
@@ -29,11 +34,39 @@ type Program struct {
 
 // NewProgram returns a program with no files.
 func NewProgram(library *Library) *Program {
-	return &Program{library: library, declared: map[string]bool{}, mentioned: map[string]bool{}, roots: map[string]bool{}}
+	return &Program{
+		library: library, declared: map[string]int{}, digests: map[[sha256.Size]byte]bool{}, mentioned: map[string]bool{}, roots: map[string]bool{},
+	}
 }
 
 // Declares reports whether the program has a class, whose name is in internal form.
-func (p *Program) Declares(class string) bool { return p.declared[class] }
+func (p *Program) Declares(class string) bool {
+	_, ok := p.declared[class]
+	return ok
+}
+
+// FileOf returns the name of the file that one of the program's classes is most likely loaded from.
+func (p *Program) FileOf(class string) string {
+	if release := p.declared[class]; release != 0 {
+		return fmt.Sprintf("%s%d/%s.class", versionsFolder, release, class)
+	}
+	return class + ".class"
+}
+
+const versionsFolder = "META-INF/versions/"
+
+// releaseOf returns the release that a file of a multi-release jar is for, or 0 if it is for all or for a later one.
+func releaseOf(name string) int {
+	rest, isVersioned := strings.CutPrefix(name, versionsFolder)
+	number, _, _ := strings.Cut(rest, "/")
+	if release, err := strconv.Atoi(number); isVersioned && err == nil && release <= classpath.Release {
+		return release
+	}
+	return 0
+}
+
+// Holds reports whether a class file is one of the program's.
+func (p *Program) Holds(class []byte) bool { return p.digests[sha256.Sum256(class)] }
 
 // Mentions reports whether the program names a class of the JDK.
 func (p *Program) Mentions(class string) bool { return p.mentioned[class] }
@@ -62,7 +95,7 @@ func (p *Program) Scan(title string, files fs.FS, names []string) error {
 func (p *Program) ScanClasses(title string, classes [][]byte) {
 	var natives nativeUse
 	for _, class := range classes {
-		p.scanClass(class, &natives)
+		p.scanClass(class, 0, &natives)
 	}
 	p.Warnings = append(p.Warnings, natives.warnings(title)...)
 }
@@ -74,6 +107,8 @@ func (p *Program) scan(title string, files fs.FS, names []string, depth int) err
 		switch base := path.Base(name); {
 		case path.Dir(name) == "META-INF/services":
 			p.Mention(strings.ReplaceAll(base, ".", "/"))
+			list, _ := classpath.ReadResource(files, name) // it only guides what is compiled
+			p.scanProviders(string(list))
 		case strings.HasSuffix(base, ".so") || strings.Contains(base, ".so."):
 			natives.library = cmp.Or(natives.library, base)
 		case strings.HasSuffix(base, ".jar") && depth < deepestJar:
@@ -87,19 +122,27 @@ func (p *Program) scan(title string, files fs.FS, names []string, depth int) err
 			if err != nil {
 				return fmt.Errorf("cannot read %s in %s: %w", name, title, err)
 			}
-			p.scanClass(data, &natives)
+			p.scanClass(data, releaseOf(name), &natives)
 		}
 	}
 	p.Warnings = append(p.Warnings, natives.warnings(title)...)
 	return nil
 }
 
-func (p *Program) scanClass(data []byte, natives *nativeUse) {
+func (p *Program) scanProviders(list string) {
+	for line := range strings.Lines(list) {
+		if name, _, _ := strings.Cut(line, "#"); strings.TrimSpace(name) != "" {
+			p.Providers = append(p.Providers, strings.ReplaceAll(strings.TrimSpace(name), ".", "/"))
+		}
+	}
+}
+
+func (p *Program) scanClass(data []byte, release int, natives *nativeUse) {
 	file, err := classfile.Parse(data)
 	if err != nil { // loading it fails, as it would on any VM
 		return
 	}
-	p.declared[strings.Clone(file.Name())] = true
+	p.declared[strings.Clone(file.Name())], p.digests[sha256.Sum256(data)] = max(release, p.declared[file.Name()]), true
 	for _, module := range file.ModuleGraph().Requires {
 		p.Require(strings.Clone(module))
 	}
