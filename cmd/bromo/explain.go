@@ -1,15 +1,18 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/bromo-vm/bromo/internal/explain"
 	"github.com/bromo-vm/bromo/internal/launch/options"
+	"github.com/bromo-vm/bromo/internal/quip"
 )
 
 const explainUsage = `Usage: bromo explain [-o <page>] [--method <name>] [--stage <stage>] [options] <program> [arguments]
@@ -21,7 +24,7 @@ Runs a program, and writes a page that shows what happened to its code.
   --stage <stage>         print one stage in place of the page: tokens, tree, types, bytecode, ir or asm
   --source-path <path>    folders with the sources of a program that is run from class files
 
-These come first. The options and the program are as for bromo itself.
+These come first. The options and the program are as for bromo itself, or the program is a QuipScript file.
 `
 
 // explanation is the part of the command line that is for bromo explain.
@@ -84,6 +87,11 @@ func (c cli) explain(args []string) (status int, err error) {
 	if e.JDK, err = c.findOrInstallJDK(e.Options.Offline); err != nil {
 		return 1, err
 	}
+	if path := e.Options.Main; strings.HasSuffix(path, ".qs") {
+		if err := c.compileQuip(&e.Request, path, args[:max(slices.Index(args, path), 0)]); err != nil {
+			return 1, err
+		}
+	}
 	e.Options.StandIn = standInFor(e.JDK)
 	if e.stage != "" {
 		return c.explainStage(e)
@@ -103,6 +111,21 @@ func (c cli) explain(args []string) (status int, err error) {
 		fmt.Fprintln(c.stderr, "Wrote", e.output)
 	}
 	return report.Status, err
+}
+
+// compileQuip makes a request that names a QuipScript file one that runs its classes.
+func (c cli) compileQuip(request *explain.Request, path string, vmArgs []string) error {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	program, err := quip.Parse(bytes.NewReader(text))
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	request.Origin = &explain.Origin{Name: path, Language: "QuipScript", Text: string(text)}
+	request.Options, err = c.quipOptions(program, path, vmArgs)
+	return err
 }
 
 func (c cli) explainStage(e explanation) (status int, err error) {

@@ -6,6 +6,7 @@ const usage = `Usage: bromo [run] [options] <program> [arguments]
        bromo disasm [javap's options] <class files, jars or class names>
        bromo build -o <file> [options] <program>
        bromo compare [--routes <list>] [--json] [options] <program> [arguments]
+       bromo explain [-o <page>] [--method <name>] [--stage <stage>] [options] <program>
        bromo tombstone [-o <file.svg>] <notation file>
        bromo quip [--compile | --optimise | --to class|js] <file.qs>
        bromo jdk list | install | home <folder>

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"testing/fstest"
 
 	"github.com/bromo-vm/bromo/internal/launch/options"
@@ -79,25 +80,32 @@ func (c cli) writeQuipClasses(program quip.Program, path, output string) error {
 	return err
 }
 
-// runQuip runs the classes from memory, in a folder that only the VM sees.
 func (c cli) runQuip(program quip.Program, path string, offline bool) (status int, err error) {
-	const folder = "/proc/bromo/quip"
-	classes, err := program.Classes(quip.ClassName(path), path)
+	opts, err := c.quipOptions(program, path, nil)
 	if err != nil {
 		return 1, err
 	}
-	files := fstest.MapFS{}
-	for _, class := range classes {
-		files[class.Name+".class"] = &fstest.MapFile{Data: class.Bytes, Mode: 0o444}
-	}
-	opts, err := options.Parse([]string{"--cache=jdk", "-cp", folder, classes[0].Name}, c.getenv)
-	if err != nil {
-		return 1, err
-	}
-	opts.Mounts = map[string]fs.FS{folder: files}
 	jdk, err := c.findOrInstallJDK(offline)
 	if err != nil {
 		return 1, err
 	}
 	return c.launch(opts, jdk)
+}
+
+// quipOptions returns the options that run a program's classes from memory, in a folder that only the VM sees.
+func (c cli) quipOptions(program quip.Program, path string, vmArgs []string) (*options.Options, error) {
+	const folder = "/proc/bromo/quip"
+	classes, err := program.Classes(quip.ClassName(path), path)
+	if err != nil {
+		return nil, err
+	}
+	files := fstest.MapFS{}
+	for _, class := range classes {
+		files[class.Name+".class"] = &fstest.MapFile{Data: class.Bytes, Mode: 0o444}
+	}
+	opts, err := options.Parse(slices.Concat([]string{"--cache=jdk"}, vmArgs, []string{"-cp", folder, classes[0].Name}), c.getenv)
+	if err == nil {
+		opts.Mounts = map[string]fs.FS{folder: files}
+	}
+	return opts, err
 }

@@ -15,10 +15,11 @@ import (
 // make are repeated in both. That is safe only for a method that computes a number from numbers: it changes nothing,
 // and ends as it did before.
 
+// The best of many short rounds counts, since whatever else the machine does can only add time.
 const (
-	// The best of some rounds counts, since whatever else the machine does can only add time.
-	timingRounds = 5
-	roundLength  = time.Millisecond
+	timingRounds  = 40
+	shortestRound = 50 * time.Microsecond
+	longestTiming = 50 * time.Millisecond // after the first few rounds
 )
 
 // breakEven says what compiling a method cost and, if that can be measured, after how many calls it had paid.
@@ -34,7 +35,7 @@ func (x teller) breakEven(m *method) string {
 	}
 	text := fmt.Sprintf("Compiling it took %s in all", duration(cost))
 	if ran > 0 {
-		text += fmt.Sprintf(", and that code then ran for about %s", duration(ran))
+		text += fmt.Sprintf(", and that code then ran for about %s, apart from any copies inlined into callers", duration(ran))
 	}
 	methods, pure := pureClosure(m.view, nil)
 	if !pure {
@@ -63,9 +64,9 @@ func pureClosure(m *vm.Method, methods []*vm.Method) (_ []*vm.Method, pure bool)
 		return methods, true
 	case !m.IsStatic() || m.Access.Has(classfile.AccSynchronized) || slices.Contains(m.Signature().Params, classfile.Reference):
 		return nil, false
-	case !m.HasBytecode():
-		return methods, m.Class.Name == "java/lang/Math" || m.Class.Name == "java/lang/StrictMath"
-	case !m.Class.IsInitialized() || m.Body().Err != nil || len(m.Body().Handlers) > 0:
+	case m.Class.Name == "java/lang/Math" || m.Class.Name == "java/lang/StrictMath":
+		return append(methods, m), m.Name != "random"
+	case !m.HasBytecode() || !m.Class.IsInitialized() || m.Body().Err != nil || len(m.Body().Handlers) > 0:
 		return nil, false
 	}
 	methods = append(methods, m)
@@ -89,17 +90,19 @@ func pureClosure(m *vm.Method, methods []*vm.Method) (_ []*vm.Method, pure bool)
 // timeCalls returns how long one of a method's quick calls takes, on average.
 func (x teller) timeCalls(m *method) time.Duration {
 	best := time.Duration(math.MaxInt64)
-	for repeats, rounds := 1, 0; rounds < timingRounds; {
+	for round, repeats := 0, 1; round < timingRounds; round++ {
 		started := time.Now()
 		for range repeats {
 			for _, args := range m.quickCalls {
 				_, _ = x.t.Invoke(m.view, args) // it has returned from this call before
 			}
 		}
-		if took := time.Since(started); took < roundLength {
+		took := time.Since(started)
+		if best = min(best, took/time.Duration(repeats*len(m.quickCalls))); took < shortestRound {
 			repeats *= 2
-		} else {
-			best, rounds = min(best, took/time.Duration(repeats*len(m.quickCalls))), rounds+1
+		}
+		if round >= 2 && best*time.Duration(round*len(m.quickCalls)) > longestTiming {
+			break
 		}
 	}
 	return best

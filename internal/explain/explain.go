@@ -43,8 +43,8 @@ func Run(request Request) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	if r.report == nil {
-		return nil, errors.New("the VM ended before the program began")
+	if r.report == nil || status != 0 && !r.begun && !sources.rejected {
+		return nil, errors.New("the program did not start, so there is nothing to explain")
 	}
 	report := r.report
 	report.Program, report.Status = filepath.Base(request.Options.Main), status
@@ -90,5 +90,5 @@ func Read(request Request) (*Report, error) {
 }
 
 func (f Filter) unmatched() error {
-	return fmt.Errorf("--method %s: the program has no such method; name one as sum, Main.sum or java.lang.String::hashCode", string(f))
+	return fmt.Errorf("--method %s: there is no such method in what was read or loaded; name one as sum, Main.sum or java.lang.String::hashCode", string(f))
 }

@@ -30,7 +30,7 @@ func (x teller) listProfile(m *vm.Method, lines lineTable) (rows []Row) {
 func (x teller) describeClasses(seen profile.Seen) string {
 	var met []string
 	for _, row := range seen.Rows {
-		met = append(met, fmt.Sprint(x.machine.Class(row.Class), " ", times(uint64(row.Count))))
+		met = append(met, simpleType(x.machine.Class(row.Class).Descriptor())+" "+times(uint64(row.Count)))
 	}
 	if seen.Others > 0 {
 		met = append(met, "other classes "+times(seen.Others))

@@ -16,10 +16,10 @@ import (
 // The bounds on what a run keeps.
 const (
 	maxMoments = 100_000
-	// Lines of graphs are listed as the compiler works, which slows it. A filter is allowed more.
-	graphLines, filteredGraphLines = 40_000, 400_000
-	stepsOfCall, filteredSteps     = 400, 2000
-	maxSteps                       = 30_000
+	// Lines of graphs are listed as the compiler works, which slows it.
+	graphLines                 = 40_000
+	stepsOfCall, filteredSteps = 400, 2000
+	maxSteps                   = 30_000
 )
 
 // recorder listens to a run. Its lock is never held across a safepoint.
@@ -28,15 +28,17 @@ type recorder struct {
 	machine  *vm.VM
 	sampling sync.Once
 
-	lock         sync.Mutex
-	methods      map[*vm.Method]*method // by view, since ids are used again once a class is unloaded
-	compilations map[int]*compilation
-	frames       map[event.Frame]call
-	timeline     []Moment
-	untold       int
-	tiers        [numTiers]time.Duration
-	compiling    time.Duration
-	lines, steps int // that may still be kept
+	lock                    sync.Mutex
+	methods                 map[*vm.Method]*method // by view, since ids are used again once a class is unloaded
+	compilations            map[int]*compilation
+	frames                  map[event.Frame]call
+	timeline                []Moment
+	untold                  int
+	tiers                   [numTiers]time.Duration
+	compiling               time.Duration
+	lines, codeLines, steps int // that may still be kept
+	// begun is set once a class of the program is loaded, or a main method is called.
+	begun bool
 	// ended is set once the program has. Only what is compiled on request is heard after that.
 	ended, rehearsing bool
 	report            *Report
@@ -47,6 +49,7 @@ type method struct {
 	view         *vm.Method
 	name         string
 	own, watched bool
+	isMain       bool
 	called       bool
 	time         time.Duration
 	compilations []*compilation
@@ -81,13 +84,19 @@ type trap struct {
 
 func newRecorder(filter Filter) *recorder {
 	r := &recorder{
-		filter: filter, lines: graphLines, steps: maxSteps,
+		filter: filter, steps: maxSteps,
 		methods: map[*vm.Method]*method{}, compilations: map[int]*compilation{}, frames: map[event.Frame]call{},
 	}
-	if filter != "" {
-		r.lines = filteredGraphLines
-	}
+	r.lines = r.room(graphLines)
 	return r
+}
+
+// room returns a bound on lines, which is higher for methods that are asked for by name.
+func (r *recorder) room(lines int) int {
+	if r.filter != "" {
+		return 10 * lines
+	}
+	return lines
 }
 
 func (r *recorder) attach(machine *vm.VM) {
@@ -129,7 +138,7 @@ func isOwn(c *vm.Class) bool { return !c.IsJDK() && !c.IsHidden() }
 func (r *recorder) method(view *vm.Method) *method {
 	m := r.methods[view]
 	if m == nil {
-		m = &method{view: view, name: nameOf(view), own: isOwn(view.Class)}
+		m = &method{view: view, name: nameOf(view), own: isOwn(view.Class), isMain: view.Name == "main"}
 		m.watched = r.shows(view)
 		r.methods[view] = m
 	}
@@ -170,6 +179,7 @@ func stageNames() *[4]string { return &[...]string{"load", "verify", "link", "in
 
 func (r *recorder) classAdvanced(e event.ClassAdvanced) {
 	c := r.machine.Class(vm.ClassID(e.Class))
+	r.begun = r.begun || isOwn(c)
 	var parts []string
 	if e.Failed {
 		parts = append(parts, "failed")

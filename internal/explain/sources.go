@@ -146,7 +146,7 @@ func (s *sources) complete(m *Method) {
 	if !m.HasLines {
 		return
 	}
-	if origin := s.Origin; origin != nil && at.file == filepath.Base(origin.Name) {
+	if origin := s.Origin; origin != nil && filepath.Base(at.file) == filepath.Base(origin.Name) {
 		m.Source = listLines(origin.Text, 1)
 		return
 	}

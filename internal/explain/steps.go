@@ -13,7 +13,7 @@ import (
 )
 
 // quickCall is the longest that a call may take, for it to be made again when break-even is measured.
-const quickCall = 5 * time.Millisecond
+const quickCall = 2 * time.Millisecond
 
 // call is a frame whose return is awaited.
 type call struct {
@@ -32,6 +32,7 @@ type recording struct {
 func (r *recorder) called(e event.Called) {
 	r.sampling.Do(func() { go r.sample() }) // by now the VM has its compiler
 	m := r.method(r.view(e.Method))
+	r.begun = r.begun || m.isMain
 	if delete(r.frames, e.Frame); !m.watched { // an earlier frame there has thrown
 		return
 	}
@@ -136,6 +137,8 @@ func (rec *Recording) nameLocals(file *classfile.File, member *classfile.Member)
 		for i, local := range step.Locals {
 			if name := file.LocalVariableName(code, local.Slot, step.bci); name != "" {
 				step.Locals[i].Name = strings.Clone(classfile.ToGoString(name))
+			} else if local.Slot == 0 && !member.Access.Has(classfile.AccStatic) {
+				step.Locals[i].Name = "this"
 			}
 		}
 	}

@@ -21,8 +21,8 @@ import (
 const (
 	maxHottest = 15
 	maxMethods = 120
-	// Those that come first use up the lines of graphs and machine code.
-	listedLines, filteredListedLines = 150_000, 1_000_000
+	// The methods that come first use up the lines of graphs that are made on request, and of machine code.
+	requestedLines, codeLines = 120_000, 80_000
 )
 
 // teller makes the report, on the last thread of a VM. Nothing else then touches the recorder's methods.
@@ -35,9 +35,7 @@ type teller struct {
 func (r *recorder) tell(t *vm.Thread) *Report {
 	r.lock.Lock()
 	r.ended = true
-	if r.lines = listedLines; r.filter != "" {
-		r.lines = filteredListedLines
-	}
+	r.lines, r.codeLines = r.room(requestedLines), r.room(codeLines)
 	report := &Report{Duration: time.Since(r.machine.Started), Compiling: r.compiling, Timeline: r.timeline, Untold: r.untold}
 	for i, spent := range r.tiers {
 		report.Tiers = append(report.Tiers, Share{tier(i).String(), spent})
@@ -64,7 +62,7 @@ func (r *recorder) tell(t *vm.Thread) *Report {
 
 func hotterFirst(a, b *method) int {
 	return cmp.Or(cmp.Compare(b.time, a.time), cmp.Compare(len(b.compilations), len(a.compilations)),
-		trueFirst(a.called, b.called), cmp.Compare(a.name, b.name))
+		trueFirst(a.isMain, b.isMain), trueFirst(a.called, b.called), cmp.Compare(a.name, b.name))
 }
 
 func trueFirst(a, b bool) int {
@@ -144,7 +142,7 @@ func (l lineTable) rows(lines []event.Line) []Row {
 func (x teller) describe(m *method) *Method {
 	view, file := m.view, m.view.Class.File
 	code := file.Code(view.Member)
-	told := &Method{Name: m.name, Time: m.time, Story: m.story(), asked: m.watched, place: place{
+	told := &Method{Name: m.name, Time: m.time, Story: x.story(m), asked: m.watched, place: place{
 		class: view.Class.Name, file: file.SourceFile(), name: view.Name, descriptor: view.Descriptor, bytecode: string(code.Bytecode),
 	}}
 	for _, line := range file.LineNumbers(code) {
@@ -167,8 +165,11 @@ func (x teller) describe(m *method) *Method {
 		told.Profile = x.listProfile(view, lines)
 		told.Story += x.compileOnRequest(m)
 	}
-	for _, c := range m.compilations {
-		told.Compilations = append(told.Compilations, x.describeCompilation(c, lines))
+	for i, c := range m.compilations {
+		// Once half the room has gone, the rest is for the last code that each method ran.
+		superseded := slices.ContainsFunc(m.compilations[i+1:], func(later *compilation) bool { return !later.onRequest })
+		listed := x.codeLines > x.room(codeLines)/2 || x.codeLines > 0 && !superseded
+		told.Compilations = append(told.Compilations, x.describeCompilation(c, lines, listed))
 	}
 	return told
 }
@@ -226,12 +227,12 @@ func (r *recorder) setRehearsing(on bool) {
 	r.rehearsing = on
 }
 
-func (x teller) describeCompilation(c *compilation, lines lineTable) *Compilation {
+func (x teller) describeCompilation(c *compilation, lines lineTable, listed bool) *Compilation {
 	told := &Compilation{Title: c.title(), Graph: lines.rows(c.graph), Passes: c.passes}
 	switch {
 	case c.onRequest:
 		told.Note = "Compiled on request, after the run. This code never ran."
-	case x.lines <= 0:
+	case !listed:
 		told.Note = "There is no room to list this code. Name the method with --method."
 		return told
 	}
@@ -244,7 +245,7 @@ func (x teller) describeCompilation(c *compilation, lines lineTable) *Compilatio
 		text := fmt.Sprintf("%s (%d bytes) %s.", strings.Replace(call.Callee, "::", ".", 1), call.Bytes, explainVerdict(call.Verdict))
 		told.Inlining = append(told.Inlining, Row{text, line, call.Depth})
 	}
-	x.lines -= len(told.Code) + len(told.Inlining)
+	x.codeLines -= len(told.Code) + len(told.Inlining)
 	return told
 }
 
@@ -259,11 +260,15 @@ func (c *compilation) title() string {
 }
 
 // story is for a method that has not yet been compiled on request.
-func (m *method) story() string {
-	if m.compilations == nil && m.view.Calls == 0 && !m.called {
+func (x teller) story(m *method) string {
+	switch {
+	case m.compilations != nil:
+	case m.view.Calls == 0 && !m.called:
 		return "It was never called."
-	} else if m.compilations == nil {
-		return "It never got hot, so it had no machine code of its own."
+	case x.compiler == nil:
+		return "It was interpreted, since this run had no compiler."
+	default:
+		return "It had no machine code of its own: it never got hot, or the run ended first."
 	}
 	var stages []string
 	for _, c := range m.compilations {
@@ -273,5 +278,5 @@ func (m *method) story() string {
 		}
 		stages = append(stages, stage)
 	}
-	return "It got hot, and was given " + strings.Join(slices.Compact(stages), ", then ") + "."
+	return "It was given " + strings.Join(slices.Compact(stages), ", then ") + "."
 }

@@ -43,9 +43,10 @@ func (c *Compiler) reportCode(p *pipeline, method *compiled, took time.Duration)
 		return
 	}
 	text, marks, scopes := slices.Clone(p.text[:p.emitter.End]), slices.Clone(p.emitter.Marks), slices.Clone(method.Scopes)
+	tables := slices.Clone(p.emitter.Tables)
 	list := func() (lines []event.Line) {
 		bci, marks := -1, marks
-		for offset, instruction := range amd64.Instructions(text) {
+		for offset, instruction := range amd64.Instructions(text, tables) {
 			for ; len(marks) > 0 && int(marks[0].Offset) <= offset; marks = marks[1:] {
 				bci = outermost(scopes, marks[0].At)
 			}

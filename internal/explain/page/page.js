@@ -105,7 +105,7 @@ function showMethod(index) {
   showRows("outcome", method.BreakEven ? [{ t: method.BreakEven }, ...outcome] : outcome);
 
   const compilations = method.Compilations ?? [];
-  const ran = compilations.findLastIndex(c => !c.Note && c.Passes);
+  const ran = compilations.findLastIndex(c => c.Code && (c.Passes ? !c.Note : !compilations.at(-1).Passes));
   offer("compilation", compilations.map(c => c.Title), ran >= 0 ? ran : compilations.length - 1);
   showCompilation();
 

@@ -18,9 +18,10 @@ type Emitter struct {
 	Fuse heap.Addr
 	// CallsItself lets recursive calls go straight to this code, which is right only if no better code will follow.
 	CallsItself bool
-	// Marking asks for Marks, which say what each stretch of the code is for. End is where its constants start.
+	// Marking asks for Marks, which say what each stretch of the code is for. Tables and what follows End are data.
 	Marking bool
 	Marks   []Mark
+	Tables  []Table
 	End     int
 	start   label
 
@@ -65,7 +66,7 @@ type literal struct {
 func (e *Emitter) Emit(f *ssa.Func, alloc *regalloc.Allocator, checkStack bool) ([]byte, []code.Relocation, *code.Method) {
 	e.reset()
 	e.recorder.Reset()
-	e.Marks = e.Marks[:0]
+	e.Marks, e.Tables = e.Marks[:0], e.Tables[:0]
 	e.f, e.alloc, e.frameSize = f, alloc, alloc.FrameWords*code.WordSize
 	e.slowPaths, e.handlers, e.literals = e.slowPaths[:0], e.handlers[:0], e.literals[:0]
 	for range f.Blocks[1:] {

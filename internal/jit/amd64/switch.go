@@ -62,6 +62,7 @@ func (e *Emitter) search(id ssa.ID, cases []ssa.Case) {
 	e.jumpTo(in(scratch))
 	e.align(4)
 	e.bind(table)
+	e.Tables = append(e.Tables, Table{len(e.code), len(e.code) + 4*int(high-low+1)})
 	for k := low; k <= high; k++ {
 		succ := succs[0]
 		if int64(cases[0].Key) == k {

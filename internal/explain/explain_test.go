@@ -1,0 +1,45 @@
+package explain
+
+import (
+	"testing"
+	"time"
+
+	"github.com/bromo-vm/bromo/internal/code"
+	"github.com/bromo-vm/bromo/internal/jit/build"
+)
+
+func TestFilter(t *testing.T) {
+	for filter, want := range map[Filter][2]bool{ // for a class of the program, and for one of the JDK
+		"get": {true, false}, "Node": {true, false}, "Node.get": {true, true}, "Tree$Node::get": {true, true},
+		"a.Tree.Node.get": {true, true}, "ode.get": {}, "Tree.get": {}, "ge": {},
+	} {
+		if got := [2]bool{filter.matches("a.Tree$Node", "get", true), filter.matches("a.Tree$Node", "get", false)}; got != want {
+			t.Errorf("%s: got %v, want %v", filter, got, want)
+		}
+	}
+}
+
+func TestEveryDecisionHasWords(t *testing.T) {
+	for verdict := range build.OverBudget + 1 {
+		if words := explainVerdict(verdict.String()); words == "" || words == verdict.String() {
+			t.Errorf("no words for %q", verdict)
+		}
+	}
+	for reason := range code.LoopLength + 1 {
+		if words := explainTrap(reason.String()); words == "" || words == reason.String() {
+			t.Errorf("no words for %q", reason)
+		}
+	}
+}
+
+func TestSpelling(t *testing.T) {
+	for _, pair := range [][2]string{
+		{duration(42), "42 ns"}, {duration(999_700), "1 ms"}, {duration(1234 * time.Second), "1234 s"},
+		{grouped(1_002_030), "1,002,030"}, {simpleType("[[La/B$C;"), "B$C[][]"}, {simpleType("LB;"), "B"}, {simpleType("[J"), "long[]"},
+		{printable("a\x1b[2J\tb"), "a\uFFFD[2J\tb"},
+	} {
+		if pair[0] != pair[1] {
+			t.Errorf("got %q, want %q", pair[0], pair[1])
+		}
+	}
+}
