@@ -129,6 +129,20 @@ func TestLongMethods(t *testing.T) {
 	}
 }
 
+func TestFieldNamedLikeACapture(t *testing.T) {
+	program := func(fieldType string) string {
+		return `void main() { int n = "ab".length(); class Box {` + "\n" + fieldType + ` val$n = 1; long sum() { return n + val$n; } } IO.println(new Box().sum()); }`
+	}
+	inFolder(t, map[string]string{"Apart.java": program("long"), "Clash.java": program("int")})
+	mustCompile(t, "Apart.java")
+	if got := hotSpot(t, "Apart"); got != "3\n" {
+		t.Errorf("got %q", got)
+	}
+	if status, output := javac(t, "Clash.java"); status != 1 || !strings.HasPrefix(output, "Clash.java:2: error: error while generating class Box\n") {
+		t.Errorf("exit status %d\n%s", status, output)
+	}
+}
+
 func TestSourcePathAndArgumentFile(t *testing.T) {
 	inFolder(t, map[string]string{
 		"args":            `-d "class files" -sourcepath src -encoding windows-1252 Main.java`,

@@ -12,30 +12,16 @@ import (
 // results mention its variables.
 type inference struct {
 	at      syntax.Node
-	in      context // of the call, once it is known
+	in      context    // of the call, once it is known
+	target  types.Type // likewise; nil if the call has none
 	diamond *types.Class
 	own     int // how many of the variables are the call's own
 	vars    []*types.InferenceVar
 	stuck   []stuck  // arguments that wait for some variables
 	finish  []func() // what to record once all variables are resolved
 	failed  bool     // an error has been reported
+	raw     bool     // it has ended, and an unchecked conversion may have helped it
 	outer   *inference
-}
-
-// stuck is a lambda or method reference that cannot be checked before its input variables are resolved (JLS 18.5.2.2).
-type stuck struct {
-	function function
-	target   types.Type
-	in       context
-}
-
-// function is a lambda or a method reference.
-type function interface {
-	poly
-	// needsParams reports whether the expression can be checked only once its parameter types are known.
-	needsParams() bool
-	// blameShape reports why such an expression is not even potentially compatible with a target (JLS 15.12.2.1).
-	blameShape(c *checker, target types.Type, call syntax.Node, in context)
 }
 
 func (n *inference) root() *inference {
@@ -60,43 +46,6 @@ func (c *checker) whenSolved(n *inference, record func()) {
 	}
 }
 
-// variables returns the input and the output variables of a function for a target.
-func (c *checker) variables(f function, target types.Type) (input, output []*types.InferenceVar) {
-	target = c.u.Instantiate(target)
-	if v, ok := target.(*types.InferenceVar); ok {
-		return []*types.InferenceVar{v}, nil
-	}
-	if types.IsProper(target) {
-		return nil, nil
-	}
-	m, t := c.u.FunctionType(c.u.Ground(target))
-	if m == nil {
-		return nil, nil
-	}
-	if f.needsParams() {
-		for _, param := range t.Params {
-			input = types.FreeVars(input, param)
-		}
-	}
-	for _, thrown := range t.Throws {
-		output = types.FreeVars(output, thrown)
-	}
-	return input, types.FreeVars(output, t.Result)
-}
-
-// postponed queues a function if it has input variables.
-func (c *checker) postponed(f function, target types.Type, in context) bool {
-	n := in.inference.root()
-	if n == nil {
-		return false
-	}
-	input, _ := c.variables(f, target)
-	if len(input) > 0 {
-		n.stuck = append(n.stuck, stuck{f, target, in})
-	}
-	return len(input) > 0
-}
-
 // solve checks the stuck arguments, resolves every variable and records the results.
 func (c *checker) solve(inv *invocation) {
 	n := inv.inference
@@ -110,41 +59,17 @@ func (c *checker) solve(inv *invocation) {
 		}
 		next := n.stuck[i]
 		n.stuck = slices.Delete(n.stuck, i, i+1)
-		next.function.commit(c, c.u.Instantiate(next.target), next.in)
+		next.poly.commit(c, c.u.Instantiate(next.target), next.in)
 	}
 	for _, v := range n.vars {
 		if !c.solver.Resolve(v) {
 			c.giveUp(inv, v)
 		}
 	}
+	n.raw = slices.ContainsFunc(n.vars, func(v *types.InferenceVar) bool { return v.Unchecked })
 	for _, record := range n.finish {
 		record()
 	}
-}
-
-// nextStuck picks the first argument that is free or, failing that, whose input no other argument can influence.
-func (c *checker) nextStuck(n *inference) (int, []*types.InferenceVar) {
-	inputs, outputs := make([][]*types.InferenceVar, len(n.stuck)), make([][]*types.InferenceVar, len(n.stuck))
-	for i, s := range n.stuck {
-		if inputs[i], outputs[i] = c.variables(s.function, s.target); len(inputs[i]) == 0 {
-			return i, nil
-		}
-	}
-candidates:
-	for i, input := range inputs {
-		if len(inputs) == 1 {
-			break
-		}
-		needed := types.Dependencies(input...)
-		influences := func(v *types.InferenceVar) bool { return slices.Contains(needed, v) && !v.IsDetermined() }
-		for j, output := range outputs {
-			if j != i && slices.ContainsFunc(output, influences) {
-				continue candidates
-			}
-		}
-		return i, input
-	}
-	return 0, inputs[0]
 }
 
 // giveUp reports that a variable cannot be resolved, and makes it and what it depends on erroneous.
@@ -275,6 +200,9 @@ func (c *checker) conclude(inv *invocation) types.Type {
 	}
 	if !inv.trial {
 		c.checkUse(inv)
+		if n := inv.inference.root(); n != nil && n.raw && !n.failed {
+			c.recheck(inv, result)
+		}
 	}
 	if inv.diamond {
 		inv.call.Site, inv.call.Result = result, types.Void
@@ -287,6 +215,25 @@ func (c *checker) conclude(inv *invocation) types.Type {
 		c.record(inv.node, result, nil)
 	}
 	return result
+}
+
+// recheck compares a call with its arguments and its target again, as javac does once they are proper. Bounds may agree
+// by an unchecked conversion, but the type arguments that they came from may not.
+func (c *checker) recheck(inv *invocation, result types.Type) {
+	in := context{verdict: &verdict{}}
+	for i, x := range inv.args {
+		param := paramAt(inv.call.Params, i, inv.varargs)
+		if _, ok := x.poly.(function); ok && c.isIllFormed(param) {
+			c.mismatch(x.node, in, noDescriptor, param)
+		} else if x.poly == nil && !c.converts(c.u.Instantiate(x.typ), nil, param, loose) {
+			c.inconvertible(x.node, in, x.typ, param)
+		}
+	}
+	if n := inv.inference; n.target != nil && !in.verdict.given {
+		if target := c.u.Instantiate(n.target); !c.converts(c.u.Capture(result), nil, target, n.in.kind) {
+			c.inconvertible(n.at, n.in, result, target)
+		}
+	}
 }
 
 // checkUse checks what depends on the place of a call whose types are known.
@@ -317,7 +264,7 @@ func (inv *invocation) fits(c *checker, target types.Type, kind conversion) bool
 
 func (inv *invocation) commit(c *checker, target types.Type, in context) {
 	mark := c.solver.Mark()
-	inv.inference.in = in
+	inv.inference.in, inv.inference.target = in, target
 	if c.solver.Conflict = nil; !inv.fits(c, target, in.kind) {
 		c.solver.Undo(mark)
 		inv.reportResult(c, target, in)

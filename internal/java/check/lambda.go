@@ -106,8 +106,7 @@ func (l *lambda) ground(c *checker, target types.Type) types.Type {
 	if l.explicit {
 		ground = c.u.InferFunctional(target, l.params)
 	}
-	ground = c.u.Ground(ground)
-	if t, ok := ground.(*types.ClassType); ok && ground != target && types.IsProper(t) && c.outOfBounds(t) >= 0 {
+	if ground = c.u.Ground(ground); ground != target && c.isIllFormed(ground) {
 		return nil
 	}
 	return ground
@@ -135,7 +134,10 @@ func (l *lambda) blameShape(c *checker, target types.Type, call syntax.Node, in 
 	}
 }
 
-const badReturn = "bad return type in lambda expression"
+const (
+	badReturn    = "bad return type in lambda expression"
+	noDescriptor = "cannot infer functional interface descriptor for %s"
+)
 
 func (l *lambda) isBlock() bool {
 	_, ok := l.node.Body.(*syntax.Block)
@@ -158,7 +160,7 @@ func (l *lambda) checkedGround(c *checker, target types.Type, in context) types.
 	if !l.explicit {
 		target = c.u.Ground(target)
 	}
-	c.mismatch(l.node, in, "cannot infer functional interface descriptor for %s", target)
+	c.mismatch(l.node, in, noDescriptor, target)
 	return types.Invalid
 }
 

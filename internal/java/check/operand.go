@@ -204,6 +204,9 @@ func (p *choice) fits(c *checker, target types.Type, kind conversion) bool {
 }
 
 func (p *choice) commit(c *checker, target types.Type, in context) {
+	if c.postponed(p, target, in) {
+		return
+	}
 	for i := range p.results {
 		c.commit(&p.results[i], target, in.within(p.role))
 	}

@@ -242,10 +242,19 @@ func (c *checker) outOfBounds(t *types.ClassType) int {
 	return -1
 }
 
+// isIllFormed reports whether t is a proper type with an argument that is not within its bounds.
+func (c *checker) isIllFormed(t types.Type) bool {
+	k, ok := t.(*types.ClassType)
+	return ok && types.IsProper(k) && c.outOfBounds(k) >= 0
+}
+
 // withinBounds checks one type argument. As in javac, a wildcard only has to overlap the bound.
 func (c *checker) withinBounds(t *types.ClassType, i int) bool {
 	bound := t.Subst().Apply(t.Class().TypeParams[i].Bound)
 	w, ok := t.Args[i].(*types.Wildcard)
+	if ok && !w.Super && w.Bound != nil && bound != c.u.Object && !c.canCapture(t, i) {
+		return false
+	}
 	if _, wild := bound.(*types.Wildcard); wild {
 		return true
 	}
@@ -258,6 +267,28 @@ func (c *checker) withinBounds(t *types.ClassType, i int) bool {
 		return c.u.IsSubtype(w.Bound, types.Erasure(bound))
 	}
 	return c.u.IsCastable(types.Erasure(w.Bound), types.Erasure(bound))
+}
+
+// canCapture reports whether the two upper bounds that capture gives argument i, `? extends` something, have a greatest
+// lower bound (JLS 5.1.10). As in javac, a type variable counts as a class, and a captured one gives way to its lower bound.
+func (c *checker) canCapture(t *types.ClassType, i int) bool {
+	extends := func(sub, super types.Type) bool {
+		if _, variable := super.(*types.TypeVar); !variable {
+			super = types.Erasure(super)
+		}
+		return c.u.IsSubtype(sub, super)
+	}
+	written := t.Args[i].(*types.Wildcard).Bound
+	if types.IsInterface(written) {
+		return true
+	}
+	declared := c.u.Capture(t).(*types.ClassType).Subst().Apply(t.Class().TypeParams[i].Bound)
+	return !slices.ContainsFunc(types.Components(declared), func(bound types.Type) bool {
+		if v, ok := bound.(*types.TypeVar); ok && v.Lower != nil {
+			bound = v.Lower
+		}
+		return !types.IsInterface(bound) && !extends(written, bound) && !extends(bound, written)
+	})
 }
 
 // leftPart returns the part of a type before its last name, arguments or brackets, or nil.

@@ -72,6 +72,7 @@ func (f *unit) writeClass(c *types.Class) *classWriter {
 	w.writeStaticInitializer()
 	w.writeDeserializer()
 	for i := range f.plan.Captures(c) {
+		w.checkCaptureName(c, i)
 		field := w.captureField(c, i)
 		w.pool.AddField(cf.AccFinal|cf.AccSynthetic, field.Name, field.Descriptor)
 	}

@@ -129,6 +129,15 @@ func (w *classWriter) captureField(c *types.Class, i int) bytecode.Member {
 	return w.member(c.Raw(), freshField(c, name), w.descriptor(captures[i].Type))
 }
 
+// checkCaptureName refuses, as javac does, a field with the name and descriptor that a captured variable would have.
+func (w *classWriter) checkCaptureName(c *types.Class, i int) {
+	captured := w.plan.Captures(c)[i]
+	if f := c.Field("val$" + captured.Name); f != nil && w.descriptor(f.Type) == w.descriptor(captured.Type) {
+		w.diags.Errorf(f.Decl.Head().Pos, "error while generating class %s\n  (the symbol %s conflicts with a compiler-synthesized symbol in %[1]s)",
+			types.Sprintf("%s", c), f.Name)
+	}
+}
+
 func freshField(c *types.Class, name string) string {
 	for c.Field(name) != nil {
 		name += "$"

@@ -8,6 +8,8 @@ type InferenceVar struct {
 	Param  *TypeVar
 	Inst   Type // nil until resolved
 	Throws bool // it appears in a throws clause
+	// Unchecked is set, and never undone, once two of its bounds have agreed only by an unchecked conversion.
+	Unchecked bool
 
 	solver   *Solver
 	bounds   [3][]Type
@@ -218,9 +220,9 @@ func (v *InferenceVar) incorporate(r relation, t Type) bool {
 				ok = s.sameParameterizations(b, t)
 			case r == other:
 			case r == lower || other == upper:
-				ok = s.below(t, b)
+				ok = v.below(t, b)
 			default:
-				ok = s.below(b, t)
+				ok = v.below(b, t)
 			}
 			if !ok {
 				v.conflict(r, relation(other))
@@ -232,18 +234,33 @@ func (v *InferenceVar) incorporate(r relation, t Type) bool {
 }
 
 // below relates two bounds. As in javac, an unchecked conversion will do.
-func (s *Solver) below(low, high Type) bool {
-	low, high = solved(low), solved(high)
-	if c, ok := low.(*ClassType); ok && c.HasWildcards() && ClassOf(high) != nil && IsGeneric(high) {
-		if s.captures == nil {
-			s.captures = map[*ClassType]Type{}
-		}
-		if s.captures[c] == nil {
-			s.captures[c] = s.u.capture(c)
-		}
-		return s.u.IsUnchecked(low, high) || Identical(low, high) || s.u.IsSubtype(s.captures[c], high)
+func (v *InferenceVar) below(low, high Type) bool {
+	s := v.solver
+	if low, high = solved(low), solved(high); s.u.IsUnchecked(low, high) {
+		v.Unchecked = true
+		return true
 	}
-	return s.u.IsStrict(low, high)
+	c, ok := low.(*ClassType)
+	if !ok || !c.HasWildcards() || ClassOf(high) == nil || !IsGeneric(high) || hasCaptureOf(high, c) {
+		return s.u.IsSubtype(low, high)
+	}
+	if s.captures == nil {
+		s.captures = map[*ClassType]Type{}
+	}
+	if s.captures[c] == nil {
+		s.captures[c] = s.u.capture(c)
+	}
+	return Identical(low, high) || s.u.IsSubtype(s.captures[c], high)
+}
+
+// hasCaptureOf reports whether an argument of t has come to be a capture of one of the wildcards of other. No value of
+// type other need have that capture.
+func hasCaptureOf(t Type, other *ClassType) bool {
+	c, ok := t.(*ClassType)
+	return ok && slices.ContainsFunc(c.Args, func(arg Type) bool {
+		v, ok := solved(arg).(*TypeVar)
+		return ok && v.Wildcard != nil && slices.Contains(other.Args, Type(v.Wildcard))
+	})
 }
 
 // sameParameterizations equates the type arguments that two upper bounds give to the nearest classes that both extend.
