@@ -72,8 +72,11 @@ func (p *parser) skipAnnotations(i int) int {
 	return i
 }
 
+// skipTypeArguments also skips type parameters. It takes neither `a < b ? c > d` nor `a < b & c > d` for them.
 func (p *parser) skipTypeArguments(i int) int {
+	bounded := false
 	for depth := 0; depth <= MaxNesting; i++ {
+		before := p.kind(i - 1)
 		i = p.skipAnnotations(i)
 		switch kind := p.kind(i); kind {
 		case scan.Lt:
@@ -84,7 +87,17 @@ func (p *parser) skipTypeArguments(i int) int {
 			} else if depth < 0 {
 				return noMatch
 			}
-		case scan.Ident, scan.Dot, scan.Comma, scan.Question, scan.Extends, scan.Super, scan.LBracket, scan.RBracket:
+		case scan.Question:
+			if before != scan.Lt && before != scan.Comma {
+				return noMatch
+			}
+		case scan.Extends:
+			bounded = true
+		case scan.And:
+			if !bounded {
+				return noMatch
+			}
+		case scan.Ident, scan.Dot, scan.Comma, scan.Super, scan.LBracket, scan.RBracket:
 		default:
 			if primitiveKind(kind) == 0 {
 				return noMatch

@@ -42,6 +42,8 @@ func TestExpressions(t *testing.T) {
 		"(int) -b":                             "Cast Primitive Unary b",
 		"(A & B) () -> c":                      "Cast IntersectionType A B Lambda c",
 		"f(a < b, c > d)":                      "Call f < a b > c d",
+		"(a < b ? c > d : e)":                  "Paren Conditional < a b > c d e",
+		"(a < b & c > d)":                      "Paren & < a b > c d",
 		"A<B<c>>::new":                         "MethodRef TypeApply A TypeApply B c",
 		"a[].class":                            "ClassLit ArrayType a",
 		"a instanceof R(var x, _)":             "InstanceOf a RecordPattern R TypePattern VarDecl AnyPattern",
@@ -59,6 +61,13 @@ func TestExpressions(t *testing.T) {
 		} else if got := outline(file.Classes[0].Members[0].(*VarDecl).Init); got != want {
 			t.Errorf("%s:\n got %s\nwant %s", source, got, want)
 		}
+	}
+}
+
+func TestCompactFileStartsWithBoundedMethod(t *testing.T) {
+	file, diags := parse("<T extends A & B<T>, U> T f(T t) { return t; }")
+	if diags.Errors() > 0 || !file.Classes[0].Implicit {
+		t.Errorf("not a compact file: %v", diags.All())
 	}
 }
 

@@ -171,10 +171,27 @@ func (p *parser) snippet() (nodes []Node) {
 	return nodes
 }
 
-// keywordSnippet is keywordStatement where `synchronized` may also be the modifier of a method.
+// keywordSnippet is keywordStatement where `synchronized` may also be the modifier of a method, and `switch` the start
+// of an expression.
 func (p *parser) keywordSnippet() Stmt {
-	if p.at(scan.Synchronized) && p.peek(1) != scan.LParen {
+	if p.at(scan.Synchronized) && p.peek(1) != scan.LParen || p.at(scan.Switch) && isSwitchExpr(p.diags.Source.Text[p.tok.Pos:]) {
 		return nil
 	}
 	return p.keywordStatement()
+}
+
+// isSwitchExpr reports whether the switch that starts text can only be an expression.
+func isSwitchExpr(text string) bool {
+	asExpr, asStatement := newSnippetParser(text), newSnippetParser(text)
+	if asExpr.expression(); asExpr.diags.Errors() > 0 {
+		return false
+	}
+	yields := false
+	Inspect(asStatement.keywordStatement(), func(n Node) bool {
+		_, isYield := n.(*Yield)
+		_, isExpr := n.(Expr)
+		yields = yields || isYield
+		return !isExpr
+	})
+	return yields || asStatement.diags.Errors() > 0
 }

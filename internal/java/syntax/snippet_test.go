@@ -26,6 +26,20 @@ func TestSplitSnippets(t *testing.T) {
 	}
 }
 
+func TestSwitchSnippets(t *testing.T) {
+	for text, isExpr := range map[string]bool{
+		"switch (a) { case 1 -> b; default -> 2; }":                  true,
+		"switch (a) { default: yield f(); }":                         true,
+		"switch (a) { case 1 -> f(); default -> b++; }":              false,
+		"switch (a) { default -> f(switch (b) { default -> 1; }); }": false,
+	} {
+		_, nodes, errors := ParseSnippet(text)
+		if _, got := lastOf(nodes).(*ExprStmt); errors != nil || got != isExpr {
+			t.Errorf("%s: got %T and %v", text, lastOf(nodes), errors)
+		}
+	}
+}
+
 func FuzzSnippets(f *testing.F) {
 	f.Add("import a.b; int[] x = {1}, y; <T> T f(T t) { return t; } try {} finally {} x -> \"\"\"\n\"\"\"")
 	f.Fuzz(func(t *testing.T, text string) {
