@@ -15,7 +15,8 @@ import (
 func (r *repl) evaluate(typed string) {
 	text, nodes, errors := syntax.ParseSnippet(typed)
 	if errors != nil {
-		r.reject(newSnippet(text, nil), []problem{{errors[0].Message, errors[0].Pos, errors[0].Pos}})
+		at := min(errors[0].Pos, syntax.Pos(len(typed))) // not past a semicolon that was added
+		r.reject(newSnippet(typed, nil), []problem{{errors[0].Message, at, at}})
 		return
 	}
 	st, accepted := r.state, false
