@@ -1,7 +1,6 @@
 package bundle
 
 import (
-	"cmp"
 	"errors"
 	"path"
 	"slices"
@@ -14,43 +13,45 @@ import (
 	"github.com/bromo-vm/bromo/internal/launch/options"
 )
 
-// planLayer chooses what is compiled ahead of time: what runs of the program have used, or else what its class files suggest.
+// planLayer chooses what is compiled ahead of time: what the cache has seen the program use, or else what its class
+// files suggest, and what a training run uses.
 func (b *builder) planLayer() (layer image.Layer, err error) {
-	var source string
+	known, source := b.Cached, "the cache's profiles"
+	if !b.adoptCached() {
+		if known, err = b.guess(); err != nil {
+			return layer, err
+		}
+		source = "the class files"
+	}
+	layer.Accounts = []*account.Account{known}
 	if b.Train {
-		told, err := b.train()
+		// Saved code profiles a method from its first call, so fewer of its paths come as a surprise later. But it
+		// does not tell of all that ran, by which the library of a tiny program is narrowed.
+		draft := layer
+		if b.needs.IsTiny() {
+			draft = image.Layer{}
+		}
+		told, err := b.train(draft)
 		if err != nil {
 			return layer, err
 		} else if told != nil {
-			layer.Accounts, source = append(layer.Accounts, told), "that run"
+			layer.Accounts, source = []*account.Account{told, known}, "that run and "+source
 		}
 	}
-	if b.adoptCached(layer.Accounts != nil) {
-		if layer.Accounts = append(layer.Accounts, b.Cached); source != "" {
-			source += " and "
-		}
-		source += "the cache's profiles"
+	if launch.RulesOutImage(b.runOptions) == nil {
+		b.progress("Compiling ahead of time, from %s", source)
 	}
-	if launch.RulesOutImage(b.runOptions) != nil {
-		return layer, nil
-	}
-	if layer.Gathers = layer.Accounts != nil && !b.needs.IsTiny(); layer.Accounts == nil {
-		told, err := b.guess()
-		if err != nil {
-			return layer, err
-		}
-		layer.Accounts = append(layer.Accounts, told)
-	}
-	b.progress("Compiling ahead of time, from %s", cmp.Or(source, "the class files alone (--train makes faster code)"))
 	if b.needs.IsTiny() {
 		layer.Library, err = b.narrowLibrary(layer.Accounts)
+	} else {
+		layer.Gathers = b.Train || known == b.Cached
 	}
 	return layer, err
 }
 
 // adoptCached fits the cache's account to the executable, and reports whether it still tells of this program. Classes that
 // are not carried must go: they are out of date, or were made from a user's data, such as a script.
-func (b *builder) adoptCached(isTrained bool) bool {
+func (b *builder) adoptCached() bool {
 	if b.Cached == nil {
 		return false
 	}
@@ -71,16 +72,13 @@ func (b *builder) adoptCached(isTrained bool) bool {
 			*l = account.ApplicationLoader
 		}
 	}
-	// Training has numbered the program's own loaders afresh.
-	isUnknown := func(l account.Loader) bool { return isTrained && l >= account.FirstCustomLoader }
 	for i := range classes {
 		c := &classes[i]
 		renumber(&c.Loader)
 		for j := range c.Initiators {
 			renumber(&c.Initiators[j])
 		}
-		c.Initiators = slices.DeleteFunc(c.Initiators, isUnknown)
-		if isUnknown(c.Loader) || c.Origin == account.FromBytes && !b.needs.Holds(c.Bytes) {
+		if c.Origin == account.FromBytes && !b.needs.Holds(c.Bytes) {
 			b.Cached.Forget(account.ClassIndex(i))
 		}
 	}

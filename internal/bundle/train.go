@@ -11,10 +11,10 @@ import (
 	"github.com/bromo-vm/bromo/internal/launch"
 )
 
-// train runs a draft of the executable once, and returns the account of that, or nil if it told none. The draft has no
-// saved code, so the account leaves out nothing that ran.
-func (b *builder) train() (told *account.Account, err error) {
-	parts, err := b.assemble(image.Layer{}, quick)
+// train runs a draft of the executable once, and returns the account of that, or nil if it told none.
+func (b *builder) train(layer image.Layer) (told *account.Account, err error) {
+	b.progress("Making a draft to train")
+	parts, err := b.assemble(layer, quick)
 	if err != nil {
 		return nil, err
 	}

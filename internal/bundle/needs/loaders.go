@@ -24,9 +24,10 @@ func (l *Library) Loaders(image *classpath.Image) (map[string]account.Loader, er
 	lists, listed := map[string][]string{}, []string(nil)
 	if initializer := file.Method(classfile.ClassInitializerName, "()V"); initializer != nil {
 		for in := range classfile.Instructions(file.Code(initializer).Bytecode) {
-			if in.Op == classfile.Ldc {
+			switch in.Op {
+			case classfile.Ldc:
 				listed = append(listed, file.Pool.StringValue(in.Index))
-			} else if in.Op == classfile.Putstatic {
+			case classfile.Putstatic:
 				lists[file.Pool.Ref(in.Index).Name], listed = listed, nil
 			}
 		}
