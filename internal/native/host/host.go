@@ -26,7 +26,6 @@ type Host struct {
 	mounts      Mounts
 	copies      sync.Map // of large mounted files: path to descriptor
 	descriptors descriptors
-	pollables   sync.Map // descriptor to *Pollable
 	objects     objects
 	signals     signals
 	waiters     waiters
@@ -64,5 +63,5 @@ func (h *Host) Getwd() (string, error) { return unix.Getwd() }
 func (h *Host) Close() error {
 	h.signals.close()
 	h.objects.clear()
-	return errors.Join(h.closePollables(), h.descriptors.closeAll(), h.mappings.unmapAll())
+	return errors.Join(h.closeDescriptors(), h.mappings.unmapAll())
 }

@@ -77,3 +77,21 @@ func TestAwait(t *testing.T) {
 		t.Errorf("after Close, a wait gives %v", err)
 	}
 }
+
+func TestAReusedNumberIsLookedAtAfresh(t *testing.T) {
+	h := New()
+	counter, err := h.AdoptPollable(unix.Eventfd(0, unix.EFD_NONBLOCK))
+	if err != nil || h.IsRegular(counter) || h.IsRegular(-1) {
+		t.Fatalf("an event counter is regular, or gives %v", err)
+	}
+	if err := h.CloseDescriptor(counter); err != nil {
+		t.Fatal(err)
+	}
+	file, err := h.Open(unix.AT_FDCWD, "host_test.go", unix.O_RDONLY, 0)
+	if err != nil || !h.IsRegular(file) || h.Use(file) != nil {
+		t.Errorf("file %d is taken for closed descriptor %d, or gives %v", file, counter, err)
+	}
+	if err := h.Close(); err != nil {
+		t.Error(err)
+	}
+}

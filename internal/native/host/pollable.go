@@ -55,13 +55,13 @@ func (h *Host) AdoptPollable(fd int, err error) (int, error) {
 	p := &Pollable{fd: fd}
 	p.blocking.Store(true)
 	p.users.Store(1)
-	h.pollables.Store(fd, p)
+	h.descriptors.at(fd).pollable.Store(p)
 	return fd, nil
 }
 
 func (h *Host) pollable(fd int) *Pollable {
-	if found, ok := h.pollables.Load(fd); ok && !found.(*Pollable).detached.Load() {
-		return found.(*Pollable)
+	if p := h.descriptors.at(fd).pollable.Load(); p != nil && !p.detached.Load() {
+		return p
 	}
 	return nil
 }
@@ -119,6 +119,7 @@ func (h *Host) Replace(fd, source int) error {
 	if err := errors.Join(h.Detach(source), duplicateAs(fd, source)); err != nil {
 		return err
 	}
+	h.descriptors.at(fd).fileType.Store(0)
 	if p := h.pollable(fd); p != nil {
 		p.detach()
 	}
@@ -162,8 +163,7 @@ func (h *Host) Await(waiter uint32, p *Pollable, d Direction, timeout time.Durat
 	p.watching.Do(p.startWatching)
 	me := h.waiters.named(waiter)
 	me.awaited.Store(p)
-	stint := time.Since(me.resumed)
-	defer me.resume(stint)
+	defer me.resume(time.Now())
 	for {
 		switch err := p.watch.Load().wait(d, deadline); {
 		case p.detached.Load() || me.awaited.Load() == nil:
@@ -179,11 +179,11 @@ func (h *Host) Await(waiter uint32, p *Pollable, d Direction, timeout time.Durat
 // longStint is several times what it costs to wake a system thread.
 const longStint = 40 * time.Microsecond
 
-// resume ends a wait. The thread that was polling now runs this waiter. If that worked for long after its last wait, it
+// resume ends a wait. The thread that was polling now runs this waiter. If that worked for long before this wait, it
 // probably will again, and another thread must take over the polling. Quick exchanges are cheaper on one.
-func (w *waiter) resume(lastStint time.Duration) {
+func (w *waiter) resume(began time.Time) {
 	w.awaited.Store(nil)
-	if lastStint > longStint {
+	if began.Sub(w.resumed) > longStint {
 		platform.RouseIdleProcessor()
 	}
 	w.resumed = time.Now()
@@ -194,12 +194,4 @@ func (w *watch) wait(d Direction, deadline time.Time) error {
 		return errors.Join(w.SetReadDeadline(deadline), w.raw.Read(w.readable))
 	}
 	return errors.Join(w.SetWriteDeadline(deadline), w.raw.Write(w.writable))
-}
-
-func (h *Host) closePollables() (err error) {
-	for fd, p := range h.pollables.Range {
-		p.(*Pollable).detach()
-		err = errors.Join(err, h.CloseDescriptor(fd.(int)))
-	}
-	return err
 }
