@@ -58,14 +58,14 @@ func (x *thread) crash() {
 	problem := fmt.Sprintf("%s at address %#x in ", unix.SignalName(fault.Signal), fault.Address)
 	pc, room := fault.PC, uint32(x.Top)
 	method := x.c.methodAt(pc)
-	for ; method == nil && run.Extent < room; run.Extent += code.WordSize { // a stub or routine, which has a caller
+	for ; method == nil; run.Extent += code.WordSize { // a stub or routine, which has a caller
+		if run.Extent >= room {
+			x.PopFrame()
+			x.Crash(problem+"a stub", "")
+			return
+		}
 		pc = *frame{run: run, extent: run.Extent}.returnAddress()
 		method = x.c.methodAt(pc)
-	}
-	if method == nil {
-		x.PopFrame()
-		x.Crash(problem+"a stub", "")
-		return
 	}
 	offset := uint32(pc - x.c.address(method.address))
 	problem += fmt.Sprintf("%s, at offset %#x", method.describe(), offset)

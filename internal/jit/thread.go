@@ -30,7 +30,7 @@ func (c *Compiler) threadOf(t *vm.Thread) *thread {
 	x, ok := t.CompilerState.(*thread)
 	if !ok {
 		x = &thread{Thread: t, c: c}
-		x.callback, t.CompilerState = x.serve, x
+		x.callback, t.CompilerState = x.server(), x
 		abi.GateOf(t).Base, t.Fault = uintptr(t.Base()), c.noFault()
 	}
 	return x
@@ -118,29 +118,36 @@ func normalized(kind classfile.Kind, value vm.Value) vm.Value {
 // run returns the innermost record. It is good until the stack next moves.
 func (x *thread) run() *abi.Run { return (*abi.Run)(x.StackPointer(x.Top)) }
 
-// serve does what generated code has called Go for, and returns the address of the stub that resumes it.
-func (x *thread) serve() uintptr {
-	gate, outer := abi.GateOf(x.Thread), x.Top
-	x.Top = vm.StackOffset(x.StackEnd - gate.Stack)
-	x.run().FrameHeader = vm.FrameHeader{Link: uint32(x.Top - outer), Flags: vm.CompiledRun}
-	var stub heap.Addr
-	if x.Fault.Signal == 0 {
-		stub = x.perform()
-	} else {
-		stub = x.serveAfterFault()
+// server returns the function that does what generated code has called Go for, and gives the address of the stub that
+// resumes it. A native method is reached through few frames: after a system call, the return from each is mispredicted.
+//
+//go:noinline
+func (x *thread) server() func() uintptr {
+	return func() uintptr {
+		gate, outer := abi.GateOf(x.Thread), x.Top
+		x.Top = vm.StackOffset(x.StackEnd - gate.Stack)
+		x.run().FrameHeader = vm.FrameHeader{Link: uint32(x.Top - outer), Flags: vm.CompiledRun}
+		var stub heap.Addr
+		switch {
+		case x.Fault.Signal != 0:
+			stub = x.serveAfterFault()
+		case x.run().Errand == abi.Bridge:
+			stub = x.bridge()
+		default:
+			stub = x.perform()
+		}
+		gate.Stack, x.Top = x.StackEnd-uintptr(x.Top), outer
+		// Go forgets an armed poll whenever it schedules the goroutine, and whoever armed it may not get to run again soon.
+		if x.StopRequested.Load() != 0 {
+			platform.Interrupt(platform.CurrentGoroutine())
+		}
+		return x.c.address(stub)
 	}
-	gate.Stack, x.Top = x.StackEnd-uintptr(x.Top), outer
-	// Go forgets an armed poll whenever it schedules the goroutine, and whoever armed it may not get to run again soon.
-	if x.StopRequested.Load() != 0 {
-		platform.Interrupt(platform.CurrentGoroutine())
-	}
-	return x.c.address(stub)
 }
 
+// perform does any errand but the bridge.
 func (x *thread) perform() heap.Addr {
 	switch x.run().Errand {
-	case abi.Bridge:
-		return x.bridge()
 	case abi.Slow:
 		return x.serveSite()
 	case abi.Prologue:

@@ -23,6 +23,7 @@ func HasFastAVX512() bool {
 // The code may switch stacks, and must restore SP and BP before it returns. To call back it restores them and jumps
 // instead, so that Go sees an ordinary chain of calls. That runs serve, and then jumps to the address that serve
 // returns, with R13 and R14 as before and SP and BP as if freshly called: the goroutine's stack may have moved.
+// The stack check with which serve starts is what yields when Go has asked for that.
 func Enter(context unsafe.Pointer, stub uintptr, serve func() uintptr)
 
 // CurrentGoroutine returns the calling goroutine.
@@ -32,8 +33,3 @@ func CurrentGoroutine() Goroutine
 func upcall(context unsafe.Pointer, serve func() uintptr) //nolint:unused // assembly uses it
 
 func resume() //nolint:unused // assembly uses it
-
-// service must keep its stack check, which is what yields when Go has asked for that.
-//
-//go:noinline
-func service(serve func() uintptr) uintptr { return serve() } //nolint:unused // assembly uses it

@@ -13,15 +13,16 @@ TEXT ·Enter(SB), 0, $16-24
 	CALL AX
 	RET
 
-TEXT ·upcall(SB), NOSPLIT, $16-16
+// upcall calls the closure as compiled Go does (cmd/compile/abi-internal.md), which saves the frames of two wrappers.
+TEXT ·upcall(SB), NOSPLIT, $8-16
 	NO_LOCAL_POINTERS
-	MOVQ serve+8(FP), AX
-	MOVQ AX, 0(SP)
-	CALL ·service(SB)
-	MOVQ 8(SP), AX
-	MOVQ context+0(FP), R13
-	MOVQ (TLS), R14
-	RET  ·resume(SB)
+	MOVQ  serve+8(FP), DX
+	MOVQ  (TLS), R14
+	XORPS X15, X15
+	MOVQ  (DX), AX
+	CALL  AX
+	MOVQ  context+0(FP), R13
+	RET   ·resume(SB)
 
 TEXT ·resume(SB), NOSPLIT|NOFRAME, $0-0
 	JMP AX

@@ -162,19 +162,21 @@ func (n natives) writeByte(t *vm.Thread, fd int, a vm.Args) (_ int64, err error)
 
 // readBytes fills the whole range from a regular file that is long enough, as one read would: programs rely on it. From
 // anything else, a second read could block. Like writeBytes, it makes the system call itself: see posix.Attempts.
+//
+//go:noinline
 func (n natives) readBytes() vm.NativeFunc {
 	return func(t *vm.Thread, a vm.Args) (vm.Value, error) {
 		into, err := posix.Range(t, a, 1)
 		if len(into) == 0 {
 			return 0, err
 		}
-		fd, err := n.layout.descriptorOf(t, a)
-		if err != nil {
-			return 0, err
-		}
 		buffer := n.buffers.Get().(*chunk)
 		defer n.buffers.Put(buffer)
 		for total, count := 0, 0; ; {
+			fd, err := n.layout.descriptorOf(t, a) // each time: once it is closed, the number may be another file's
+			if err != nil {
+				return 0, err
+			}
 			for attempts := posix.Persisting(n.host, t, fd, host.Reading); attempts.Again(&err); {
 				count, err = posix.Result(syscall.Syscall(unix.SYS_READ, uintptr(fd), uintptr(unsafe.Pointer(buffer)), uintptr(min(len(into)-total, len(buffer)))))
 			}
@@ -189,6 +191,7 @@ func (n natives) readBytes() vm.NativeFunc {
 	}
 }
 
+//go:noinline
 func (n natives) writeBytes() vm.NativeFunc {
 	return func(t *vm.Thread, a vm.Args) (vm.Value, error) {
 		from, err := posix.Range(t, a, 1)

@@ -60,25 +60,32 @@ func (n natives) stat(t *vm.Thread, dir int, path string, flags int, into heap.R
 	if err != nil {
 		return err
 	}
-	setInt := func(name string, value uint32) { *vm.FieldOf[uint32](t.VM, held.Ref(), name) = value }
-	setLong := func(name string, value uint64) { *vm.FieldOf[uint64](t.VM, held.Ref(), name) = value }
+	fields := t.ClassOf(held.Ref()).Fields
+	next := func(name string) unsafe.Pointer { // they are set in the order of their declarations, so one search finds all
+		for fields[0].Name != name {
+			fields = fields[1:]
+		}
+		return t.Pointer(held.Ref(), fields[0].Offset)
+	}
+	setInt := func(name string, value uint32) { *(*uint32)(next(name)) = value }
+	setLong := func(name string, value uint64) { *(*uint64)(next(name)) = value }
 	setTime := func(seconds, nanoseconds string, value unix.StatxTimestamp) {
 		setLong(seconds, uint64(value.Sec))
 		setLong(nanoseconds, uint64(value.Nsec))
 	}
 	setInt("st_mode", uint32(s.Mode))
-	setInt("st_nlink", s.Nlink)
-	setInt("st_uid", s.Uid)
-	setInt("st_gid", s.Gid)
 	setLong("st_ino", s.Ino)
 	setLong("st_dev", unix.Mkdev(s.Dev_major, s.Dev_minor))
 	setLong("st_rdev", unix.Mkdev(s.Rdev_major, s.Rdev_minor))
+	setInt("st_nlink", s.Nlink)
+	setInt("st_uid", s.Uid)
+	setInt("st_gid", s.Gid)
 	setLong("st_size", s.Size)
 	setTime("st_atime_sec", "st_atime_nsec", s.Atime)
 	setTime("st_mtime_sec", "st_mtime_nsec", s.Mtime)
 	setTime("st_ctime_sec", "st_ctime_nsec", s.Ctime)
 	setTime("st_birthtime_sec", "st_birthtime_nsec", s.Btime)
-	*vm.FieldOf[bool](t.VM, held.Ref(), "birthtime_available") = s.Mask&unix.STATX_BTIME != 0
+	*(*bool)(next("birthtime_available")) = s.Mask&unix.STATX_BTIME != 0
 	return nil
 }
 

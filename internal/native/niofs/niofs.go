@@ -61,7 +61,9 @@ func (a arguments) mode(i int) uint32   { return uint32(a[i].Int()) }
 func (a arguments) text(i int) string   { return host.CString(a[i].Long()) }
 func (a arguments) buffer(i int) []byte { return host.Bytes(a[i].Long(), a.int(i+1)) }
 
-// returningInt makes a native method of a system call.
+// returningInt makes a native method of a system call. See posix.Attempts for why it is not inlined.
+//
+//go:noinline
 func returningInt(call func(arguments) (int, error)) vm.NativeFunc {
 	return func(t *vm.Thread, a vm.Args) (vm.Value, error) {
 		copied := copyArguments(a)

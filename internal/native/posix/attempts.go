@@ -17,9 +17,11 @@ import (
 //	}
 //
 // It takes no function, because the processor mispredicts the return from each frame that a system call was made under.
+// For the same reason a function that makes such a native is not inlined: nothing would be inlined into its closure.
 type Attempts struct {
 	host      *host.Host
 	t         *vm.Thread
+	fd        int
 	pollable  *host.Pollable // nil if the system does the waiting
 	direction host.Direction
 	breakable bool
@@ -28,24 +30,29 @@ type Attempts struct {
 
 // Attempting starts a call of a channel. It ends with EINTR if the library breaks its wait.
 func Attempting(h *host.Host, t *vm.Thread, fd int, d host.Direction) Attempts {
-	a := Persisting(h, t, fd, d)
-	if a.breakable = a.pollable != nil || !h.IsRegular(fd); a.breakable && a.pollable == nil {
-		h.BeginWakeable(Waiter(t))
-	}
-	return a
+	return Attempts{host: h, t: t, fd: fd, direction: d, breakable: true}
 }
 
 // Persisting starts a call of java.io, which nothing breaks.
 func Persisting(h *host.Host, t *vm.Thread, fd int, d host.Direction) Attempts {
-	t.BecomeSafe()
-	return Attempts{host: h, t: t, pollable: h.Use(fd), direction: d}
+	return Attempts{host: h, t: t, fd: fd, direction: d}
+}
+
+func (a *Attempts) begin() {
+	a.t.BecomeSafe()
+	a.begun, a.pollable = true, a.host.Use(a.fd)
+	if a.breakable && a.pollable == nil {
+		if a.breakable = !a.host.IsRegular(a.fd); a.breakable {
+			a.host.BeginWakeable(Waiter(a.t))
+		}
+	}
 }
 
 // Again reports whether to make an attempt, given how the last one ended. It waits first, if Java has left the
 // descriptor blocking.
 func (a *Attempts) Again(err *error) bool {
 	if !a.begun {
-		a.begun = true
+		a.begin()
 		return true
 	}
 	if *err == unix.EAGAIN && a.pollable != nil && a.pollable.Blocking() {

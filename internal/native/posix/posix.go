@@ -42,11 +42,11 @@ func Constant(value vm.Value) vm.NativeFunc {
 
 // Call runs a system call that may block, again for as long as signals interrupt it.
 func Call[T any](t *vm.Thread, call func() (T, error)) (result T, err error) {
-	t.Blocking(func() {
-		for result, err = call(); err == unix.EINTR; {
-			result, err = call()
-		}
-	})
+	t.BecomeSafe() // rather than Blocking, whose frames would cost: see Attempts
+	for result, err = call(); err == unix.EINTR; {
+		result, err = call()
+	}
+	t.BecomeRunning()
 	return result, err
 }
 

@@ -10,19 +10,13 @@ import (
 	"github.com/bromo-vm/bromo/internal/vm"
 )
 
+// Outcome makes the result of a dispatcher's method out of its system call's.
+type Outcome func(n int, err error, reading bool) (vm.Value, error)
+
 // Transfers returns the methods read0, readv0, write0 and writev0 of a dispatcher, which result finishes.
-func Transfers(h *host.Host, result func(n int, err error, reading bool) (vm.Value, error)) vm.Natives {
-	reader := func(call uintptr) vm.NativeFunc {
-		return func(t *vm.Thread, a vm.Args) (_ vm.Value, err error) {
-			fd, address, count, n := Descriptor(t, a.Ref(0)), uintptr(a.Long(1)), uintptr(a.Int(2)), 0
-			for attempts := Attempting(h, t, fd, host.Reading); attempts.Again(&err); {
-				n, err = Result(attempts.system()(call, uintptr(fd), address, count))
-			}
-			return result(n, err, true)
-		}
-	}
+func Transfers(h *host.Host, result Outcome) vm.Natives {
 	return vm.Natives{
-		"read0": reader(unix.SYS_READ), "readv0": reader(unix.SYS_READV),
+		"read0": reader(h, unix.SYS_READ, result), "readv0": reader(h, unix.SYS_READV, result),
 		"write0": func(t *vm.Thread, a vm.Args) (_ vm.Value, err error) {
 			fd, address, out := Descriptor(t, a.Ref(0)), int(a.Long(1)), Output{Size: int(a.Int(2))}
 			for attempts := Attempting(h, t, fd, host.Writing); attempts.Again(&err); {
@@ -41,6 +35,17 @@ func Transfers(h *host.Host, result func(n int, err error, reading bool) (vm.Val
 			n, err := out.Result(err)
 			return result(n, err, false)
 		},
+	}
+}
+
+//go:noinline
+func reader(h *host.Host, call uintptr, result Outcome) vm.NativeFunc {
+	return func(t *vm.Thread, a vm.Args) (_ vm.Value, err error) {
+		fd, address, count, n := Descriptor(t, a.Ref(0)), uintptr(a.Long(1)), uintptr(a.Int(2)), 0
+		for attempts := Attempting(h, t, fd, host.Reading); attempts.Again(&err); {
+			n, err = Result(attempts.system()(call, uintptr(fd), address, count))
+		}
+		return result(n, err, true)
 	}
 }
 
