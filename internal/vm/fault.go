@@ -95,20 +95,21 @@ func UnsafeFault() error {
 func Shield(natives Natives) Natives {
 	for name, native := range natives {
 		natives[name] = func(t *Thread, a Args) (_ Value, err error) {
-			defer func() {
-				if fault := recover(); fault != nil {
-					err = t.explainFault(fault)
-				}
-			}()
+			defer t.RecoverFault(&err)
 			return native(t, a)
 		}
 	}
 	return natives
 }
 
-func (t *Thread) explainFault(fault any) error {
+// RecoverFault, when deferred, does for one function what Shield does for natives. The function must run no Java.
+func (t *Thread) RecoverFault(err *error) {
+	fault := recover()
+	if fault == nil {
+		return
+	}
 	if address, ok := faultAddress(fault); !ok || address-uintptr(t.Base()) < heap.SpaceSize || !platform.IsMapped(address) {
 		panic(fault)
 	}
-	return UnsafeFault()
+	*err = UnsafeFault()
 }

@@ -37,7 +37,8 @@ func NewDefinition(t *vm.Thread, loader, name, domain, bytes heap.Ref, offset, l
 	return definitionOf(t, loader, name, domain, heap.Elements[byte](t.Space, bytes)[offset:][:length])
 }
 
-func definitionOf(t *vm.Thread, loader, name, domain heap.Ref, bytes []byte) (vm.Definition, error) {
+func definitionOf(t *vm.Thread, loader, name, domain heap.Ref, bytes []byte) (_ vm.Definition, err error) {
+	defer t.RecoverFault(&err) // the bytes may be those of a mapped file
 	l, err := t.VM.LoaderOf(loader)
 	if err != nil {
 		return vm.Definition{}, err
