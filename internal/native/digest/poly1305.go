@@ -38,7 +38,8 @@ func (x wide) narrow(limbs []int64) {
 func (x wide) folded() wide {
 	low, carry := bits.Add64(x.low, x.top>>2*5, 0)
 	high, carry := bits.Add64(x.high, 0, carry)
-	return wide{low, high, x.top&3 + carry}
+	top, _ := bits.Add64(x.top&3, 0, carry)
+	return wide{low, high, top}
 }
 
 // absorbBlocks is Poly1305's loop over whole blocks (RFC 8439, 2.5). It takes no branch on the data or the key.
@@ -49,12 +50,13 @@ func absorbBlocks(h, r wide, data []byte) wide {
 	for ; len(data) >= 16; data = data[16:] {
 		low, carry := bits.Add64(h.low, binary.LittleEndian.Uint64(data), 0)
 		high, carry := bits.Add64(h.high, binary.LittleEndian.Uint64(data[8:]), carry)
-		top := h.top + 1 + carry
+		top, _ := bits.Add64(h.top, 1, carry) // one instruction, where a sum with the carry would take three
 
 		first, above := sumOfProducts(low, r.low, high, wrapped)
 		second, third := sumOfProducts(low, r.high, high, r.low)
 		second, carry = bits.Add64(second, top*wrapped+above, 0)
-		h = wide{first, second, third + top*r.low + carry}.folded()
+		third, _ = bits.Add64(third, top*r.low, carry)
+		h = wide{first, second, third}.folded()
 	}
 	return h
 }
@@ -63,7 +65,8 @@ func sumOfProducts(a, b, c, d uint64) (low, high uint64) {
 	high, low = bits.Mul64(a, b)
 	otherHigh, otherLow := bits.Mul64(c, d)
 	low, carry := bits.Add64(low, otherLow, 0)
-	return low, high + otherHigh + carry
+	high, _ = bits.Add64(high, otherHigh, carry)
+	return low, high
 }
 
 // processBlocks takes an array, an offset and a length, which the library has checked, and the limbs of the sum and the key.
