@@ -76,3 +76,17 @@ func TestFullMetadataIsRefusedAndThenUnloaded(t *testing.T) {
 	}
 	requireMatches(t, after, `\[class,unload\] unloading class Big 0x`, `Pause Full \(Metadata GC Threshold\)`, `\nwent on\n`)
 }
+
+func TestMaxMetaspaceSizeBoundsClasses(t *testing.T) {
+	t.Parallel()
+	got := bromo(t, t.TempDir(), "-XX:MaxMetaspaceSize=24m", inRepo(t, "testdata/faults/Metaspace.java")[0])
+	requireMatches(t, got.stdout, `^java.lang.OutOfMemoryError: Metaspace\n1\d fitted\nwent on\n$`)
+}
+
+func TestDefiningFromATruncatedMappingThrows(t *testing.T) {
+	t.Parallel()
+	got := bromo(t, t.TempDir(), inRepo(t, "testdata/faults/TruncatedClass.java")[0])
+	if got.status != 0 || got.stdout != "java.lang.InternalError: a fault occurred in an unsafe memory access operation\n" {
+		t.Errorf("exit status %d:\n%s%s", got.status, got.stdout, got.stderr)
+	}
+}

@@ -33,6 +33,8 @@ type Config struct {
 	InitialSize uint64
 	// YoungSize fixes the size of eden, which otherwise adapts to the program.
 	YoungSize uint64
+	// MaxMetadata bounds the metadata and pinned objects that did not come with a saved heap. Zero is no bound.
+	MaxMetadata uint64
 	// Stress collects very often and poisons the memory that objects have left.
 	Stress bool
 	// Verify checks the heap around full collections, and panics if it is damaged.
@@ -63,6 +65,8 @@ type Heap struct {
 	youngStart, edenStart, edenEnd, youngEnd uintptr
 
 	restored Extent
+	// maxMetadata is that of the Config.
+	maxMetadata uint64
 
 	arenaMutex               sync.Mutex // guards every arena, and the rest of this group
 	mortals                  mortals
@@ -91,7 +95,7 @@ func New(config Config) (*Heap, error) {
 	if err != nil {
 		return nil, err
 	}
-	h := &Heap{policy: sizing, stress: config.Stress, verify: config.Verify}
+	h := &Heap{policy: sizing, maxMetadata: config.MaxMetadata, stress: config.Stress, verify: config.Verify}
 	// Each region that receives copies has room for them to overshoot.
 	survivorExtent := alignUp(sizing.largestEden/edenPerSurvivor+copyStride, hugePage)
 	h.youngStart = OldStart + alignUp(sizing.maxSize+copyStride, hugePage)

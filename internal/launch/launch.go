@@ -98,7 +98,7 @@ func newMachine(opts *options.Options, jdk classpath.JDK) (*vm.VM, error) {
 	return vm.New(vm.Config{
 		Heap: heap.Config{
 			MaxSize: maxHeap(opts), InitialSize: uint64(opts.InitialHeap), YoungSize: uint64(opts.Nursery),
-			Stress: opts.Stress.GC, Verify: opts.Stress.Verify,
+			MaxMetadata: uint64(opts.MaxMetadata), Stress: opts.Stress.GC, Verify: opts.Stress.Verify,
 		},
 		StackSize:         uintptr(opts.ThreadStack),
 		VerifyApplication: opts.Verify != options.VerifyNone,

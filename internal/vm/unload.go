@@ -51,11 +51,8 @@ func (vm *VM) arenaFor(d Definition) (heap.Arena, error) {
 	return arena, metadataError(err)
 }
 
-// libraryReserve is the metadata that only the boot loader's classes may use, so that running out can be reported.
-const libraryReserve = 8 << 20
-
 func (vm *VM) lacksRoomFor(d Definition) bool {
-	return !d.Loader.IsBoot() && vm.Heap.MetadataRoom() < libraryReserve+2*uintptr(len(d.Bytes))
+	return !d.Loader.IsBoot() && vm.Heap.MetadataRoom() < 2*uintptr(len(d.Bytes))
 }
 
 // tie keeps a class for as long as an arena.

@@ -19,6 +19,7 @@ public class Metaspace {
         }
         int fitted = kept.size();
         kept.clear();
+        System.out.println(fitted + " fitted");
         for (int i = 0; i <= fitted; i++) define();
         System.out.println("went on");
     }

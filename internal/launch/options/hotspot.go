@@ -68,6 +68,8 @@ func (p *parser) setFlagValue(name, value string) bool {
 		p.MaxHeap = number
 	case "InitialHeapSize":
 		p.InitialHeap = number
+	case "MaxMetaspaceSize":
+		p.MaxMetadata = number
 	case "NewSize", "MaxNewSize":
 		p.Nursery = number
 	case "ThreadStackSize": // in kilobytes

@@ -54,6 +54,8 @@ type Options struct {
 	EnablePreview bool
 	// KeepClasses turns class unloading off.
 	KeepClasses bool
+	// MaxMetadata bounds the memory of loaded classes, in bytes. Zero is no bound.
+	MaxMetadata int64
 	Assertions  Assertions
 	Verify      Verification
 

@@ -88,7 +88,7 @@ func currentUsage(t *vm.Thread) (vm.Value, error) {
 // metadataUsage is heapUsage for metadata.
 func metadataUsage(t *vm.Thread, used uint64) (vm.Value, error) {
 	_, _, limit := t.VM.Heap.MetadataUsage()
-	return newUsage(t, used, used, int64(limit))
+	return newUsage(t, used, used, int64(max(limit, used)))
 }
 
 func currentMetadata(t *vm.Thread) (vm.Value, error) {
