@@ -1,6 +1,7 @@
 package types
 
 import (
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -231,6 +232,17 @@ func (c *Class) MemberClass(name string) *Class {
 		}
 	}
 	return nil
+}
+
+// MemberClasses returns the member classes that c declares.
+func (c *Class) MemberClasses() []*Class {
+	members := slices.Clone(c.Nested)
+	for _, entry := range c.inner {
+		if member := c.MemberClass(text(entry.Name)); member != nil && !slices.Contains(members, member) {
+			members = append(members, member)
+		}
+	}
+	return members
 }
 
 // Outermost returns the top-level class that encloses or is c.
