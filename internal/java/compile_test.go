@@ -175,7 +175,7 @@ func TestFailures(t *testing.T) {
 		"Good.java": "class Good {}", "Bad.java": "class Bad { int n = \"\"; }", "Latin.java": "// \xe9", "R.java": "record R() {}",
 		"Inner.java": "class Inner { class I { static final int N = 1; static int n; } }",
 		"Any.java":   `class Any { boolean b = "" instanceof String s; }`,
-		"bad.jar":    "no archive", "Blank.java": `class Blank { boolean b = "".isBlank(); }`,
+		"bad.jar":    "no archive", "Blank.java": `class Blank { boolean b = "".isBlank(); }`, "Wide.java": "\xff\xfe;\x00",
 	})
 	for _, test := range []struct {
 		args   string
@@ -201,6 +201,7 @@ func TestFailures(t *testing.T) {
 		{"Absent.java", 2, "error: file not found: Absent.java\n"},
 		{"--release 11 R.java", 1, "R.java:1: error: records are not supported in -source 11\n"},
 		{"Latin.java", 1, "Latin.java:1: error: unmappable character (0xE9) for encoding UTF-8\n"},
+		{"Wide.java", 1, "error: Wide.java is in UTF-16; save it as UTF-8, or compile it with -encoding UTF-16\n"},
 		{"Good.java Bad.java", 1, "Bad.java:1: error: incompatible types: String cannot be converted to int\n" +
 			"class Bad { int n = \"\"; }\n                    ^\n1 error\n"},
 	} {

@@ -94,6 +94,9 @@ func readSource(path, encoding string) (*diag.List, error) {
 	if c.decoder == nil && c.name != asciiName && utf8.Valid(data) {
 		return diag.NewList(diag.NewSource(path, unsafe.String(unsafe.SliceData(data), len(data)))), nil // nothing else holds data
 	}
+	if mark := string(data[:min(len(data), 2)]); c.decoder == nil && (mark == "\xff\xfe" || mark == "\xfe\xff") {
+		return nil, fmt.Errorf("%s is in UTF-16; save it as UTF-8, or compile it with -encoding UTF-16", path)
+	}
 	return c.decode(path, data), nil
 }
 
