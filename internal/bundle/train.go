@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"runtime/debug"
 
 	"github.com/bromo-vm/bromo/internal/account"
 	"github.com/bromo-vm/bromo/internal/image"
@@ -28,6 +29,7 @@ func (b *builder) train(layer image.Layer) (told *account.Account, err error) {
 // run leaves it to the program how it ends: many exit with a failure by design.
 func (b *builder) run(draft string) (*account.Account, error) {
 	b.progress("Running the program once")
+	debug.FreeOSMemory() // that making the draft took
 	accountFile := draft + ".account"
 	defer func() { _ = os.Remove(accountFile) }() // if the run wrote it
 	run := exec.Command(draft, b.Options.Args...)

@@ -15,6 +15,7 @@ import (
 // FindDamage checks the classes that have been loaded from the image, and describes the first that is damaged.
 // It loads nothing, so it verifies each class only up to the first mention of one that is not loaded.
 func (vm *VM) FindDamage() error {
+	defer func() { _ = recover() }() // the VM's own records are broken, and the caller reports what that led to
 	if err := vm.damage.Load(); err != nil {
 		return *err
 	}

@@ -14,10 +14,10 @@ import (
 	cf "github.com/bromo-vm/bromo/internal/classfile"
 )
 
-// The budgets, in bytes, of class files and of the bytecode to compile. Machine code is some thirty times as large.
+// The budgets, in bytes, of class files and of the bytecode to compile. What is saved of a method is dozens of times as large.
 const (
 	classBudget    = 24 << 20
-	bytecodeBudget = 600 << 10
+	bytecodeBudget = 300 << 10
 )
 
 // Finder returns the class that the application loader would give for a name, or one with no Bytes.
@@ -62,6 +62,11 @@ func (g *guesser) reflect(c *class) {
 	if constructor := c.file.Method("<init>", "()V"); constructor != nil {
 		g.reach(method{c, constructor})
 		g.instantiate(c)
+		for _, super := range c.lineage {
+			if !super.isOwn { // the JDK may be what makes the instance, as it does a JDBC driver
+				g.callBack(c, super)
+			}
+		}
 	}
 }
 
@@ -163,11 +168,16 @@ func (g *guesser) instantiate(c *class) {
 			g.reach(c.lookUp(called))
 		}
 		if super.callsBack() {
-			for _, m := range super.file.Methods {
-				if !strings.HasPrefix(m.Name, "<") {
-					g.reach(c.lookUp(selector{m.Name, m.Descriptor}))
-				}
-			}
+			g.callBack(c, super)
+		}
+	}
+}
+
+// callBack reaches what the JDK would in calling an instance of c through one of its own types.
+func (g *guesser) callBack(c, super *class) {
+	for _, m := range super.file.Methods {
+		if !strings.HasPrefix(m.Name, "<") {
+			g.reach(c.lookUp(selector{m.Name, m.Descriptor}))
 		}
 	}
 }
