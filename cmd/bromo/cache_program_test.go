@@ -176,6 +176,6 @@ func (s stage) testLoaders(t *testing.T) {
 	s.play(t, "cross loader:Taking token cross", "crossed: java.lang.LinkageError: loader constraint violation")
 	s.play(t, "gift loader:Giver give gift", "gift: java.lang.LinkageError: loader constraint violation")
 	s.play(t, "loader:Guest keep", "kept: true")
-	s.play(t, "-Dtimes=20000 loader:Plain,Guest override keep gc sly loader:Plain sly", "sly: 505")
+	s.play(t, "loader:Plain,Guest sly keep gc sly loader:Plain sly", "sly: 505")
 	s.play(t, "--stress=gc,stack,verify loader:Guest lambda unload lambda loader:Guest lambda unload", "unloaded: false true")
 }
