@@ -82,6 +82,16 @@ public class IntrinsicCrypto {
             note(Arrays.hashCode(sealing.update(data, 0, 70)) + Arrays.hashCode(sealing.doFinal(data, 1, length)));
         }
         report("ChaCha20-Poly1305");
+        byte[] ones = new byte[700];
+        Arrays.fill(ones, (byte) -1); // which carry the furthest
+        for (int blocks = 0; blocks < 43; blocks++) {
+            Cipher sealing = Cipher.getInstance("ChaCha20-Poly1305");
+            sealing.init(Cipher.ENCRYPT_MODE, new SecretKeySpec(data, blocks, 32, "ChaCha20"), new IvParameterSpec(data, 0, 12));
+            sealing.updateAAD(ones, 0, 16 * blocks);
+            sealing.updateAAD(ones, 1, 16 * blocks + 5);
+            note(Arrays.hashCode(sealing.doFinal()));
+        }
+        report("Poly1305");
         for (String mode : List.of("ECB", "CBC", "CTR")) {
             Cipher other = Cipher.getInstance("DES/" + mode + "/NoPadding");
             other.init(Cipher.ENCRYPT_MODE, new SecretKeySpec(data, 0, 8, "DES"), mode.equals("ECB") ? null : new IvParameterSpec(data, 0, 8));

@@ -42,6 +42,7 @@ const (
 	SHA256       // (bytes, index, blocks > 0, state, round constants)
 	GHASH        // (bytes, index, blocks, state, subkey)
 	ChaCha20     // (state, key stream) how many bytes it made
+	Poly1305     // (bytes, index, blocks, sum, key)
 
 	// These take a source, a destination, and a long with the source's index in its lower half and the other above.
 	EncryptAES  // (..., blocks, round keys)

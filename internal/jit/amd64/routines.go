@@ -63,6 +63,7 @@ func routineFor(r abi.Routine) routine {
 		abi.CounterMode:    {"counter mode", (*w).counterMode, sixth | vectors | regalloc.SetOf(rbx)},
 		abi.ApplyPad:       {"apply pad", (*w).applyPad, sixth},
 		abi.ChaCha20:       {"ChaCha20", (*w).chaCha20, vectors},
+		abi.Poly1305:       {"Poly1305", (*w).poly1305, vectors},
 		abi.GHASH:          {"GHASH", (*w).ghash, vectors},
 	}[r]
 }
@@ -108,6 +109,8 @@ func (l *Routines) Has(r abi.Routine) bool {
 		return !l.Portable && cpu.X86.HasAES
 	case abi.GHASH, abi.CRC32:
 		return !l.Portable && cpu.X86.HasPCLMULQDQ
+	case abi.Poly1305:
+		return !l.Portable && platform.HasFastAVX512() && cpu.X86.HasAVX512IFMA
 	case abi.ChaCha20: // it is as wide as the processor allows
 		return !l.Portable
 	}

@@ -100,7 +100,7 @@ func (b *Builder) counterMode(class *vm.Class, mode ssa.ID, s stream, count, key
 	b.Emit(ssa.Value{Op: ssa.Store, Kind: cf.Int, Aux: int64(usedAt)}, mode, ssa.None, used)
 }
 
-// blocksIntrinsic builds GHASH and ChaCha20, whose callers check the lengths of the state and the key.
+// blocksIntrinsic builds GHASH, ChaCha20 and Poly1305, whose callers check the lengths of the state and the key.
 func (b *Builder) blocksIntrinsic(m *vm.Method, args []ssa.ID) (ssa.ID, bool) {
 	switch {
 	case m.Name == "processBlocks" && len(args) == 5 && b.Stubs.Routines.Has(abi.GHASH):
@@ -109,6 +109,9 @@ func (b *Builder) blocksIntrinsic(m *vm.Method, args []ssa.ID) (ssa.ID, bool) {
 		return b.run(abi.GHASH, cf.Long, args...), true
 	case m.Name == "implChaCha20Block" && b.Stubs.Routines.Has(abi.ChaCha20):
 		return b.ask(abi.ChaCha20, cf.Byte, args...), true
+	case m.Name == "processMultipleBlocks" && len(args) == 6 && b.Stubs.Routines.Has(abi.Poly1305):
+		b.guardRange(b.whole(args[1], cf.Byte), args[2], args[3])
+		return b.run(abi.Poly1305, cf.Long, args[1], args[2], b.With(ssa.Shr, args[3], cipherBlockLog), args[4], args[5]), true
 	case m.Name == "xor":
 		keyStream, index, s, count := args[0], args[1], stream{args[2], args[3], args[4], args[5]}, args[6]
 		b.guardRange(b.whole(keyStream, cf.Byte), index, count)

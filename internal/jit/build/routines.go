@@ -32,7 +32,7 @@ func (b *Builder) routineIntrinsic(m *vm.Method, args []ssa.ID) (result ssa.ID, 
 		build = (*Builder).digestIntrinsic
 	case cipherPackage + "AESCrypt", cipherPackage + "ElectronicCodeBook", cipherPackage + "CipherBlockChaining", cipherPackage + "CounterMode":
 		build = (*Builder).cipherIntrinsic
-	case cipherPackage + "GHASH", cipherPackage + "ChaCha20Cipher":
+	case cipherPackage + "GHASH", cipherPackage + "ChaCha20Cipher", cipherPackage + "Poly1305":
 		build = (*Builder).blocksIntrinsic
 	}
 	if build == nil || b.hasThrown() {
