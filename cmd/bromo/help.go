@@ -41,7 +41,8 @@ Running
 Memory and processors
   -Xmx<size>, -Xms<size>      largest and first size of the heap, such as 512m or 2g
   -Xmn<size>, -Xss<size>      size of the nursery, and of each thread's stack
-  -XX:MaxDirectMemorySize=<size>, -XX:MaxRAMPercentage=<n>, -XX:ActiveProcessorCount=<n>
+  -XX:MaxDirectMemorySize=<size>, -XX:MaxMetaspaceSize=<size>,
+  -XX:MaxRAMPercentage=<n>, -XX:ActiveProcessorCount=<n>
 
 Compiling and verifying
   -Xint, -Xcomp               only interpret; compile each method before its first call
