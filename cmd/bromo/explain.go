@@ -24,7 +24,7 @@ Runs a program, and writes a page that shows what happened to its code.
   --stage <stage>         print one stage in place of the page: tokens, tree, types, bytecode, ir or asm
   --source-path <path>    folders with the sources of a program that is run from class files
 
-These come first. The options and the program are as for bromo itself, or the program is a QuipScript file.
+The other options and the program are as for bromo itself. It can also be a QuipScript file.
 `
 
 // explanation is the part of the command line that is for bromo explain.
@@ -34,14 +34,15 @@ type explanation struct {
 	stage  explain.Stage
 }
 
-// parse returns the arguments that follow its own.
+// parse takes its own options from those before the program, and returns the other arguments.
 func (e *explanation) parse(args []string) (rest []string, err error) {
 	var stage, sourcePath string
 	values := map[string]*string{"-o": &e.output, "--method": (*string)(&e.Method), "--stage": &stage, "--source-path": &sourcePath}
 	for len(args) > 0 {
 		name, value, joined := strings.Cut(args[0], "=")
-		if values[name] == nil {
-			break
+		if values[name] == nil || !awaitsProgram(rest) {
+			rest, args = append(rest, args[0]), args[1:]
+			continue
 		}
 		if args = args[1:]; !joined && len(args) > 0 {
 			value, args = args[0], args[1:]
@@ -62,7 +63,13 @@ func (e *explanation) parse(args []string) (rest []string, err error) {
 	default:
 		e.output = cmp.Or(e.output, "explain.html")
 	}
-	return args, err
+	return rest, err
+}
+
+// awaitsProgram reports whether args are whole options of the VM, and name no program yet.
+func awaitsProgram(args []string) bool {
+	opts, err := options.Parse(args, func(string) string { return "" })
+	return err == nil && opts.Action == options.MissingMain
 }
 
 // explain runs a program and shows what happened to it. It returns the program's exit status.

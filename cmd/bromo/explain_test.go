@@ -175,6 +175,12 @@ func TestExplainQuipScript(t *testing.T) {
 	requireMatches(t, run.stdout+textOf(m.Source)+textOf(m.Bytecode)+report.Route, `^Hello, world\n`, `2 \+Hello, world`, `2 .*ldc`, `QuipScript`)
 }
 
+func TestExplainTakesOnlyItsOwnOptions(t *testing.T) {
+	t.Parallel()
+	run := runCommand(t, inRepo(t, "examples")[0], "explain", "-cp", ".", "--stage=bytecode", "-Xint", "--method", "main", "Hello.java", "-o", "--stage")
+	requireMatches(t, run.stdout, `^Hello, -o and --stage!\nHello.main\(String\[\]\)\n( .*\n)+\n$`)
+}
+
 func TestExplainRefusals(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()

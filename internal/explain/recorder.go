@@ -17,7 +17,7 @@ import (
 const (
 	maxMoments = 100_000
 	// Lines of graphs are listed as the compiler works, which slows it.
-	graphLines                 = 40_000
+	graphLines                 = 25_000
 	stepsOfCall, filteredSteps = 400, 2000
 	maxSteps                   = 30_000
 )
@@ -30,6 +30,7 @@ type recorder struct {
 
 	lock                    sync.Mutex
 	methods                 map[*vm.Method]*method // by view, since ids are used again once a class is unloaded
+	ownClasses              map[*vm.Class]bool
 	compilations            map[int]*compilation
 	frames                  map[event.Frame]call
 	timeline                []Moment
@@ -84,7 +85,7 @@ type trap struct {
 
 func newRecorder(filter Filter) *recorder {
 	r := &recorder{
-		filter: filter, steps: maxSteps,
+		filter: filter, ownClasses: map[*vm.Class]bool{}, steps: maxSteps,
 		methods: map[*vm.Method]*method{}, compilations: map[int]*compilation{}, frames: map[event.Frame]call{},
 	}
 	r.lines = r.room(graphLines)
@@ -94,7 +95,7 @@ func newRecorder(filter Filter) *recorder {
 // room returns a bound on lines, which is higher for methods that are asked for by name.
 func (r *recorder) room(lines int) int {
 	if r.filter != "" {
-		return 10 * lines
+		return 20 * lines
 	}
 	return lines
 }
@@ -179,7 +180,9 @@ func stageNames() *[4]string { return &[...]string{"load", "verify", "link", "in
 
 func (r *recorder) classAdvanced(e event.ClassAdvanced) {
 	c := r.machine.Class(vm.ClassID(e.Class))
-	r.begun = r.begun || isOwn(c)
+	if isOwn(c) {
+		r.begun, r.ownClasses[c] = true, true
+	}
 	var parts []string
 	if e.Failed {
 		parts = append(parts, "failed")

@@ -103,7 +103,7 @@ func (r *recorder) describeObject(obj heap.Ref) string {
 		return "null"
 	}
 	machine := r.machine
-	c := machine.Class(vm.ClassID(machine.Space.ClassOf(obj)))
+	c := machine.Class(machine.ClassOf(obj))
 	if c.Element != nil {
 		return strings.Replace(simpleType(c.Name), "[]", fmt.Sprintf("[%d]", machine.Length(obj)), 1)
 	}

@@ -22,7 +22,7 @@ const (
 	maxHottest = 15
 	maxMethods = 120
 	// The methods that come first use up the lines of graphs that are made on request, and of machine code.
-	requestedLines, codeLines = 120_000, 80_000
+	requestedLines, codeLines = 50_000, 60_000
 )
 
 // teller makes the report, on the last thread of a VM. Nothing else then touches the recorder's methods.
@@ -78,7 +78,10 @@ func trueFirst(a, b bool) int {
 // choose returns the methods to show: those that are asked for, hottest first, and then any other of the hottest.
 func (r *recorder) choose(hottest []*method) (chosen []*method, unshown int) {
 	var others []*method
-	for _, c := range r.machine.ClassesInUse() {
+	for _, c := range r.machine.Classes() {
+		if isOwn(c) && !r.ownClasses[c] { // it has only warmed up the image
+			continue
+		}
 		for i := range c.Methods {
 			view := &c.Methods[i]
 			switch m := r.methods[view]; {
