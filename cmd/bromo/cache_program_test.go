@@ -44,6 +44,7 @@ func programImage(t *testing.T, dir string, args ...string) string {
 	if path := strings.TrimSpace(strings.TrimPrefix(said, "Hit: ")); filepath.Base(filepath.Dir(path)) == "programs" && !strings.Contains(path, "\n") {
 		return path
 	}
+	t.Log(said)
 	return ""
 }
 
