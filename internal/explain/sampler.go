@@ -27,7 +27,11 @@ func (t tier) String() string {
 	return [...]string{"Interpreter", "Baseline code", "Optimised code", "Native methods", "Garbage collection"}[t]
 }
 
-const sampleInterval = time.Millisecond
+// Each sample stops the program for a moment, and a longer run needs fewer for the same precision.
+const (
+	shortestPause, longestPause = time.Millisecond, 10 * time.Millisecond
+	pausesSoFar                 = 100
+)
 
 // sample keeps stopping one of the running threads, and charges the time since it last did to what that is in.
 // It does not return: the halt of the VM leaves it waiting.
@@ -39,12 +43,12 @@ func (r *recorder) sample() {
 	// With a processor of its own it wakes on time, even while the program and the compiler use all the others.
 	processors := runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 1)
 	last := r.clock()
-	for pause := sampleInterval; ; {
+	for pause := shortestPause; ; {
 		time.Sleep(pause)
 		t.BecomeRunning()
 		started := time.Now()
 		running := slices.DeleteFunc(r.machine.Threads(), func(other *vm.Thread) bool { return !other.IsRunning() })
-		pause = max(sampleInterval, 10*time.Since(started)) // there may be very many
+		pause = max(shortestPause, min(last/pausesSoFar, longestPause), 10*time.Since(started)) // there may be very many
 		now := r.clock()
 		if n := len(running); n > 0 {
 			target, weight := running[rand.N(n)], max(0, now-last)*time.Duration(min(n, processors))

@@ -3,6 +3,7 @@ package ssa
 import (
 	"fmt"
 	"iter"
+	"strconv"
 	"strings"
 
 	"github.com/bromo-vm/bromo/internal/classfile"
@@ -53,52 +54,56 @@ func blockList(arrow string, blocks []BlockID) string {
 	return arrow + text.String()
 }
 
-// Describe returns the line that String prints for a value.
+// Describe returns the line that String prints for a value. It goes without fmt, since whole runs are listed with it.
 func (f *Func) Describe(id ID) string {
 	v := f.Value(id)
-	var text strings.Builder
+	text := make([]byte, 0, 256)
 	if v.Type != Void {
-		fmt.Fprintf(&text, "v%d %s = ", id, v.Type)
+		text = append(appendNumber(text, "v", int64(id)), " "+v.Type.String()+" = "...)
 	}
-	text.WriteString(v.Op.String())
-	if v.Kind != classfile.Void {
-		text.WriteString("." + v.Kind.Name())
+	if text = append(text, v.Op.String()...); v.Kind != classfile.Void {
+		text = append(text, "."+v.Kind.Name()...)
 	}
 	for i, arg := range f.Args(id) {
 		if i == 1 && v.Op.IsConditional() {
-			text.WriteString(" " + v.Cond.String())
+			text = append(text, " "+v.Cond.String()...)
 		}
-		text.WriteString(" " + f.name(arg))
+		text = f.appendName(append(text, ' '), arg)
 	}
 	if v.Aux != 0 || v.Op == Param {
-		fmt.Fprintf(&text, " [%d]", v.Aux)
+		text = append(appendNumber(text, " [", v.Aux), ']')
 	}
 	for s := v.State; s != 0; s = f.States[s].Caller {
 		state := f.States[s]
-		fmt.Fprintf(&text, " {@%d", state.At.BCI)
+		text = appendNumber(text, " {@", int64(state.At.BCI))
 		for i, held := range f.In(state.Values) {
-			fmt.Fprintf(&text, " %d:%s", f.Slots[int(state.Values.Start)+i], f.name(held))
+			text = append(appendNumber(text, " ", int64(f.Slots[int(state.Values.Start)+i])), ':')
+			text = f.appendName(text, held)
 		}
-		text.WriteString("}")
+		text = append(text, '}')
 	}
-	return text.String()
+	return string(text)
 }
 
-func (f *Func) name(id ID) string {
+func appendNumber(text []byte, prefix string, n int64) []byte {
+	return strconv.AppendInt(append(text, prefix...), n, 10)
+}
+
+func (f *Func) appendName(text []byte, id ID) []byte {
 	switch v := f.Value(id); {
 	case id == None:
-		return "_"
+		return append(text, '_')
 	case v.Op == Object:
-		return fmt.Sprintf("cell(%#x)", v.Aux)
+		return fmt.Appendf(text, "cell(%#x)", v.Aux)
 	case v.Op == Eliminated:
-		return fmt.Sprintf("object%d", v.Aux)
+		return appendNumber(text, "object", v.Aux)
 	case v.Op != Const:
-		return fmt.Sprintf("v%d", id)
+		return appendNumber(text, "v", int64(id))
 	case v.Type == Ref && v.Aux == 0:
-		return "null"
+		return append(text, "null"...)
 	case v.Type.IsFloating():
-		return fmt.Sprintf("%#g", floatValue(v.Type, v.Aux))
+		return fmt.Appendf(text, "%#g", floatValue(v.Type, v.Aux))
 	default:
-		return fmt.Sprint(v.Aux)
+		return appendNumber(text, "", v.Aux)
 	}
 }
