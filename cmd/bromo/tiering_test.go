@@ -28,7 +28,7 @@ public class Phases {
 	}
 }`
 
-// lookups reaches method handles from within a loop in which only one path learns the class of a local.
+// lookups reaches an invokedynamic site from within a loop in which only one path learns the class of a local.
 const lookups = `
 public class Lookups {
 	record Key(int a, int b) {}
@@ -45,14 +45,15 @@ public class Lookups {
 	}
 }`
 
-func TestHandlesInlineWithinLoops(t *testing.T) {
+func TestCallSitesInlineWithinLoops(t *testing.T) {
 	dir := t.TempDir()
 	writeFiles(t, dir, map[string]string{"Lookups.java": lookups})
 	tool(t, dir, javac, "Lookups.java")
 	got := bromo(t, dir, "-Xbatch", "-XX:+PrintCompilation", "-XX:+PrintInlining", "-XX:CompileCommand=exclude,Lookups::main", "Lookups")
 	calls := regexp.MustCompile(` 4 +Lookups::count .*\n((?: +@ .*\n)+)`).FindStringSubmatch(got.stdout)
-	if calls == nil || !strings.Contains(calls[1], "ObjectMethods::eq") || !strings.HasSuffix(got.stdout, "\n50000\n") {
-		t.Errorf("the record's equals is not inlined through its handles:\n%s%s", calls, got.stderr)
+	adapter := regexp.MustCompile(`Key\$\$Record/.*bytes\) +inline`)
+	if calls == nil || !adapter.MatchString(calls[1]) || !strings.HasSuffix(got.stdout, "\n50000\n") {
+		t.Errorf("the record's equals is not inlined through its call site:\n%s%s", calls, got.stderr)
 	}
 }
 

@@ -104,7 +104,9 @@ func TestWhatIsBuiltReadsBack(t *testing.T) {
 func TestParseAllocatesOnlyItsTables(t *testing.T) {
 	data := mustBytes(t, sample())
 	// The File, the pool's offsets, the interfaces, the fields and the methods.
-	equal(t, "allocations", testing.AllocsPerRun(10, func() { _, _ = Parse(data) }), 5)
+	var f *File // kept, or it would stay on the stack
+	equal(t, "allocations", testing.AllocsPerRun(10, func() { f, _ = Parse(data) }), 5)
+	equal(t, "bytes", f.Bytes, data)
 }
 
 func TestOldClassesGetImpliedFlags(t *testing.T) {

@@ -52,6 +52,11 @@ func TestViewsCanBeRebuiltFromRecords(t *testing.T) {
 		must(thread.BootClass(name))
 	}
 	for _, old := range vm.Classes() {
+		if old.File != nil { // as saving the VM does
+			if err := old.outline.Set(vm, vm.root.arena, old.File.Outline()); err != nil {
+				t.Fatal(err)
+			}
+		}
 		vm.classes.slot(old.serial).Store(nil)
 		clear(vm.recentClasses[:])
 		clear(vm.recentMethods[:])
