@@ -13,8 +13,9 @@ import (
 // A lock is thin, in the object's header, until it is contended, waited on, hashed or nested
 // too deeply. Then it inflates to a MonitorRecord, until a collection finds that idle.
 
-// lockSpins is how often a thread retries a held lock before it gives up its processor.
-const lockSpins = 200
+// lockSpins is how often a thread retries a held lock before it gives up its processor. That outlasts a short critical
+// section and the cache misses of handing it over.
+const lockSpins = 1000
 
 // monitor is the Go side of a MonitorRecord.
 type monitor struct {

@@ -1,6 +1,7 @@
 package build
 
 import (
+	"slices"
 	"strings"
 	"unsafe"
 
@@ -219,6 +220,10 @@ func isZero(kind classfile.Kind, value vm.Value) bool {
 	return value == 0 || !ssa.TypeFor(kind).IsWide() && value.Int() == 0
 }
 
+func isStaticVariable(f classfile.Member) bool {
+	return f.Access&(classfile.AccStatic|classfile.AccFinal) == classfile.AccStatic
+}
+
 // foldField returns the constant in a field of a known object or of an initialised class's mirror, or None.
 func (b *Builder) foldField(f *vm.Field, holder heap.Ref) ssa.ID {
 	value, stable := b.vm.LoadValue(holder, f.Offset, f.Kind), f.Hints()&vm.Stable != 0
@@ -226,7 +231,8 @@ func (b *Builder) foldField(f *vm.Field, holder heap.Ref) ssa.ID {
 		return ssa.None
 	}
 	var cell heap.Cell
-	if f.IsStatic() && !stable {
+	// A static field serves as its own cell, unless other threads may be writing its neighbours, such as what a lock guards.
+	if f.IsStatic() && !stable && (b.Saving || f.Kind == classfile.Reference && !slices.ContainsFunc(f.Class.File.Fields, isStaticVariable)) {
 		cell = heap.Cell(f.StaticAddr())
 	}
 	x := b.constantOf(f.Kind, value, cell)
