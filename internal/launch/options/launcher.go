@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/bromo-vm/bromo/internal/classpath"
 )
 
 const classPathKey = "java.class.path"
@@ -260,32 +262,10 @@ func (p *parser) queueProperty(key, value string) { p.queued = append(p.queued, 
 func (p *parser) setClassPath(path string) {
 	var expanded []string
 	for _, entry := range filepath.SplitList(path) {
-		expanded = append(expanded, expandWildcard(entry)...)
+		expanded = append(expanded, classpath.ExpandWildcard(entry)...)
 	}
 	p.queueProperty(classPathKey, strings.Join(expanded, string(filepath.ListSeparator)))
 	p.hasClassPath = true
-}
-
-// expandWildcard turns dir/* into the jars of dir, in order of name. Any other
-// entry, and a wildcard that matches nothing, stands for itself.
-func expandWildcard(entry string) []string {
-	dir, base := filepath.Split(entry)
-	if base != "*" || exists(entry) {
-		return []string{entry}
-	}
-	files, _ := os.ReadDir(dir + ".")
-	files = slices.DeleteFunc(files, func(file os.DirEntry) bool {
-		ext := filepath.Ext(file.Name())
-		return ext != ".jar" && ext != ".JAR"
-	})
-	if len(files) == 0 {
-		return []string{entry}
-	}
-	jars := make([]string, len(files))
-	for i, file := range files {
-		jars[i] = dir + file.Name()
-	}
-	return jars
 }
 
 func exists(path string) bool {
