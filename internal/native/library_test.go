@@ -8,6 +8,7 @@ import (
 
 	"github.com/bromo-vm/bromo/internal/classfile"
 	"github.com/bromo-vm/bromo/internal/classpath"
+	"github.com/bromo-vm/bromo/internal/classpath/jdktest"
 	"github.com/bromo-vm/bromo/internal/native/host"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
@@ -50,15 +51,7 @@ func (e excuses) cover(module, method string) bool {
 
 // TestEveryNativeMethodIsWrittenOrDocumented compares the tables of natives with the JDK's image and with the manual.
 func TestEveryNativeMethodIsWrittenOrDocumented(t *testing.T) {
-	jdk, err := classpath.FindJDK(os.Getenv)
-	if err != nil {
-		t.Fatal(err)
-	}
-	image, err := classpath.OpenImage(jdk.ImagePath())
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = image.Close() })
+	jdk, image := jdktest.JDK(t), jdktest.Image(t)
 	library, excused := New(Config{JDK: jdk, Image: image, Host: host.New()}), readExcuses(t)
 	for resource, err := range image.Names() {
 		if err != nil {

@@ -6,7 +6,6 @@ import (
 	"flag"
 	"io/fs"
 	"maps"
-	"os"
 	"path"
 	"path/filepath"
 	"strings"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/bromo-vm/bromo/internal/classfile"
 	"github.com/bromo-vm/bromo/internal/classpath"
+	"github.com/bromo-vm/bromo/internal/classpath/jdktest"
 )
 
 var (
@@ -27,16 +27,7 @@ type library struct {
 }
 
 func openLibrary(t testing.TB) library {
-	jdk, err := classpath.FindJDK(os.Getenv)
-	if err != nil {
-		t.Skip(err)
-	}
-	image, err := classpath.OpenImage(jdk.ImagePath())
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = image.Close() })
-	return library{jdk, image}
+	return library{jdktest.JDK(t), jdktest.Image(t)}
 }
 
 func (l library) find(name string) []byte {

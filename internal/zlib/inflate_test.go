@@ -4,13 +4,12 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"os"
 	"strings"
 	"testing"
 
 	"github.com/klauspost/compress/flate"
 
-	"github.com/bromo-vm/bromo/internal/classpath"
+	"github.com/bromo-vm/bromo/internal/classpath/jdktest"
 )
 
 // inflate feeds a stream in pieces of one size, through buffers of another.
@@ -100,15 +99,7 @@ func FuzzInflate(f *testing.F) {
 
 // compressedClasses returns the classes of java.util as a jar would hold them.
 func compressedClasses(b *testing.B) (streams [][]byte, size int) {
-	jdk, err := classpath.FindJDK(os.Getenv)
-	if err != nil {
-		b.Skip(err)
-	}
-	img, err := classpath.OpenImage(jdk.ImagePath())
-	if err != nil {
-		b.Fatal(err)
-	}
-	defer func() { _ = img.Close() }()
+	img := jdktest.Image(b)
 	z := newDeflater(b, DefaultLevel, DefaultStrategy, true)
 	for name := range img.Names() {
 		if class, err := img.Resource(name.Module, name.Name); err == nil && strings.HasPrefix(name.Name, "java/util/") {
