@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 
 	"github.com/bromo-vm/bromo/internal/classpath"
+	"github.com/bromo-vm/bromo/internal/java/parallel"
 )
 
 // javac's exit statuses.
@@ -122,7 +123,7 @@ func (c Command) misused(err error) int {
 // write saves classes in their packages' folders in the output folder, or without one, beside their sources.
 func write(classes []Class, options *Options) error {
 	errs := make([]error, len(classes))
-	parallel(len(classes), func(_ *struct{}, i int) {
+	parallel.Each(len(classes), func(_ *struct{}, i int) {
 		class := classes[i]
 		file := filepath.Join(options.Output, class.Name+".class")
 		if options.Modules.SourcePath != nil {

@@ -8,18 +8,16 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 
 	"github.com/bromo-vm/bromo/internal/classpath"
 	"github.com/bromo-vm/bromo/internal/java/check"
 	"github.com/bromo-vm/bromo/internal/java/diag"
 	"github.com/bromo-vm/bromo/internal/java/emit"
 	"github.com/bromo-vm/bromo/internal/java/modules"
+	"github.com/bromo-vm/bromo/internal/java/parallel"
 	"github.com/bromo-vm/bromo/internal/java/syntax"
 	"github.com/bromo-vm/bromo/internal/java/types"
 )
@@ -110,30 +108,12 @@ func (c *compilation) unknown(files []string) (fresh []string) {
 	return fresh
 }
 
-// parallel calls work for each index below n, on as many goroutines as there are processors.
-// Each gets a state of its own.
-func parallel[State any](n int, work func(state *State, i int)) {
-	var next atomic.Int64
-	worker := func() {
-		var state State
-		for i := next.Add(1) - 1; i < int64(n); i = next.Add(1) - 1 {
-			work(&state, int(i))
-		}
-	}
-	var group sync.WaitGroup
-	for range min(n, runtime.GOMAXPROCS(0)) - 1 {
-		group.Go(worker)
-	}
-	worker()
-	group.Wait()
-}
-
 // parse adds units for the texts, and for those of the files that have none.
 func (c *compilation) parse(texts []Source, files []string) error {
 	files = c.unknown(files)
 	n := len(texts) + len(files)
 	units, errs := make([]check.Unit, n), make([]error, n)
-	parallel(n, func(parser *syntax.Parser, i int) {
+	parallel.Each(n, func(parser *syntax.Parser, i int) {
 		unit := &units[i]
 		if i < len(texts) {
 			unit.Diags, unit.AnyName = diag.NewList(diag.NewSource(texts[i].Name, texts[i].Text)), texts[i].AnyName
@@ -166,7 +146,7 @@ func (c *compilation) translate(graph *modules.Graph) (missing []string) {
 		c.classes = c.classes[:c.named]
 	}
 	declared := !c.failed()
-	parallel(len(c.classes), func(info *types.Info, i int) {
+	parallel.Each(len(c.classes), func(info *types.Info, i int) {
 		diags := c.units[i].Diags
 		defer survive(diags)
 		if program.CheckInto(info, i); declared && diags.Errors() == 0 {

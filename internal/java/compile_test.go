@@ -13,21 +13,13 @@ import (
 	"time"
 
 	"github.com/bromo-vm/bromo/internal/classpath"
+	"github.com/bromo-vm/bromo/internal/classpath/jdktest"
 )
-
-func findJDK(t *testing.T) classpath.JDK {
-	t.Helper()
-	jdk, err := classpath.FindJDK(os.Getenv)
-	if err != nil {
-		t.Skip(err)
-	}
-	return jdk
-}
 
 // javac runs the command line, and returns its status and what it printed.
 func javac(t *testing.T, args ...string) (status int, output string) {
 	t.Helper()
-	jdk := findJDK(t)
+	jdk := jdktest.JDK(t)
 	var out bytes.Buffer
 	status = Command{
 		Stdout: &out, Stderr: &out, Getenv: func(string) string { return "" },
@@ -51,7 +43,7 @@ func mustCompile(t *testing.T, args ...string) {
 // hotSpot runs the JDK's own VM, whose verifier judges the class files.
 func hotSpot(t *testing.T, args ...string) string {
 	t.Helper()
-	java := filepath.Join(findJDK(t).Home, "bin", "java")
+	java := filepath.Join(jdktest.JDK(t).Home, "bin", "java")
 	if _, err := os.Stat(java); err != nil {
 		t.Skip(err)
 	}
@@ -98,7 +90,7 @@ func TestPrograms(t *testing.T) {
 }
 
 func TestOutputIsDeterministic(t *testing.T) {
-	image, err := classpath.OpenImage(findJDK(t).ImagePath())
+	image, err := classpath.OpenImage(jdktest.JDK(t).ImagePath())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -215,7 +207,7 @@ func TestFailures(t *testing.T) {
 }
 
 func TestCompileInMemory(t *testing.T) {
-	image, err := classpath.OpenImage(findJDK(t).ImagePath())
+	image, err := classpath.OpenImage(jdktest.JDK(t).ImagePath())
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -20,20 +20,6 @@ import (
 
 const moduleSource = modules.Declaration + ".java"
 
-func isFile(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && !info.IsDir()
-}
-
-func folders(paths []string) (list []modules.Folder) {
-	for _, path := range paths {
-		if info, err := os.Stat(path); err == nil && info.IsDir() {
-			list = append(list, modules.Folder(path))
-		}
-	}
-	return list
-}
-
 // assembly is a module graph while it is being put together.
 type assembly struct {
 	*compilation
@@ -42,62 +28,20 @@ type assembly struct {
 
 // openGraph opens the places that have classes, and gives each unit its module. It may add module declarations.
 func (c *compilation) openGraph(image *classpath.Image) (*modules.Graph, error) {
-	m := c.Modules
-	a := &assembly{c, modules.Config{
-		Release: c.Level, Add: m.Add, Limit: m.Limit, AddExports: m.AddExports, AddReads: m.AddReads,
-		Patches: map[string]modules.Content{}, PreferSource: c.PreferSource,
-	}}
-	err := a.openPaths(image)
-	if err == nil && m.SourcePath != nil {
+	config, err := c.OpenPaths(&c.opener, image)
+	if err != nil {
+		return nil, err
+	}
+	a := &assembly{c, config}
+	switch {
+	case c.command && slices.ContainsFunc(config.Unnamed.Classes, hasPlugin):
+		err = errForJDK
+	case c.Modules.SourcePath != nil:
 		err = a.assignTrees()
-	} else if err == nil {
+	default:
 		err = a.assignOne()
 	}
 	return modules.New(a.Config), err
-}
-
-func (a *assembly) openPaths(image *classpath.Image) (err error) {
-	if a.System, err = a.openSystem(image); err != nil {
-		return err
-	}
-	if a.Unnamed.Classes, err = a.opener.ClassPath(a.ClassPath); err != nil {
-		return err
-	}
-	for _, l := range a.Unnamed.Classes {
-		if a.command && modules.Provides(l, "com.sun.source.util.Plugin") { // javac starts some without being asked
-			return errForJDK
-		}
-	}
-	if a.SourcePath == nil {
-		a.Unnamed.Sources = folders(a.ClassPath)
-	}
-	for module, path := range a.Modules.Patches {
-		classes, err := a.opener.ClassPath(path)
-		if err != nil {
-			return err
-		}
-		a.Patches[module] = modules.Content{Classes: classes, Sources: folders(path)}
-	}
-	if a.Own, err = a.opener.ModulePath(a.Modules.UpgradePath); err == nil {
-		a.Path, err = a.opener.ModulePath(a.Modules.Path)
-	}
-	return err
-}
-
-func (a *assembly) openSystem(image *classpath.Image) (modules.System, error) {
-	switch home := a.Modules.System; {
-	case a.LevelAPI && a.Level < classpath.Release:
-		return a.opener.History(filepath.Join(filepath.Dir(image.Path()), "ct.sym"))
-	case home == "none":
-		return modules.NoSystem(), nil
-	case home != "":
-		system, err := a.opener.JDK(home)
-		if err != nil {
-			err = usageError{fmt.Errorf("illegal argument for --system: %s", home)}
-		}
-		return system, err
-	}
-	return modules.Image{Image: image}, nil
 }
 
 // holder returns the module that has a file in one of its folders, or "".

@@ -8,6 +8,7 @@ import (
 	"github.com/bromo-vm/bromo/internal/classpath"
 	"github.com/bromo-vm/bromo/internal/java/check"
 	"github.com/bromo-vm/bromo/internal/java/diag"
+	"github.com/bromo-vm/bromo/internal/java/modules"
 	"github.com/bromo-vm/bromo/internal/java/scan"
 	"github.com/bromo-vm/bromo/internal/java/syntax"
 )
@@ -36,6 +37,9 @@ func (c *compilation) needsJDK() bool {
 			c.Level < classpath.Release && slices.ContainsFunc(unit.Diags.All(), c.isAboutOldName)
 	})
 }
+
+// hasPlugin reports whether a place has a plug-in, some of which javac starts without being asked.
+func hasPlugin(l modules.Location) bool { return modules.Provides(l, "com.sun.source.util.Plugin") }
 
 // hasNativeHeader reports whether -h has anything to write for a file.
 func hasNativeHeader(file *syntax.File) (found bool) {

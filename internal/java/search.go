@@ -10,6 +10,7 @@ import (
 
 	"github.com/bromo-vm/bromo/internal/java/diag"
 	"github.com/bromo-vm/bromo/internal/java/modules"
+	"github.com/bromo-vm/bromo/internal/java/parallel"
 	"github.com/bromo-vm/bromo/internal/java/syntax"
 )
 
@@ -63,7 +64,7 @@ func (c *compilation) parseSourcesOf(graph *modules.Graph, classes []string) err
 	classes = slices.Compact(classes)
 	home := func(i int) *modules.Home { return graph.Locate(modules.PackageOf(classes[i])) }
 	files := make([]string, len(classes))
-	parallel(len(classes), func(_ *struct{}, i int) {
+	parallel.Each(len(classes), func(_ *struct{}, i int) {
 		if file := modules.FindSource(home(i).Sources, classes[i]); file != "" && home(i).Class(classes[i]) == nil {
 			files[i] = file
 		}

@@ -14,9 +14,6 @@ type Label struct {
 	locals, stack []string
 }
 
-// Used reports whether anything reachable jumps to l.
-func (l *Label) Used() bool { return l.used }
-
 // reach notes a jump from the current state to l.
 func (c *Code) reach(l *Label) cf.Label {
 	switch {

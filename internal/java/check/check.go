@@ -10,14 +10,12 @@
 package check
 
 import (
-	"runtime"
 	"strings"
-	"sync"
-	"sync/atomic"
 
 	"github.com/bromo-vm/bromo/internal/java/diag"
 	"github.com/bromo-vm/bromo/internal/java/flow"
 	"github.com/bromo-vm/bromo/internal/java/modules"
+	"github.com/bromo-vm/bromo/internal/java/parallel"
 	"github.com/bromo-vm/bromo/internal/java/syntax"
 	"github.com/bromo-vm/bromo/internal/java/types"
 )
@@ -61,6 +59,7 @@ type checker struct {
 	classes      []*class                // the top-level and member classes, each after its outer class
 	locals       map[*types.Class]*class // the classes declared in code
 	names        map[string]bool         // the binary names that those have taken
+	numbers      map[memberKey]int       // the last in such a name, by outer class and simple name
 	imports      imports
 	typeCache    map[memberKey]lookup[*types.Class]
 	constants    map[*types.Var]*class // the fields whose values are still to be found
@@ -90,9 +89,9 @@ func Declare(config Config, units []Unit) *Program {
 	}
 	p.eachClass((*checker).resolveHeader)
 	p.eachClass((*checker).permitImplicitly)
-	p.inParallel(func(c *checker) {
-		for _, k := range c.classes {
-			c.declareMembers(k)
+	parallel.Each(len(p.files), func(_ *struct{}, i int) {
+		for _, k := range p.files[i].classes {
+			p.files[i].declareMembers(k)
 		}
 	})
 	constants := map[*types.Var]*class{}
@@ -112,28 +111,6 @@ func (p *Program) eachClass(step func(*checker, *class)) {
 	}
 }
 
-// inParallel hands a panic on to its caller, who can report it.
-func (p *Program) inParallel(step func(*checker)) {
-	var next atomic.Int32
-	var problem atomic.Pointer[any]
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(p.files)) {
-		workers.Go(func() {
-			defer func() {
-				if r := recover(); r != nil {
-					problem.Store(&r)
-				}
-			}()
-			for i := int(next.Add(1)); i <= len(p.files); i = int(next.Add(1)) {
-				step(p.files[i-1])
-			}
-		})
-	}
-	if workers.Wait(); problem.Load() != nil {
-		panic(*problem.Load())
-	}
-}
-
 // Check checks the bodies of unit i, flow analysis included, and reports to its Diags. It is called once for each
 // unit, from any goroutine. The program keeps no reference to the result.
 func (p *Program) Check(i int) *types.Info {
@@ -147,13 +124,15 @@ func (p *Program) CheckInto(info *types.Info, i int) {
 	c := p.files[i]
 	info.Reset(c.File)
 	c.info, c.env = info, env{}
-	c.constants, c.locals, c.names = map[*types.Var]*class{}, map[*types.Class]*class{}, map[string]bool{}
+	c.constants, c.locals = map[*types.Var]*class{}, map[*types.Class]*class{}
+	c.names, c.numbers = map[string]bool{}, map[memberKey]int{}
 	c.checkImports()
 	if c.File.Module != nil {
 		c.checkModule(c.File.Module)
 	}
 	c.checkPackage()
 	c.packageAnnotations()
+	flows := flow.NewFile(c.u, info, c.Diags)
 	for _, k := range c.classes {
 		if k.Outer != nil {
 			continue
@@ -162,7 +141,7 @@ func (p *Program) CheckInto(info *types.Info, i int) {
 		c.checkClass(k)
 		// As in javac, any error so far hides those that flow analysis would find in this class.
 		if c.catchUp(); c.Diags.Errors() == 0 {
-			flow.Analyze(c.u, info, k.Class, c.Diags)
+			flows.Analyze(k.Class)
 		}
 	}
 	c.catchUp()

@@ -8,26 +8,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/bromo-vm/bromo/internal/classpath"
+	"github.com/bromo-vm/bromo/internal/classpath/jdktest"
 	"github.com/bromo-vm/bromo/internal/java/diag"
 	"github.com/bromo-vm/bromo/internal/java/modules"
 	"github.com/bromo-vm/bromo/internal/java/syntax"
 	"github.com/bromo-vm/bromo/internal/java/types"
 )
-
-func openImage(t testing.TB) *classpath.Image {
-	t.Helper()
-	jdk, err := classpath.FindJDK(os.Getenv)
-	if err != nil {
-		t.Skip(err)
-	}
-	image, err := classpath.OpenImage(jdk.ImagePath())
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = image.Close() })
-	return image
-}
 
 // checkText checks one file, which must parse.
 func checkText(t *testing.T, name, text string) (*types.Info, *diag.List) {
@@ -37,7 +23,7 @@ func checkText(t *testing.T, name, text string) (*types.Info, *diag.List) {
 	if diags.Errors() > 0 {
 		t.Fatal(diags.All())
 	}
-	return Declare(Config{Modules: modules.Plain(openImage(t))}, []Unit{{File: file, Diags: diags}}).Check(0), diags
+	return Declare(Config{Modules: plainGraph(t)}, []Unit{{File: file, Diags: diags}}).Check(0), diags
 }
 
 // TestSources compares what the checker finds with the comments in the sources. `// ERROR` gives javac's headline
@@ -133,4 +119,9 @@ func TestClassNames(t *testing.T) {
 	if got, want := strings.Join(names, " "), "p/A p/A$1L p/A$1L$M p/A$1 p/A$1$1 p/A$2L p/A$E p/A$E$1"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
+}
+
+// plainGraph has the JDK's modules and no others.
+func plainGraph(t testing.TB) *modules.Graph {
+	return modules.New(modules.Config{System: modules.Image{Image: jdktest.Image(t)}})
 }

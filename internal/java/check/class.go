@@ -86,8 +86,8 @@ func (c *checker) checkMember(k *class, m syntax.Member) {
 		c.enter(k, member{static: m.Static, initializer: true})
 		c.stmt(m.Body)
 	case *syntax.ClassDecl:
-		if i := slices.IndexFunc(k.nested, func(nested *class) bool { return nested.Decl == m }); i >= 0 {
-			c.checkClass(k.nested[i])
+		if nested := k.MemberClass(m.Name); nested.Decl == m { // and not a second of that name
+			c.checkClass(c.source(nested))
 		}
 	}
 }

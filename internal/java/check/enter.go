@@ -52,12 +52,7 @@ func (c *checker) enterFile() {
 	}
 	c.pkg = c.u.Package(name)
 	c.claimPackage()
-	c.imports = imports{classes: map[string]*types.Class{}, prefixes: map[*syntax.Import]entity{}}
-	for _, imp := range c.File.Imports {
-		if imp.Module {
-			c.importModule(imp, syntax.QualifiedName(imp.Name))
-		}
-	}
+	c.enterImports()
 	for _, decl := range c.File.Classes {
 		if decl.Implicit {
 			c.importModule(decl, "java.base")
@@ -110,7 +105,8 @@ func (c *checker) enterMemberClass(outer *class, decl *syntax.ClassDecl) {
 	if !fresh {
 		c.errorf(decl, "classes: %s and %s have the same binary name", c.u.Class(symbol.Name).Simple, decl.Name)
 	}
-	outer.Nested = append(outer.Nested, symbol)
+	symbol.Simple = decl.Name
+	outer.AddMemberClass(symbol)
 	outer.nested = append(outer.nested, c.enterClass(symbol, decl, types.Member, outer.Class))
 }
 
@@ -133,9 +129,10 @@ func (c *checker) checkNotEnclosing(decl *syntax.ClassDecl) {
 
 // enterLocal enters a local or anonymous class under the first binary name that is free (JLS 13.1).
 func (c *checker) enterLocal(decl *syntax.ClassDecl) *class {
-	name := ""
-	for i := 1; name == "" || c.names[name]; i++ {
-		name = c.class().Name + "$" + strconv.Itoa(i) + decl.Name
+	name, key := "", memberKey{c.class(), decl.Name}
+	for name == "" || c.names[name] {
+		c.numbers[key]++
+		name = c.class().Name + "$" + strconv.Itoa(c.numbers[key]) + decl.Name
 	}
 	c.names[name] = true
 	symbol, nesting := c.u.NewLocal(name, c.pkg), types.Anonymous

@@ -14,6 +14,24 @@ type imports struct {
 	classes  map[string]*types.Class // nil for a name that denotes none
 	prefixes map[*syntax.Import]entity
 	modules  []*types.Package
+	single   map[string][]*syntax.Import // by simple name
+	onDemand []*syntax.Import
+}
+
+func (c *checker) enterImports() {
+	c.imports = imports{
+		classes: map[string]*types.Class{}, prefixes: map[*syntax.Import]entity{},
+		single: make(map[string][]*syntax.Import, len(c.File.Imports)),
+	}
+	for _, imp := range c.File.Imports {
+		if imp.Module {
+			c.importModule(imp, syntax.QualifiedName(imp.Name))
+		} else if imp.OnDemand {
+			c.imports.onDemand = append(c.imports.onDemand, imp)
+		} else if name, ok := imp.Name.(*syntax.Select); ok {
+			c.imports.single[name.Name] = append(c.imports.single[name.Name], imp)
+		}
+	}
 }
 
 // importPrefix resolves the package or class from which an import takes its names.
@@ -50,12 +68,6 @@ func (c *checker) canonical(name syntax.Expr, want meaning) entity {
 	return entity{pkg: c.u.Package(simple)}
 }
 
-// importsName reports whether an import is a single one of that name.
-func importsName(imp *syntax.Import, name string) bool {
-	single, ok := imp.Name.(*syntax.Select)
-	return ok && single.Name == name && !imp.OnDemand && !imp.Module
-}
-
 // importedClass returns the class that a simple name denotes at the top of the file (JLS 6.4.1), or nil.
 func (c *checker) importedClass(id *syntax.Ident) (found *types.Class, ambiguous bool) {
 	found, ok := c.imports.classes[id.Name]
@@ -66,20 +78,16 @@ func (c *checker) importedClass(id *syntax.Ident) (found *types.Class, ambiguous
 		ambiguous = ambiguous || k != nil && found != nil && k != found
 		found = cmp.Or(found, k)
 	}
-	for _, imp := range c.File.Imports {
-		if importsName(imp, id.Name) {
-			offer(c.classThrough(imp, id.Name))
-		}
+	for _, imp := range c.imports.single[id.Name] {
+		offer(c.classThrough(imp, id.Name))
 	}
 	if found == nil {
 		offer(c.u.TopLevel(c.pkg, id.Name))
 	}
 	if found == nil {
 		offer(c.visibleIn(c.u.Package("java/lang"), id.Name))
-		for _, imp := range c.File.Imports {
-			if imp.OnDemand {
-				offer(c.classThrough(imp, id.Name))
-			}
+		for _, imp := range c.imports.onDemand {
+			offer(c.classThrough(imp, id.Name))
 		}
 	}
 	if found == nil {
@@ -128,8 +136,12 @@ func isImportable(flags types.Flags, from, into *types.Package) bool {
 
 // staticImports returns the classes from which members of that name may be imported, singly or on demand.
 func (c *checker) staticImports(name string, onDemand bool) (classes []*types.Class) {
-	for _, imp := range c.File.Imports {
-		if imp.Static && (onDemand && imp.OnDemand || !onDemand && importsName(imp, name)) {
+	candidates := c.imports.onDemand
+	if !onDemand {
+		candidates = c.imports.single[name]
+	}
+	for _, imp := range candidates {
+		if imp.Static {
 			if k := types.ClassOf(c.importPrefix(imp).typ); k != nil {
 				classes = append(classes, k)
 			}
@@ -217,10 +229,8 @@ func (c *checker) checkSingleImport(imp *syntax.Import, prefix entity) {
 	if slices.ContainsFunc(c.File.Classes, func(own *syntax.ClassDecl) bool { return own.Name == name.Name && own != k.Decl }) {
 		c.errorf(imp, "%s is already defined in this compilation unit", name.Name)
 	}
-	for _, earlier := range c.File.Imports[:slices.Index(c.File.Imports, imp)] {
-		if !importsName(earlier, name.Name) {
-			continue
-		}
+	namesakes := c.imports.single[name.Name]
+	for _, earlier := range namesakes[:slices.Index(namesakes, imp)] {
 		if first := c.classThrough(earlier, name.Name); first != nil && first != k {
 			how := "single-type-import"
 			if earlier.Static {

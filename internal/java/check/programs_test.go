@@ -57,7 +57,7 @@ func diagnose(graph *modules.Graph, name, source string) []diag.Diagnostic {
 
 // TestPrograms compares warnings only for the programs that have no errors.
 func TestPrograms(t *testing.T) {
-	graph := modules.Plain(openImage(t))
+	graph := plainGraph(t)
 	for _, p := range readPrograms(t) {
 		found := diagnose(graph, p.name, p.source)
 		rejected := slices.ContainsFunc(found, func(d diag.Diagnostic) bool { return d.Severity == diag.Error })
@@ -74,7 +74,7 @@ func TestPrograms(t *testing.T) {
 }
 
 func FuzzCheck(f *testing.F) {
-	graph := modules.Plain(openImage(f))
+	graph := plainGraph(f)
 	for _, p := range readPrograms(f) {
 		f.Add(p.source)
 	}

@@ -208,12 +208,8 @@ func (w *classWriter) finish() {
 	w.classes = append(w.classes, Class{c.Name, bytes})
 }
 
-func (w *classWriter) nestMembers() (members []*types.Class) {
-	for _, c := range slices.Backward(w.info.Classes) {
-		if c != w.class && c.Outermost() == w.class {
-			members = append(members, c)
-		}
-	}
+func (w *classWriter) nestMembers() []*types.Class {
+	members := w.nests[w.class]
 	if h := w.helpers[w.class]; h != nil {
 		w.writeHelper(h)
 		members = append(members, h.class)

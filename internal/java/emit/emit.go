@@ -39,7 +39,8 @@ type unit struct {
 	plan      *lower.Plan
 	diags     *diag.List
 	accessors map[*types.Class][]accessor
-	helpers   map[*types.Class]*helper // by top-level class
+	helpers   map[*types.Class]*helper        // by top-level class
+	nests     map[*types.Class][]*types.Class // likewise: the classes within it, last first
 	// annotatedSupers has what follows `new` for the anonymous classes where that has annotations.
 	annotatedSupers map[*types.Class]syntax.Expr
 	classes         []Class
@@ -51,11 +52,14 @@ func File(u *types.Universe, info *types.Info, diags *diag.List, options Options
 	f := &unit{
 		Options: options, u: u, info: info, plan: lower.NewPlan(info), diags: diags,
 		accessors: map[*types.Class][]accessor{}, helpers: map[*types.Class]*helper{},
-		annotatedSupers: map[*types.Class]syntax.Expr{},
+		nests: map[*types.Class][]*types.Class{}, annotatedSupers: map[*types.Class]syntax.Expr{},
 	}
 	var writers []*classWriter
 	for _, c := range slices.Backward(info.Classes) {
 		writers = append(writers, f.writeClass(c))
+		if host := c.Outermost(); host != c {
+			f.nests[host] = append(f.nests[host], c)
+		}
 	}
 	for _, w := range writers {
 		w.writeAccessors()

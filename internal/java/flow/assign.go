@@ -1,7 +1,6 @@
 package flow
 
 import (
-	"github.com/bromo-vm/bromo/internal/java/diag"
 	"github.com/bromo-vm/bromo/internal/java/syntax"
 	"github.com/bromo-vm/bromo/internal/java/types"
 )
@@ -38,12 +37,10 @@ type boundary struct {
 // assignments follows definite assignment through a class, and finds the effectively final variables on the way.
 type assignments struct {
 	state
-	info     *types.Info
-	diags    *diag.List
+	*File
 	class    *types.Class
 	first    int          // the fields with lower numbers are assigned when the present code runs
 	vars     []*types.Var // the tracked variables in scope, by number
-	numbers  []int32      // by the ID of the declaration
 	exits    []exit
 	setInTry set
 	repeated bool // a loop's body is being followed for the second time
@@ -52,13 +49,13 @@ type assignments struct {
 	visit    func(syntax.Node) bool
 }
 
-func checkAssignments(info *types.Info, decl *syntax.ClassDecl, diags *diag.List) {
-	a := &assignments{info: info, diags: diags, numbers: make([]int32, info.File.NodeCount)}
+func (f *File) checkAssignments(decl *syntax.ClassDecl) {
+	a := &assignments{File: f}
 	a.visit = a.node
 	a.classBody(decl)
 	for _, use := range a.captures {
 		if use.v.Flags.Has(types.Reassigned) {
-			diags.Errorf(use.at.Head().Pos, "%s", use.message)
+			f.diags.Errorf(use.at.Head().Pos, "%s", use.message)
 		}
 	}
 }

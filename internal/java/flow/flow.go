@@ -2,7 +2,7 @@
 // (JLS 14.11.1.1), definite assignment (JLS 16), effectively final variables (JLS 4.12.4) and checked exceptions
 // (JLS 11.2).
 //
-// Analyze takes a class that has been checked without errors. The other functions answer the checker's questions
+// File.Analyze takes a class that has been checked without errors. The other functions answer the checker's questions
 // about a part of a file, and put up with nodes that are erroneous or not yet checked.
 package flow
 
@@ -12,13 +12,26 @@ import (
 	"github.com/bromo-vm/bromo/internal/java/types"
 )
 
+// File analyses the classes of one file.
+type File struct {
+	u       *types.Universe
+	info    *types.Info
+	diags   *diag.List
+	numbers []int32 // of the variables that definite assignment tracks, by the ID of the declaration
+}
+
+// NewFile takes a file whose classes are checked, or will be before each is analysed.
+func NewFile(u *types.Universe, info *types.Info, diags *diag.List) *File {
+	return &File{u, info, diags, make([]int32, info.File.NodeCount)}
+}
+
 // Analyze reports the errors of flow in a top-level class. It records which statements cannot complete normally,
 // which variables are Reassigned, and what the constructors of anonymous classes throw.
-func Analyze(u *types.Universe, info *types.Info, k *types.Class, diags *diag.List) {
-	defer diags.Enter(diags.Enter(diag.FlowAnalysis))
-	checkReachability(u, info, k.Decl, diags)
-	checkAssignments(info, k.Decl, diags)
-	newExceptions(u, info, diags).class(k)
+func (f *File) Analyze(k *types.Class) {
+	defer f.diags.Enter(f.diags.Enter(diag.FlowAnalysis))
+	checkReachability(f.u, f.info, k.Decl, f.diags)
+	f.checkAssignments(k.Decl)
+	newExceptions(f.u, f.info, f.diags).class(k)
 }
 
 // ConstructorCall returns the explicit constructor invocation of a constructor's body, or nil (JLS 8.8.7).

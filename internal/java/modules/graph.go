@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-
-	"github.com/bromo-vm/bromo/internal/classpath"
 )
 
 // The names that options use for several modules.
@@ -73,9 +71,6 @@ func New(config Config) *Graph {
 	g.resolved = sync.OnceValue(g.resolve)
 	return g
 }
-
-// Plain returns the graph of sources that use only the JDK of an image.
-func Plain(image *classpath.Image) *Graph { return New(Config{System: Image{image}}) }
 
 func (g *Graph) isModular() bool { return g.config.Release == 0 || g.config.Release >= firstModular }
 

@@ -33,7 +33,7 @@ func (t MethodType) Erased() MethodType {
 
 // SameErasure reports whether two lists of types have the same erasure.
 func SameErasure(a, b []Type) bool {
-	return slices.EqualFunc(a, b, func(s, t Type) bool { return Identical(Erasure(s), Erasure(t)) })
+	return slices.EqualFunc(a, b, func(s, t Type) bool { return mayBeSame(s, t) && Identical(Erasure(s), Erasure(t)) })
 }
 
 // Descriptor returns the descriptor of t's erasure (JVMS 4.3.2), in UTF-8. The null type counts as Object.

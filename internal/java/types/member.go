@@ -75,7 +75,7 @@ func (u *Universe) ReturnSubstitutable(a, b MethodType) bool {
 // Overrides reports whether m overrides, implements or hides other from class origin (JLS 8.4.8), which may have
 // inherited both. Return types are not compared.
 func (u *Universe) Overrides(m, other *Method, origin *Class) bool {
-	if m == other || m.Name != other.Name || len(m.Params) != len(other.Params) || m.IsConstructor() ||
+	if m == other || !slices.EqualFunc(m.Params, other.Params, mayBeSame) || m.Name != other.Name || m.IsConstructor() ||
 		other.Flags.Has(Private) || !other.Flags.Has(Public|Protected) && other.Owner.Package != m.Owner.Package {
 		return false
 	}
@@ -86,6 +86,13 @@ func (u *Universe) Overrides(m, other *Method, origin *Class) bool {
 	}
 	return m.Owner != origin && !m.Flags.Has(Abstract) && !m.Owner.Flags.Has(Interface) && other.Flags.Has(Abstract|Default) &&
 		IsSubsignature(u.MethodTypeIn(origin.This, m), u.MethodTypeIn(origin.This, other))
+}
+
+// mayBeSame is false for types that neither substitution nor erasure can make the same. It tells overloads apart cheaply.
+func mayBeSame(s, t Type) bool {
+	a, isClass := s.(*ClassType)
+	b, both := t.(*ClassType)
+	return !isClass || !both || a.class == b.class
 }
 
 // Implementation returns the method of class c or of its nearest superclass that is m or overrides it, or nil.

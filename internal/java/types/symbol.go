@@ -98,19 +98,20 @@ type Class struct {
 	// ComponentAnnotations has those of each record component that apply to the component itself.
 	ComponentAnnotations [][]*Annotation
 
-	universe   *Universe
-	raw        ClassType
-	completed  atomic.Bool
-	completing sync.Mutex
-	missing    bool // no class file was found
-	file       *classfile.File
-	inner      []classfile.InnerClass
-	readOnce   sync.Once
-	members    members
-	ancestors  atomic.Pointer[[]*ClassType]
-	knownRank  atomic.Int32
-	inherited  sync.Map // a name to its MemberMethods
-	function   atomic.Pointer[[]*Method]
+	universe     *Universe
+	raw          ClassType
+	completed    atomic.Bool
+	completing   sync.Mutex
+	missing      bool // no class file was found
+	file         *classfile.File
+	inner        []classfile.InnerClass
+	readOnce     sync.Once
+	members      members
+	nestedByName map[string]*Class
+	ancestors    atomic.Pointer[[]*ClassType]
+	knownRank    atomic.Int32
+	inherited    sync.Map // a name to its MemberMethods
+	function     atomic.Pointer[[]*Method]
 }
 
 // members are the fields and methods that a class declares.
@@ -219,26 +220,37 @@ func (m *members) named(name string) namesakes {
 	return m.byName[name]
 }
 
+// AddMemberClass declares a member class whose name is new.
+func (c *Class) AddMemberClass(member *Class) {
+	if c.nestedByName == nil {
+		c.nestedByName = map[string]*Class{}
+	}
+	c.Nested, c.nestedByName[member.Simple] = append(c.Nested, member), member
+}
+
 // MemberClass returns the declared member class of that name, or nil.
 func (c *Class) MemberClass(name string) *Class {
-	for _, nested := range c.Nested {
-		if nested.Simple == name {
-			return nested
-		}
+	if c.inner == nil {
+		return c.nestedByName[name]
 	}
+	name = classfile.FromGoString(name)
 	for _, entry := range c.inner {
-		if entry.Outer != 0 && text(entry.Name) == name && text(c.file.Pool.ClassName(entry.Outer)) == c.Name {
+		if entry.Name == name && c.isOuterOf(entry) {
 			return c.universe.Class(text(c.file.Pool.ClassName(entry.Inner)))
 		}
 	}
 	return nil
 }
 
+func (c *Class) isOuterOf(entry classfile.InnerClass) bool {
+	return entry.Outer != 0 && c.file.Pool.ClassName(entry.Outer) == c.file.Name()
+}
+
 // MemberClasses returns the member classes that c declares.
 func (c *Class) MemberClasses() []*Class {
 	members := slices.Clone(c.Nested)
 	for _, entry := range c.inner {
-		if member := c.MemberClass(text(entry.Name)); member != nil && !slices.Contains(members, member) {
+		if member := c.universe.Class(text(c.file.Pool.ClassName(entry.Inner))); c.isOuterOf(entry) && member != nil {
 			members = append(members, member)
 		}
 	}
@@ -344,54 +356,3 @@ type Var struct {
 // Constant is the value of a constant expression (JLS 15.29), or nil: a bool, an int32 (for byte, short, char and
 // int), an int64, a float32, a float64, or a string in modified UTF-8.
 type Constant any
-
-// Annotation is an annotation with its written elements. Repeated annotations are already in their container.
-type Annotation struct {
-	Class    *Class
-	Elements []Element
-}
-
-// Element is one element-value pair.
-type Element struct {
-	Method *Method
-	Value  ElementValue
-}
-
-// ElementValue is a Constant of the element's type, a *Var for an enum constant, a Type for a class literal,
-// an *Annotation, or for an array a []ElementValue.
-type ElementValue any
-
-// Retention says how long an annotation is kept (JLS 9.6.4.2).
-type Retention uint8
-
-// The retention policies.
-const (
-	RetainClass Retention = iota
-	RetainSource
-	RetainRuntime
-)
-
-// Meta is what the meta-annotations of an annotation interface say.
-type Meta struct {
-	Retention Retention
-	Targets   []string   // names of ElementType's constants; nil without @Target
-	Container *ClassType // from @Repeatable
-
-	Documented, Inherited bool
-}
-
-// Mark takes the binary name of an annotation of the interface.
-func (m *Meta) Mark(annotation string) {
-	m.Documented = m.Documented || annotation == "java/lang/annotation/Documented"
-	m.Inherited = m.Inherited || annotation == "java/lang/annotation/Inherited"
-}
-
-// SetRetention takes the name of a constant of RetentionPolicy.
-func (m *Meta) SetRetention(policy string) {
-	switch policy {
-	case "SOURCE":
-		m.Retention = RetainSource
-	case "RUNTIME":
-		m.Retention = RetainRuntime
-	}
-}

@@ -1,26 +1,16 @@
 package types
 
 import (
-	"os"
 	"strings"
 	"testing"
 
-	"github.com/bromo-vm/bromo/internal/classpath"
+	"github.com/bromo-vm/bromo/internal/classpath/jdktest"
 	"github.com/bromo-vm/bromo/internal/java/modules"
 )
 
 func newUniverse(t *testing.T) *Universe {
 	t.Helper()
-	jdk, err := classpath.FindJDK(os.Getenv)
-	if err != nil {
-		t.Skip(err)
-	}
-	image, err := classpath.OpenImage(jdk.ImagePath())
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = image.Close() })
-	return NewUniverse(modules.Plain(image))
+	return NewUniverse(modules.New(modules.Config{System: modules.Image{Image: jdktest.Image(t)}}))
 }
 
 // parse reads a signature in which "~" stands for "Ljava/lang/" and "#" for "Ljava/util/".

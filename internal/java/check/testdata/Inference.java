@@ -100,3 +100,16 @@ class Inference {
         List<Integer> k = words.stream().map(w -> w.trim()).toList(); // ERROR incompatible types: List<String> cannot be converted to List<Integer>
     }
 }
+
+// A type with a wildcard is not below the type with a capture of that wildcard: two rows may have different keys.
+class OwnCaptureAsBound {
+    <K, Row extends Set<K>> void merge(Map<String, Row> table) { }
+    <Row extends Set<?>> void count(Map<String, Row> table) { }
+
+    void m(Map<String, Set<?>> loose, Map<String, Set<? extends Number>> bounded, Map<String, Set<Integer>> exact) {
+        merge(loose); // ERROR incompatible types: inferred type does not conform to upper bound(s)
+        merge(bounded); // ERROR incompatible types: inferred type does not conform to upper bound(s)
+        merge(exact);
+        count(loose);
+    }
+}

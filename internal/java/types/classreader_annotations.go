@@ -22,40 +22,40 @@ func (c *Class) eachWritten(attributes classfile.Attributes, attribute string, v
 	if !ok {
 		return
 	}
-	pool, in := &c.file.Pool, cursor(body)
+	pool, in := &c.file.Pool, classfile.NewCursor(body)
 	var annotation func(depth int)
 	var value func(of written, depth int)
 	value = func(of written, depth int) {
-		switch of.tag = in.u1(); {
+		switch of.tag = in.U1(); {
 		case of.tag == 0 || depth > 16:
-			in = nil
+			in = classfile.NewCursor(nil) // the rest cannot be trusted
 		case of.tag == '@':
 			annotation(depth + 1)
 		case of.tag == '[':
-			for n := in.u2(); n > 0 && len(in) > 0; n-- {
+			for n := in.U2(); n > 0 && !in.Truncated(); n-- {
 				value(of, depth+1)
 			}
 		default:
 			if of.tag == 'e' {
-				in.skip(2)
+				in.U2()
 			}
-			if of.index = in.u2(); of.annotation != "" {
+			if of.index = in.U2(); of.annotation != "" {
 				visit(of)
 			}
 		}
 	}
 	annotation = func(depth int) {
 		var of written
-		if descriptor := pool.Utf8(in.u2()); depth == 0 {
+		if descriptor := pool.Utf8(in.U2()); depth == 0 {
 			of.annotation = strings.TrimSuffix(strings.TrimPrefix(descriptor, "L"), ";")
 			visit(of)
 		}
-		for n := in.u2(); n > 0 && len(in) > 0; n-- {
-			of.element = pool.Utf8(in.u2())
+		for n := in.U2(); n > 0 && !in.Truncated(); n-- {
+			of.element = pool.Utf8(in.U2())
 			value(of, depth)
 		}
 	}
-	for n := in.u2(); n > 0 && len(in) > 0; n-- {
+	for n := in.U2(); n > 0 && !in.Truncated(); n-- {
 		annotation(0)
 	}
 }
