@@ -1,20 +1,12 @@
 package repl
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
-	"github.com/bromo-vm/bromo/internal/classpath"
 	"github.com/bromo-vm/bromo/internal/java/syntax"
 	"github.com/bromo-vm/bromo/internal/repl/engine"
 )
@@ -27,6 +19,7 @@ type command struct {
 
 func commands() []command {
 	const choice = "[<name or id>|-all|-start]"
+	const context = "[-class-path <path>] [-module-path <path>] [-add-modules <modules>] [-add-exports <module/package>]"
 	return []command{
 		{"/list", choice, "list the source that you have typed", (*repl).listCommand},
 		{"/vars", choice, "list the variables and their values", (*repl).varsCommand},
@@ -34,12 +27,13 @@ func commands() []command {
 		{"/types", choice, "list the classes and interfaces", (*repl).typesCommand},
 		{"/imports", "", "list the imports", (*repl).importsCommand},
 		{"/bytecode", "[-v] [<name or id>]", "show the bytecode of a snippet; by default, of the last", (*repl).bytecodeCommand},
+		{"/edit", choice, "change snippets in the editor that JSHELLEDITOR, VISUAL or EDITOR names", (*repl).editCommand},
 		{"/drop", "<name or id>", "delete a declaration or an import", (*repl).dropCommand},
 		{"/open", "<file>", "run the snippets and commands of a file", (*repl).open},
 		{"/save", "[-all|-history|-start] <file>", "save the snippets in a file", (*repl).saveCommand},
 		{"/history", "", "list the lines that you have typed", (*repl).historyCommand},
-		{"/env", "[-class-path <path>]", "show the options of the VM, or reload with another class path", (*repl).envCommand},
-		{"/reset", "[-class-path <path>]", "start again with nothing", (*repl).resetCommand},
+		{"/env", context, "show the options of the VM, or reload with other classes and modules", (*repl).envCommand},
+		{"/reset", context, "start again with nothing", (*repl).resetCommand},
 		{"/reload", "[-restore] [-quiet]", "reset, and enter the snippets again; with -restore, those from before the last reset", (*repl).reloadCommand},
 		{"/set", "feedback " + strings.ReplaceAll(modeNames, " ", "|"), "choose how much is reported", (*repl).setCommand},
 		{"/exit", "[<integer expression>]", "leave, with an exit status", (*repl).exitCommand},
@@ -152,159 +146,8 @@ func (r *repl) dropCommand(argument string) error {
 	return nil
 }
 
-// fileName reads a command's argument, in which quotes are optional and ~ is the home folder.
-func (r *repl) fileName(argument string) string {
-	if n := len(argument); n > 1 && argument[0] == argument[n-1] && strings.ContainsRune(`"'`, rune(argument[0])) {
-		argument = argument[1 : n-1]
-	}
-	if rest, ok := strings.CutPrefix(argument, "~/"); ok {
-		return filepath.Join(r.Getenv("HOME"), rest)
-	}
-	return argument
-}
-
-func (r *repl) open(argument string) error {
-	name := r.fileName(argument)
-	if name == "" {
-		return refusal("'/open' requires a filename argument.")
-	} else if slices.Contains(r.opening, name) {
-		return refusal("File '" + name + "' opens itself.")
-	}
-	data, err := os.ReadFile(name)
-	if text, ok := builtInScript(name); ok && err != nil {
-		data = []byte(text)
-	} else if errors.Is(err, fs.ErrNotExist) {
-		return refusal("File '" + name + "' for '/open' is not found.")
-	} else if err != nil {
-		return err
-	}
-	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(data))
-	if err != nil {
-		return err
-	}
-	if strings.HasPrefix(text, "#!") {
-		text = "//" + text
-	}
-	r.opening = append(r.opening, name)
-	defer func() { r.opening = r.opening[:len(r.opening)-1] }()
-	r.readHushed(newPlainReader(strings.NewReader(text)))
-	return nil
-}
-
-func (r *repl) saveCommand(argument string) error {
-	option, name := firstWord(argument)
-	if !strings.HasPrefix(option, "-") {
-		option, name = "", argument
-	}
-	if name = r.fileName(name); name == "" {
-		return refusal("'/save' requires a filename argument.")
-	}
-	lines := r.history
-	if option != "-history" {
-		chosen, err := r.choose(option)
-		if err != nil {
-			return err
-		}
-		lines = nil
-		for i, s := range chosen {
-			// The variables of one declaration share its text.
-			if !s.isDeclared() || i == 0 || chosen[i-1].text != s.text {
-				lines = append(lines, s.listed)
-			}
-		}
-	}
-	return os.WriteFile(name, []byte(join(lines, "", func(line string) string { return line + "\n" })), 0o666)
-}
-
 func (r *repl) historyCommand(string) error {
 	fmt.Fprintln(r.Stdout, "\n"+strings.Join(r.history, "\n"))
-	return nil
-}
-
-// setClassPath takes the arguments of a command, which may be none.
-func (r *repl) setClassPath(argument string) error {
-	option, path := firstWord(argument)
-	if argument == "" {
-		return nil
-	} else if option = strings.TrimLeft(option, "-"); path == "" || option != "cp" && !strings.HasPrefix("class-path", option) {
-		return refusal("Unknown option: " + argument)
-	}
-	opened, err := classpath.OpenPath(classpath.Split(r.fileName(path)))
-	if err != nil {
-		return err
-	} else if len(opened) == 0 {
-		return refusal("File '" + path + "' for '--class-path' is not found.")
-	}
-	r.vmArgs = append(r.vmArgs, "--class-path", r.fileName(path))
-	return opened.Close()
-}
-
-func (r *repl) envCommand(argument string) error {
-	if argument == "" {
-		if r.vmArgs != nil {
-			r.say("   " + strings.Join(r.vmArgs, " "))
-		}
-		return nil
-	}
-	err := r.setClassPath(argument)
-	if err == nil {
-		r.remark("Setting new options and restoring state.")
-		err = r.reload(r.replay, true)
-	}
-	return err
-}
-
-func (r *repl) resetCommand(argument string) error {
-	err := cmp.Or(r.mayRestart(), r.setClassPath(argument))
-	if err == nil {
-		r.remark("Resetting state.")
-		r.start()
-	}
-	return err
-}
-
-func (r *repl) mayRestart() error {
-	if r.starting {
-		return refusal("A start-up script cannot reset the state.")
-	}
-	return nil
-}
-
-func (r *repl) reloadCommand(argument string) error {
-	replay, quiet, message := r.replay, false, "Restarting and restoring state."
-	for option := range strings.FieldsSeq(argument) {
-		switch {
-		case len(option) > 1 && strings.HasPrefix("-quiet", option):
-			quiet = true
-		case len(option) < 2 || !strings.HasPrefix("-restore", option):
-			return refusal("Unknown option: " + option)
-		case r.previous == nil:
-			return refusal("No previous history to restore")
-		default:
-			replay, message = r.previous, "Restarting and restoring from previous state."
-		}
-	}
-	r.remark(message)
-	return r.reload(replay, quiet)
-}
-
-func (r *repl) reload(replay []string, quiet bool) error {
-	if err := r.mayRestart(); err != nil {
-		return err
-	}
-	r.start()
-	r.hushed++
-	defer func() { r.hushed-- }()
-	for _, text := range replay {
-		if !quiet && r.mode >= normal && r.hushed == 1 {
-			fmt.Fprintln(r.Stdout, "-: "+strings.ReplaceAll(text, "\n", "\n   "))
-		}
-		if isCommand(text) {
-			r.command(text)
-		} else {
-			r.evaluateAll([]string{text})
-		}
-	}
 	return nil
 }
 

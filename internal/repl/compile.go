@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bromo-vm/bromo/internal/classpath"
 	"github.com/bromo-vm/bromo/internal/java"
 	"github.com/bromo-vm/bromo/internal/java/check"
 	"github.com/bromo-vm/bromo/internal/java/diag"
@@ -33,7 +32,7 @@ func onlyMissing(problems []problem) bool {
 	return !slices.ContainsFunc(problems, func(p problem) bool { return p.missing() == "" })
 }
 
-// compiler compiles units against the JDK, the class path and the classes of earlier snippets.
+// compiler compiles units against the JDK, the class and module paths, and the classes of earlier snippets.
 type compiler struct {
 	modules *modules.Graph
 	classes modules.Memory
@@ -45,12 +44,10 @@ type classFiles struct{ modules.Memory }
 // Has is true even before there are any.
 func (classFiles) Has(pkg string) bool { return pkg == packageName }
 
-func newCompiler(image *classpath.Image, classPath []modules.Location) *compiler {
+func newCompiler(config modules.Config) *compiler {
 	classes := modules.Memory{}
-	return &compiler{classes: classes, modules: modules.New(modules.Config{
-		System: modules.Image{Image: image}, Release: classpath.Release,
-		Unnamed: modules.Content{Classes: append([]modules.Location{classFiles{classes}}, classPath...)},
-	})}
+	config.Unnamed = modules.Content{Classes: []modules.Location{classFiles{classes}}}.Before(config.Unnamed)
+	return &compiler{modules.New(config), classes}
 }
 
 func (c *compiler) keep(classes []emit.Class) {

@@ -5,13 +5,15 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/bromo-vm/bromo/internal/classpath/jdktest"
+	"github.com/bromo-vm/bromo/internal/java/modules"
 	"github.com/bromo-vm/bromo/internal/java/syntax"
 )
 
 // declaring returns a REPL with no engine, which knows some declarations.
 func declaring(t *testing.T, texts ...string) *repl {
-	r := &repl{image: openImage(t), pending: &pendingInput{}}
-	r.state = newState(newCompiler(r.image, nil))
+	r := &repl{image: jdktest.Image(t), pending: &pendingInput{}}
+	r.state = newState(newCompiler(modules.Config{System: modules.Image{Image: r.image}}))
 	for _, text := range texts {
 		text, nodes, _ := syntax.ParseSnippet(text)
 		s := newSnippet(text, nodes[0])

@@ -5,6 +5,9 @@ import (
 	"errors"
 	"io"
 	"strings"
+
+	"github.com/bromo-vm/bromo/internal/java/scan"
+	"github.com/bromo-vm/bromo/internal/java/syntax"
 )
 
 // errCancelled is Ctrl-C in place of a line.
@@ -42,4 +45,32 @@ func (p *plainReader) programInput() (line string, err error) {
 func (p *plainReader) readLine(string) (string, error) {
 	line, err := p.programInput()
 	return strings.TrimRight(strings.TrimPrefix(line, "\uFEFF"), "\r\n"), err
+}
+
+// pendingInput gathers lines until they end a snippet.
+type pendingInput struct {
+	strings.Builder
+	open    []scan.Kind // the brackets that are open at scanned
+	scanned int
+	inToken bool // the text ends within a comment or a text block
+}
+
+// add returns the snippets that a line completes. It parses nothing while a bracket is open.
+func (p *pendingInput) add(line string) (snippets []string) {
+	p.WriteString(line + "\n")
+	if p.inToken && !strings.Contains(line, "*/") && !strings.Contains(line, `"""`) {
+		return nil
+	}
+	text := p.String()
+	open, ok := syntax.OpenBrackets(p.open, text[p.scanned:])
+	if p.inToken = !ok; p.inToken {
+		return nil
+	}
+	if p.open, p.scanned = open, len(text); len(open) > 0 {
+		return nil
+	}
+	snippets, rest := syntax.SplitSnippets(text)
+	*p = pendingInput{scanned: len(rest)}
+	p.WriteString(rest)
+	return snippets
 }

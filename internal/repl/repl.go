@@ -24,7 +24,6 @@ import (
 
 	"github.com/bromo-vm/bromo/internal/classpath"
 	"github.com/bromo-vm/bromo/internal/java/modules"
-	"github.com/bromo-vm/bromo/internal/java/scan"
 	"github.com/bromo-vm/bromo/internal/java/syntax"
 	"github.com/bromo-vm/bromo/internal/repl/engine"
 )
@@ -122,7 +121,7 @@ func (r *repl) release() error {
 		e.Close()
 	}
 	err := errors.Join(r.archives.Close(), r.completer.path.Close())
-	r.archives, r.completer.path = modules.Opener{Release: classpath.Release}, nil
+	r.archives, r.completer = modules.Opener{}, completer{}
 	return err
 }
 
@@ -144,10 +143,12 @@ func (r *repl) start() {
 	r.starting = false
 }
 
-func (r *repl) startEngine() (err error) {
-	if r.classPath, err = r.findClassPath(r.Getenv); err != nil {
+func (r *repl) startEngine() error {
+	compiler, classPath, err := r.openClasses(&r.archives, r.image, r.Getenv)
+	if err != nil {
 		return err
 	}
+	r.state, r.classPath = newState(compiler), classPath
 	command := r.Engine(r.vmArgs)
 	if command.Stdout, command.Stderr = r.Stdout, r.Stderr; r.interactive {
 		command.Stdin = r.Stdin // for System.console
@@ -157,9 +158,7 @@ func (r *repl) startEngine() (err error) {
 		return err
 	}
 	r.engine.Store(process)
-	locations, err := r.archives.ClassPath(r.classPath)
-	r.state = newState(newCompiler(r.image, locations))
-	return err
+	return nil
 }
 
 func (r *repl) runScripts() {
@@ -209,30 +208,6 @@ func (r *repl) programInput() (string, error) {
 		r.interrupted.Store(true)
 	}
 	return line, err
-}
-
-// pendingInput gathers lines until they end a snippet.
-type pendingInput struct {
-	strings.Builder
-	open    []scan.Kind // the brackets that are open at scanned
-	scanned int
-}
-
-// add returns the snippets that a line completes. It parses nothing while a bracket is open.
-func (p *pendingInput) add(line string) (snippets []string) {
-	p.WriteString(line + "\n")
-	text := p.String()
-	open, ok := syntax.OpenBrackets(p.open, text[p.scanned:])
-	if !ok {
-		return nil
-	}
-	if p.open, p.scanned = open, len(text); len(open) > 0 {
-		return nil
-	}
-	snippets, rest := syntax.SplitSnippets(text)
-	*p = pendingInput{scanned: len(rest)}
-	p.WriteString(rest)
-	return snippets
 }
 
 // read takes snippets and commands from in until it ends. Ctrl-C ends all but the console.

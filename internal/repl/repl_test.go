@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/bromo-vm/bromo/internal/classpath"
+	"github.com/bromo-vm/bromo/internal/classpath/jdktest"
 	"github.com/bromo-vm/bromo/internal/java"
 	"github.com/bromo-vm/bromo/internal/repl/engine"
 )
@@ -146,25 +147,52 @@ func TestScriptsAndOptions(t *testing.T) {
 	}
 }
 
-func openImage(t testing.TB) *classpath.Image {
-	jdk, err := findJDK(true)
-	if err != nil {
-		t.Fatal(err)
+func TestModules(t *testing.T) {
+	dir := t.TempDir()
+	compileLibrary(t, filepath.Join(dir, "my mods", "lib"), java.Source{Name: "module-info.java", Text: "module lib { exports lib; }"})
+	for _, test := range []struct {
+		args  []string
+		input string
+		want  outcome
+	}{
+		{[]string{"-q", "-p", "my mods", "--add-modules=lib"}, "import module lib\nGreeter.class.getModule()", outcome{stdout: "$2 ==> module lib\n"}},
+		{[]string{"-q"}, "int kept = 1\n/env -module-path my mods -add-modules lib\nlib.Greeter.hi() + kept", outcome{stdout: "$2 ==> \"hi1\"\n"}},
+		{[]string{"-q", "--add-exports", "java.base/jdk.internal.misc"}, "jdk.internal.misc.VM.isBooted()", outcome{stdout: "$1 ==> true\n"}},
+		{[]string{"-q"}, "int kept = 1\n/env -add-modules nope\nkept\n/env", outcome{stdout: "|  module not found: nope\nkept ==> 1\n"}},
+		{[]string{"--add-modules", "nope"}, "1", outcome{"", "Error: module not found: nope\n", 1}},
+	} {
+		if got := piped(t, dir, test.input, test.args...); got != test.want {
+			t.Errorf("%q: got %+v, want %+v", test.args, got, test.want)
+		}
 	}
-	image, err := classpath.OpenImage(jdk.ImagePath())
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = image.Close() })
-	return image
 }
 
-func compileLibrary(t *testing.T, dir string) {
+func TestEdit(t *testing.T) {
+	const session = "int a = 1, b = 2\nint f() {\n  return 10;\n}\na++\n"
+	for _, test := range []struct{ editor, input, want string }{
+		{"sed -i s/10/20/", "/edit\nf() + a", "|  modified method f()\n$6 ==> 22\n"},
+		{"cat", "/edit a b f 4", "int a = 1, b = 2;\nint f() {\n  return 10;\n}\na++;\n"},
+		{`printf '\357\273\277int c = b\r\nc * 3\r\n' >`, "/edit f", "c ==> 2\n$6 ==> 6\n"},
+		{"sed -i s/10/20/ \"$1\"; false", "/edit f\nf()", "|  The editor failed, so nothing has changed: exit status 1\n$5 ==> 10\n"},
+		{"", "/edit", "|  There is no editor. Name one in the environment variable EDITOR.\n"},
+	} {
+		t.Setenv("JSHELLEDITOR", "")
+		t.Setenv("VISUAL", "")
+		t.Setenv("EDITOR", test.editor)
+		if _, got, _ := strings.Cut(piped(t, "", session+test.input).stdout, "$4 ==> 1\n"); got != test.want {
+			t.Errorf("%s: got %q, want %q", test.editor, got, test.want)
+		}
+	}
+}
+
+func compileLibrary(t *testing.T, dir string, more ...java.Source) {
 	options := java.NewOptions()
-	options.Sources = []java.Source{{Name: "Greeter.java", Text: `package lib; public class Greeter { public static String hi() { return "hi"; } }`}}
-	result, err := java.Compile(options, openImage(t))
+	options.Sources = append(more, java.Source{Name: "Greeter.java", Text: `package lib; public class Greeter { public static String hi() { return "hi"; } }`})
+	result, err := java.Compile(options, jdktest.Image(t))
 	if err != nil || result.Errors > 0 {
 		t.Fatal(err, result)
 	}
-	write(t, filepath.Join(dir, "lib", "Greeter.class"), string(result.Classes[0].Bytes))
+	for _, class := range result.Classes {
+		write(t, filepath.Join(dir, class.Name+".class"), string(class.Bytes))
+	}
 }

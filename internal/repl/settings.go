@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"github.com/bromo-vm/bromo/internal/classpath"
+	"github.com/bromo-vm/bromo/internal/java/modules"
 	"github.com/bromo-vm/bromo/internal/launch/options"
+	"github.com/bromo-vm/bromo/internal/launch/source"
 )
 
 const usage = `Usage: bromo repl [options] [scripts]
@@ -15,6 +17,10 @@ Scripts are run first, without feedback. The script - is standard input, and end
 DEFAULT, JAVASE and PRINTING are built in.
 
   -cp, --class-path PATH      folders and jars; 'lib/*' is every jar in lib
+  -p, --module-path PATH      modules, and folders of them
+  --add-modules MODULES       which of those to use; ALL-MODULE-PATH is all
+  --add-exports MODULE/PACKAGE
+                              use a package that its module does not export
   --feedback MODE             silent, concise, normal or verbose; also -s, -q and -v
   --startup SCRIPT            run this at the start and after each reset, in place of DEFAULT
   --no-startup                import nothing but java.lang
@@ -48,8 +54,8 @@ func parseSettings(args []string) (s settings, err error) {
 			return normal.String()
 		}
 		switch {
-		case name == "-cp", name == "-c", name == "-classpath", name == "--class-path":
-			s.vmArgs = append(s.vmArgs, "--class-path", value())
+		case contextOption(name) != "":
+			s.setContext(contextOption(name), value())
 		case name == "--feedback":
 			if name := value(); err == nil {
 				s.mode, err = parseMode(name)
@@ -80,18 +86,63 @@ func parseSettings(args []string) (s settings, err error) {
 	return s, err
 }
 
+// contextOption returns the VM's name for an option that says where classes are found, or "". Like jshell, it takes
+// one dash or two, and any unique start.
+func contextOption(word string) string {
+	switch word {
+	case "-cp", "-classpath":
+		return "--class-path"
+	case "-p":
+		return "--module-path"
+	}
+	name, isOption := strings.CutPrefix(word, "-")
+	matches := slices.DeleteFunc([]string{"--class-path", "--module-path", "--add-modules", "--add-exports"}, func(option string) bool {
+		return !strings.HasPrefix(option, "--"+strings.TrimPrefix(name, "-"))
+	})
+	if !isOption || len(matches) != 1 {
+		return ""
+	}
+	return matches[0]
+}
+
+// setContext adds such an option, and leaves any copy of the settings as it was. A path takes the place of the one before.
+func (s *settings) setContext(option, value string) {
+	if option == "--add-exports" && !strings.Contains(value, "=") {
+		value += "=" + modules.AllUnnamed
+	}
+	s.vmArgs = slices.Clone(s.vmArgs)
+	if i := slices.Index(s.vmArgs, option); i >= 0 && i+1 < len(s.vmArgs) && strings.HasSuffix(option, "-path") {
+		s.vmArgs[i+1] = value
+	} else {
+		s.vmArgs = append(s.vmArgs, option, value)
+	}
+}
+
+// openClasses gives the compiler what the engine will see, and returns the class path too.
+func (s *settings) openClasses(archives *modules.Opener, image *classpath.Image, getenv func(string) string) (*compiler, []string, error) {
+	opts, err := EngineOptions(s.vmArgs, getenv)
+	if err != nil {
+		return nil, nil, err
+	}
+	settings, err := source.CompilerOptions(opts)
+	if err != nil {
+		return nil, nil, err
+	}
+	archives.Release, settings.SourcePath = classpath.Release, []string{} // the engine compiles no sources
+	config, err := settings.OpenPaths(archives, image)
+	if err != nil {
+		return nil, nil, err
+	}
+	c := newCompiler(config)
+	if missing := c.modules.Missing(); missing != nil {
+		return nil, nil, fmt.Errorf("module not found: %s", strings.Join(missing, ", "))
+	}
+	return c, settings.ClassPath, nil
+}
+
 // EngineOptions reads the arguments that Command.Engine is given.
 func EngineOptions(vmArgs []string, getenv func(string) string) (*options.Options, error) {
 	return options.Parse(append(slices.Clone(vmArgs), packageName), getenv) // the main class is never looked for
-}
-
-// findClassPath returns what the engine will have as its class path.
-func (s *settings) findClassPath(getenv func(string) string) ([]string, error) {
-	opts, err := EngineOptions(s.vmArgs, getenv)
-	if err != nil {
-		return nil, err
-	}
-	return classpath.Split(opts.ClassPath()), nil
 }
 
 // builtInScript returns the text of a script that needs no file.
