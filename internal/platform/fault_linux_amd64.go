@@ -1,6 +1,7 @@
 package platform
 
 import (
+	"errors"
 	"fmt"
 	"sync"
 	"syscall"
@@ -13,24 +14,27 @@ import (
 var (
 	catchOnce sync.Once
 	// previousHandlers gets, by signal, every fault that is not in generated code.
-	previousHandlers [syscall.SIGSEGV + 1]uintptr
+	previousHandlers [probeSignal + 1]uintptr
 )
 
 // CatchFaults puts a handler for the faults of generated code in front of Go's, which would end the process.
 func CatchFaults() (err error) {
 	catchOnce.Do(func() {
 		for _, signal := range [...]syscall.Signal{syscall.SIGSEGV, syscall.SIGBUS, syscall.SIGILL, syscall.SIGFPE} {
-			var action signalAction // keeps Go's flags, mask and restorer
-			if err = changeAction(signal, nil, &action); err != nil {
-				return
-			}
-			previousHandlers[signal], action.handler = action.handler, faultHandlerAddress()
-			if err = changeAction(signal, &action, nil); err != nil {
-				return
-			}
+			err = errors.Join(err, intercept(signal))
 		}
 	})
 	return err
+}
+
+// intercept sends a signal to faultHandler first. It keeps Go's flags, mask and restorer.
+func intercept(signal syscall.Signal) error {
+	var action signalAction
+	if err := changeAction(signal, nil, &action); err != nil {
+		return err
+	}
+	previousHandlers[signal], action.handler = action.handler, faultHandlerAddress()
+	return changeAction(signal, &action, nil)
 }
 
 // The kernel's struct sigaction, and the starts of its siginfo and ucontext.
@@ -71,6 +75,10 @@ func faultHandler() //nolint:unused // assembly uses it
 //go:nocheckptr
 func handleFault(info *signalInfo, context *signalContext, g unsafe.Pointer) (handled bool) {
 	const codeReach, spaceReach = 1 << 32, 1 << 35
+	if info.signal == int32(probeSignal) {
+		answerProbe(g, context.pc)
+		return false
+	}
 	base, sent := context.r15, info.code <= 0
 	if sent || context.r14 != uintptr(g) || base < codeReach || base%HugePageSize != 0 || context.pc-base >= codeReach {
 		return false

@@ -1,0 +1,6 @@
+//go:build !linux || !amd64
+
+package platform
+
+// Probe never finds out where a goroutine is.
+func Probe(Goroutine) (answer func() (pc uintptr)) { return func() uintptr { return 0 } }
