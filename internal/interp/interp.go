@@ -144,7 +144,7 @@ func (x *activation) unwind(err error) error {
 			if handler := t.FindHandler(m, x.BCI(m, x.frame()), thrown); handler >= 0 {
 				frame := x.frame()
 				frame.Flags &^= vm.Throwing
-				frame.PC = program{t.Space, m.Code}.entryAt(m, handler)
+				frame.PC = x.handlingProgram(m).entryAt(m, handler)
 				*x.slot(layoutOf(m).operands) = thrown.Value()
 				return nil
 			}

@@ -3,6 +3,7 @@ package interp
 import (
 	"github.com/bromo-vm/bromo/internal/classfile"
 	"github.com/bromo-vm/bromo/internal/event"
+	"github.com/bromo-vm/bromo/internal/heap"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
 
@@ -31,6 +32,14 @@ func (x *activation) reportCall(m *vm.Method) {
 			x.frame().Flags |= vm.Recorded
 		}
 	}})
+}
+
+// handlingProgram returns the program in which the innermost frame, which is m's, goes on after an exception.
+func (x *activation) handlingProgram(m *vm.Method) program {
+	if x.frame().Flags&vm.Recorded != 0 {
+		return program{x.t.Space, heap.Addr(stateOf(m).plain.Load())}
+	}
+	return program{x.t.Space, m.Code}
 }
 
 // trace runs an opTrace, at which every operand is in its home.
