@@ -26,7 +26,7 @@ import (
 const compareUsage = `Usage: bromo compare [options] <what would follow bromo, or a .qs file>
 
 Runs a program several times by each route, checks that the results agree, and shows what each cost.
-These options come first:
+These options come before the program:
 
   --routes <list>             any of interpreter,baseline,tiered,cached,built,java
   --json                      print the figures and curves as JSON
@@ -50,8 +50,8 @@ func (c cli) compare(args []string) (status int, err error) {
 	flags.DurationVar(&request.Timeout, "timeout", 5*time.Minute, "")
 	flags.StringVar(&request.Java, "java", "", "")
 	flags.BoolVar(&request.InPlace, "in-place", false, "")
-	if args, err = parseLeadingFlags(flags, args); err != nil {
-		return 1, fmt.Errorf("%w; see bromo compare --help", err)
+	if args, err = parseBeforeProgram(flags, args); err != nil {
+		return 1, err
 	}
 	if request.Routes, err = compare.ParseRoutes(*routes); err != nil {
 		return 1, err
@@ -85,23 +85,6 @@ func (c cli) compare(args []string) (status int, err error) {
 		status = 1
 	}
 	return status, errors.Join(err, printReport(c.stdout, report, *asJSON))
-}
-
-// parseLeadingFlags reads the options that flags knows, up to the first word that is not one, and returns the rest.
-func parseLeadingFlags(flags *flag.FlagSet, args []string) (rest []string, err error) {
-	flags.SetOutput(io.Discard)
-	end := 0
-	for end < len(args) && strings.HasPrefix(args[end], "--") {
-		name, _, hasValue := strings.Cut(args[end][2:], "=")
-		known := flags.Lookup(name)
-		if known == nil {
-			break
-		}
-		if end++; !hasValue && known.DefValue != "false" {
-			end = min(end+1, len(args))
-		}
-	}
-	return args[end:], flags.Parse(args[:end])
 }
 
 // findComparedCommands prefers the java with the same class library to that in PATH, which may be older, or bromo.

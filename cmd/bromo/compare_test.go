@@ -38,6 +38,7 @@ func TestCompareCommandLine(t *testing.T) {
 		"--routes fast hello.qs":                        {"", `there is no route "fast"`, 1},
 		"-Xint hello.qs":                                {"", "leave out -Xint", 1},
 		"--java ./none hello.qs":                        {"", "--java: ", 1},
+		"--runs many hello.qs":                          {"", `--runs cannot be "many"`, 1},
 		"--json":                                        {"", "needs a program", 1},
 		"--help":                                        {compareUsage, "", 0},
 	} {
@@ -46,6 +47,18 @@ func TestCompareCommandLine(t *testing.T) {
 			t.Errorf("%s: got %+v, want %+v", line, got, want)
 		}
 	}
+}
+
+func TestCompareFindsWhatIsBesideASource(t *testing.T) {
+	dir := t.TempDir()
+	writeFiles(t, dir, map[string]string{
+		"lib/Lib.java":  `public class Lib { public static int one() { return 1; } }`,
+		"src/data.txt":  "x",
+		"src/Main.java": `void main() throws Exception { System.exit(Lib.one() + getClass().getResourceAsStream("data.txt").read()); }`,
+	})
+	mustRun(t, dir, "compile", "-d", ".", "lib/Lib.java")
+	got := mustRun(t, dir, "compare", "-ea", "--json", "--routes", "tiered", "--runs", "1", "src/Main.java")
+	requireMatches(t, got.stdout, `"exit_status":121\b`)
 }
 
 func TestDryRunOfSourceRunsNothing(t *testing.T) {

@@ -4,15 +4,16 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/bromo-vm/bromo/internal/explain"
 	"github.com/bromo-vm/bromo/internal/launch/options"
 	"github.com/bromo-vm/bromo/internal/quip"
+	"github.com/bromo-vm/bromo/internal/textfile"
 )
 
 const explainUsage = `Usage: bromo explain [-o <page>] [--method <name>] [--stage <stage>] [options] <program> [arguments]
@@ -37,20 +38,13 @@ type explanation struct {
 // parse takes its own options from those before the program, and returns the other arguments.
 func (e *explanation) parse(args []string) (rest []string, err error) {
 	var stage, sourcePath string
-	values := map[string]*string{"-o": &e.output, "--method": (*string)(&e.Method), "--stage": &stage, "--source-path": &sourcePath}
-	for len(args) > 0 {
-		name, value, joined := strings.Cut(args[0], "=")
-		if values[name] == nil || !awaitsProgram(rest) {
-			rest, args = append(rest, args[0]), args[1:]
-			continue
-		}
-		if args = args[1:]; !joined && len(args) > 0 {
-			value, args = args[0], args[1:]
-		}
-		if value == "" {
-			return nil, fmt.Errorf("%s needs a value", name)
-		}
-		*values[name] = value
+	flags := flag.NewFlagSet("explain", flag.ContinueOnError)
+	flags.StringVar(&e.output, "o", "", "")
+	flags.StringVar((*string)(&e.Method), "method", "", "")
+	flags.StringVar(&stage, "stage", "", "")
+	flags.StringVar(&sourcePath, "source-path", "", "")
+	if rest, err = parseBeforeProgram(flags, args); err != nil {
+		return nil, err
 	}
 	if sourcePath != "" {
 		e.SourcePath = filepath.SplitList(sourcePath)
@@ -64,12 +58,6 @@ func (e *explanation) parse(args []string) (rest []string, err error) {
 		e.output = cmp.Or(e.output, "explain.html")
 	}
 	return rest, err
-}
-
-// awaitsProgram reports whether args are whole options of the VM, and name no program yet.
-func awaitsProgram(args []string) bool {
-	opts, err := options.Parse(args, func(string) string { return "" })
-	return err == nil && opts.Action == options.MissingMain
 }
 
 // explain runs a program and shows what happened to it. It returns the program's exit status.
@@ -94,7 +82,7 @@ func (c cli) explain(args []string) (status int, err error) {
 	if e.JDK, err = c.findOrInstallJDK(e.Options.Offline); err != nil {
 		return 1, err
 	}
-	if path := e.Options.Main; strings.HasSuffix(path, ".qs") {
+	if path := e.Options.Main; quip.IsSource(path) {
 		if err := c.compileQuip(&e.Request, path, args[:max(slices.Index(args, path), 0)]); err != nil {
 			return 1, err
 		}
@@ -126,11 +114,17 @@ func (c cli) compileQuip(request *explain.Request, path string, vmArgs []string)
 	if err != nil {
 		return err
 	}
+	request.Origin = &explain.Origin{Name: path, Language: "QuipScript"}
 	program, err := quip.Parse(bytes.NewReader(text))
+	if err == nil {
+		err = textfile.EachLine(bytes.NewReader(text), func(_ int, line string) error {
+			request.Origin.Lines = append(request.Origin.Lines, line)
+			return nil
+		})
+	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
-	request.Origin = &explain.Origin{Name: path, Language: "QuipScript", Text: string(text)}
 	request.Options, err = c.quipOptions(program, path, vmArgs)
 	return err
 }

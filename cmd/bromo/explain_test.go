@@ -102,6 +102,38 @@ func TestExplainRecordsAFailingCall(t *testing.T) {
 	}
 }
 
+func TestExplainRecordsPastACatch(t *testing.T) {
+	t.Parallel()
+	dir, padding := t.TempDir(), ""
+	for i := range 200 { // with these names in the constant pool, the ldc below is wide
+		padding += fmt.Sprintf("int v%d = 0; ", i)
+	}
+	writeFiles(t, dir, map[string]string{"Main.java": `void other() {` + padding + `}
+void main() {
+    double half = 5e6;
+    try { Integer.parseInt("x"); } catch (NumberFormatException e) { half /= 2; }
+    Double.isNaN(half);
+}`})
+	_, report, _ := explainPage(t, dir, "Main.java")
+	recording := methodNamed(t, report, "Main.main()").Recording
+	requireMatches(t, fmt.Sprint(recording.Steps, recording.End), `an object of NumberFormatException`, `half 2500000\.0d`, `The call returns`)
+}
+
+// The loop is counted, so its optimised code never polls, and its thread stops only once it is back in main.
+func TestExplainChargesTheMethodThatRuns(t *testing.T) {
+	if !compiles() {
+		t.Skip("this machine has no compiler")
+	}
+	dir := t.TempDir()
+	writeFiles(t, dir, map[string]string{"Main.java": `
+static long mix(long x) { for (int i = 0; i < 50_000; i++) x = x * 31 + (x >>> 7); return x; }
+void main() { long x = 1; for (int k = 0; k < 4000; k++) x = mix(x); IO.println(x); }`})
+	_, report, _ := explainPage(t, dir, "-Xbatch", "Main.java")
+	if mix, main := methodNamed(t, report, "Main.mix(long)"), methodNamed(t, report, "Main.main()"); mix.Time <= main.Time {
+		t.Errorf("of %d samples: %v", report.Samples, report.Hottest)
+	}
+}
+
 func TestExplainNamesTheStageOfEachError(t *testing.T) {
 	t.Parallel()
 	for stage, body := range map[string]string{
@@ -149,13 +181,88 @@ public class Shapes {
 	requireMatches(t, textOf(m.Profile), `5 1: ifnonnull jumped [\d,]+ times, and went straight on 0 times`)
 	requireMatches(t, textOf(m.Compilations[0].Inlining), `Shape.sides \(2 bytes\) is inlined, because`)
 	requireMatches(t, textOf(m.Deoptimizations), `thrown away.*Shapes\$Square has just been loaded`)
-	requireMatches(t, m.BreakEven, `cannot safely be called again`)
+	requireMatches(t, m.BreakEven, `in the interpreter.*no fewer than [\d,]+ such calls`)
 	requireMatches(t, ownTimeline(report), `collect The whole heap System.gc`, `compile Shapes.count.* optimised code`, `deoptimise Shapes.count`)
 
 	_, report, _ = explainPage(t, dir, "-Xint", "-cp", "bare", "Shapes")
 	if m = methodNamed(t, report, m.Name); m.HasLines || m.Source != nil || m.Compilations != nil || m.Bytecode[1].Line != 2 {
 		t.Errorf("with no source, lines or compiler: %+v", m)
 	}
+}
+
+func TestExplainFindsTheSourceOfEachMethod(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	writeFiles(t, dir, map[string]string{
+		"a/Main.java": `package a;
+import java.util.function.*;
+public class Main {
+    static int first = 1;
+    int size = 2;
+    record Pair(int x, int y) {}
+    Main() { size++; }
+    static { first++; }
+    public static void main(String[] args) throws Exception {
+        IntUnaryOperator f = p -> p + 1, g = q -> q * 2;
+        IntFunction<IntUnaryOperator> add = m -> n -> m + n;
+        new Pair(1, 2).x();
+        Class.forName("a.Late").getConstructor().newInstance();
+    }
+}`,
+		"a/Late.java": "package a;\npublic class Late {\n    public Late() { new Object() {\n        int late() { return 7; } }; }\n}",
+	})
+	_, report, _ := explainPage(t, dir, "-Xint", "a/Main.java")
+	for name, want := range map[string]string{
+		"a.Main.<clinit>()":              "4 8: static int first = 1 static { first ++ ; }",
+		"a.Main.<init>()":                "5 7: int size = 2 Main ( ) { size ++ ; }",
+		"a.Main.lambda$main$0(int)":      "10: p -> p + 1",
+		"a.Main.lambda$main$1(int)":      "10: q -> q * 2",
+		"a.Main.lambda$main$2(int)":      "11: m -> n -> m + n",
+		"a.Main.lambda$main$3(int, int)": "11: n -> m + n",
+		"a.Main$Pair.x()":                "6: ",
+		"a.Late$1.late()":                "4: int late ( ) { return 7 ; }",
+	} {
+		var lines, tokens []string
+		m := methodNamed(t, report, name)
+		for _, row := range m.Source {
+			if row.Line > 0 {
+				lines = append(lines, fmt.Sprint(row.Line))
+			}
+		}
+		for _, row := range m.Tokens {
+			tokens = append(tokens, strings.Fields(row.Text)[1])
+		}
+		if got := strings.Join(lines, " ") + ": " + strings.Join(tokens, " "); got != want {
+			t.Errorf("%s: got %q, want %q", name, got, want)
+		}
+	}
+}
+
+func TestExplainDoubtsASourceThatHasChanged(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	const program = "class Main {\n  static void main() {\n    int n = 1;\n  }\n}"
+	writeFiles(t, dir, map[string]string{
+		"same/Main.java": program, "moved/Main.java": "\n" + program, "broken/Main.java": strings.Replace(program, "1", "Absent.N", 1),
+	})
+	mustRun(t, dir, "compile", "-d", ".", "same/Main.java")
+	for folder, story := range map[string]string{"same": `no compiler\.$`, "moved": `it has changed`, "broken": `does not compile here`} {
+		_, report, _ := explainPage(t, dir, "--source-path", folder, "-Xint", "Main")
+		m := methodNamed(t, report, "Main.main()")
+		requireMatches(t, m.Story, story)
+		requireMatches(t, textOf(m.Source), `int n =`)
+	}
+}
+
+func TestExplainShowsOnlyTheFaultyPartOfALongFile(t *testing.T) {
+	t.Parallel()
+	dir, text := t.TempDir(), "class Long {\n"
+	for i := range 2000 {
+		text += fmt.Sprintf("  int f%d() { return %[1]d; }\n", i)
+	}
+	writeFiles(t, dir, map[string]string{"Long.java": strings.Replace(text, " 777;", ` "x";`, 1) + "}"})
+	_, report, _ := explainPage(t, dir, "Long.java")
+	requireMatches(t, textOf(report.Methods[0].Source), `^779 +int f777.*\n$`)
 }
 
 // Recorded frames run another translation of their method, which must survive collections and deoptimisation.

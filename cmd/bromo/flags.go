@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
+
+	"github.com/bromo-vm/bromo/internal/launch/options"
 )
 
 // parseFileCommand reads the command line of a tool that takes one file, with options before it or after it. It returns
@@ -26,6 +29,38 @@ func (c cli) parseFileCommand(flags *flag.FlagSet, usage string, args []string) 
 		return "", fmt.Errorf("bromo %s takes one file; see bromo %[1]s --help", flags.Name())
 	}
 	return files[0], nil
+}
+
+// parseBeforeProgram reads a tool's own options from among the VM's, up to the program. It returns the other arguments.
+func parseBeforeProgram(flags *flag.FlagSet, args []string) (rest []string, err error) {
+	for len(args) > 0 {
+		name, value, joined := strings.Cut(args[0], "=")
+		own := flags.Lookup(strings.TrimLeft(name, "-"))
+		if own == nil || name[0] != '-' || !awaitsProgram(rest) {
+			rest, args = append(rest, args[0]), args[1:]
+			continue
+		}
+		switch args = args[1:]; {
+		case joined:
+		case own.DefValue == "false":
+			value = "true"
+		case len(args) > 0:
+			value, args = args[0], args[1:]
+		}
+		if value == "" {
+			return nil, fmt.Errorf("%s needs a value", name)
+		}
+		if own.Value.Set(value) != nil {
+			return nil, fmt.Errorf("%s cannot be %q; see bromo %s --help", name, value, flags.Name())
+		}
+	}
+	return rest, nil
+}
+
+// awaitsProgram reports whether args are whole options of the VM, and name no program yet.
+func awaitsProgram(args []string) bool {
+	opts, err := options.Parse(args, func(string) string { return "" })
+	return err == nil && opts.Action == options.MissingMain
 }
 
 // openInput opens a file, or standard input for "-".

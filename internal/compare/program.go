@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"github.com/bromo-vm/bromo/internal/bundle"
 	"github.com/bromo-vm/bromo/internal/classpath"
 	"github.com/bromo-vm/bromo/internal/launch/options"
+	"github.com/bromo-vm/bromo/internal/launch/source"
 	"github.com/bromo-vm/bromo/internal/quip"
 )
 
@@ -19,13 +21,15 @@ import (
 type program struct {
 	options []string
 	main    []string // such as -jar app.jar, with the program's arguments
+	// carried is main as bromo build has it, which takes the folders around a source only if -cp names them.
+	carried []string
 }
 
 // with adds a route's options.
 func (p program) with(options ...string) []string { return slices.Concat(p.options, options, p.main) }
 
 func isQuip(opts *options.Options) bool {
-	return opts.Mode == options.ModeClass && strings.EqualFold(filepath.Ext(opts.Main), ".qs")
+	return opts.Mode == options.ModeClass && quip.IsSource(opts.Main)
 }
 
 func (s *session) prepareProgram(ctx context.Context) (err error) {
@@ -33,28 +37,43 @@ func (s *session) prepareProgram(ctx context.Context) (err error) {
 	if s.program.options, err = portableOptions(opts); err != nil {
 		return err
 	}
-	main, classPath := []string{opts.Main}, opts.ClassPath()
+	classPath := filepath.SplitList(opts.ClassPath())
 	switch {
 	case opts.Mode == options.ModeJar:
-		main, classPath = []string{"-jar", absolute(opts.Main)}, ""
+		s.program.main = s.launching(nil, "-jar", absolute(opts.Main))
 	case opts.Mode == options.ModeModule:
-		main = []string{"-m", opts.Main}
+		s.program.main = s.launching(classPath, "-m", opts.Main)
 	case opts.Mode == options.ModeSource || isQuip(opts):
-		classes := s.inScratch("classes")
-		if main[0], err = s.translate(ctx, classes); err != nil {
-			return err
-		}
-		if classPath == "." { // or the built route would carry the whole folder
-			classPath = classes
-		} else {
-			classPath = classes + string(filepath.ListSeparator) + classPath
-		}
+		return s.prepareSource(ctx, classPath)
+	default:
+		s.program.main = s.launching(classPath, opts.Main)
 	}
-	if classPath != "" {
-		main = append([]string{"-cp", absoluteList(classPath)}, main...)
-	}
-	s.program.main = append(main, opts.Args...)
+	s.program.carried = s.program.main
 	return nil
+}
+
+// prepareSource puts the files beside a source after its classes, where a source launch finds its resources.
+func (s *session) prepareSource(ctx context.Context, classPath []string) error {
+	own := []string{s.inScratch("classes")}
+	main, err := s.translate(ctx, own[0])
+	if err != nil {
+		return err
+	}
+	root := source.Root(s.Options.Main, main[:max(0, strings.LastIndexByte(main, '.'))])
+	s.program.main = s.launching(slices.Concat(own, []string{root}, classPath), main)
+	if s.Options.ClassPath() == "." {
+		classPath = nil
+	}
+	s.program.carried = s.launching(append(own, classPath...), main)
+	return nil
+}
+
+// launching returns the end of a command line.
+func (s *session) launching(classPath []string, main ...string) []string {
+	if len(classPath) > 0 {
+		main = append([]string{"-cp", absoluteList(strings.Join(classPath, string(filepath.ListSeparator)))}, main...)
+	}
+	return append(main, s.Options.Args...)
 }
 
 // portableOptions returns the VM's options with absolute paths, and without those that the launcher derived.
@@ -134,12 +153,11 @@ func Translate(opts *options.Options, jdk classpath.JDK, folder string) (main st
 }
 
 func compileQuip(path string) (files map[string][]byte, main string, err error) {
-	source, err := os.Open(path)
+	text, err := os.ReadFile(path)
 	if err != nil {
 		return nil, "", err
 	}
-	defer func() { _ = source.Close() }()
-	program, err := quip.Parse(source)
+	program, err := quip.Parse(bytes.NewReader(text))
 	if err != nil {
 		return nil, "", fmt.Errorf("%s: %w", path, err)
 	}

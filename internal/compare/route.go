@@ -104,7 +104,7 @@ func (s *session) command(route Route, options ...string) command {
 func (s *session) workAhead(ctx context.Context, result *Result) error {
 	switch result.Route {
 	case Built:
-		args := append([]string{"build", "-o", s.inScratch("built"), "--train"}, s.program.with()...)
+		args := slices.Concat([]string{"build", "-o", s.inScratch("built"), "--train"}, s.program.options, s.program.carried)
 		r, err := s.mustSucceed(ctx, "building", command{path: s.Bromo, args: args, isProgram: true})
 		if err != nil {
 			return err

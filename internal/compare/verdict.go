@@ -47,6 +47,10 @@ func (s *session) judge() {
 		}
 	}
 	s.report.Agree = !slices.ContainsFunc(s.report.Routes, func(r *Result) bool { return r.Verdict != Agrees && r.Verdict != Skipped })
+	if !slices.Equal(s.program.carried, s.program.main) &&
+		slices.ContainsFunc(s.report.Routes, func(r *Result) bool { return r.Route == Built && r.Verdict != Agrees && usual.Verdict == Agrees }) {
+		s.note("A built executable has the files beside the source only if -cp names their folder, as -cp ./ does.")
+	}
 	if r := usual.median; r.status != 0 {
 		s.note("The program exits with status %d, and its standard error has %.200q.", r.status, r.stderr.complaint())
 	}

@@ -13,7 +13,7 @@ import (
 
 // A run never makes the same call in two tiers, so it cannot tell what compiling saved. After it, calls that it did
 // make are repeated in both. That is safe only for a method that computes a number from numbers: it changes nothing,
-// and ends as it did before.
+// and ends as it did before. For any other, the time of an interpreted call bounds the saving.
 
 // The best of many short rounds counts, since whatever else the machine does can only add time.
 const (
@@ -38,11 +38,8 @@ func (x teller) breakEven(m *method) string {
 		text += fmt.Sprintf(", and that code then ran for about %s, apart from any copies inlined into callers", duration(ran))
 	}
 	methods, pure := pureClosure(m.view, nil)
-	if !pure {
-		return text + ". The saving per call is measured only for static methods that compute a number from numbers, since others cannot safely be called again."
-	}
-	if len(m.quickCalls) == 0 || !m.view.IsCompiled() {
-		return text + ". The saving per call is not measured, because the run saw no short call of it, or ended with no code for whole calls."
+	if !pure || len(m.quickCalls) == 0 || !m.view.IsCompiled() {
+		return text + ". " + earliestBreakEven(cost, m.callTimes)
 	}
 	level := x.compiler.LevelOf(m.view)
 	fast := x.timeCalls(m)
@@ -54,7 +51,25 @@ func (x teller) breakEven(m *method) string {
 	if slow <= fast {
 		return text + "On such calls, compiling gains only where it is inlined."
 	}
-	return text + fmt.Sprintf("So compiling paid for itself after about %s such calls.", grouped(uint64(cost/(slow-fast))+1))
+	return text + fmt.Sprintf("So compiling paid for itself after about %s.", suchCalls(cost, slow-fast))
+}
+
+// earliestBreakEven is for a method that cannot be called again, and takes the times of its interpreted calls.
+func earliestBreakEven(cost time.Duration, calls []time.Duration) string {
+	if len(calls) == 0 {
+		return "Too few of its calls were interpreted to tell what that saves on each."
+	}
+	usual := max(1, slices.Sorted(slices.Values(calls))[(len(calls)-1)/2])
+	return fmt.Sprintf("Its early calls took at most %s each in the interpreter, with all that they called. Compiled code "+
+		"cannot save more than that, so it pays for itself after no fewer than %s.", duration(usual), suchCalls(cost, usual))
+}
+
+// suchCalls says how many savings make up for a cost.
+func suchCalls(cost, saving time.Duration) string {
+	if cost < saving {
+		return "one such call"
+	}
+	return grouped(uint64(cost/saving)+1) + " such calls"
 }
 
 // pureClosure adds m and all that it calls to methods, if they touch nothing but their own numbers.

@@ -30,7 +30,10 @@ type Request struct {
 }
 
 // Origin is the source of a program in another language.
-type Origin struct{ Name, Language, Text string }
+type Origin struct {
+	Name, Language string
+	Lines          []string
+}
 
 // Run runs the program, as launch.Run does, and returns what there is to tell.
 func Run(request Request) (*Report, error) {
@@ -55,7 +58,7 @@ func Run(request Request) (*Report, error) {
 		report.Errors = sources.errors()
 	}
 	if sources.rejected {
-		*report = Report{Program: report.Program, Status: status, Errors: report.Errors, Methods: sources.wholeFiles(), Rejected: true}
+		*report = Report{Program: report.Program, Status: status, Errors: report.Errors, Methods: sources.asMethods((*sourceFile).aroundErrors), Rejected: true}
 		return report, nil
 	}
 	for _, m := range report.Methods {
@@ -77,7 +80,7 @@ func Read(request Request) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	report := &Report{Methods: sources.wholeFiles()}
+	report := &Report{Methods: sources.asMethods(whole)}
 	if sources.rejected {
 		report.Status, report.Errors, report.Rejected = 1, sources.errors(), true
 	}

@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -29,6 +30,24 @@ func TestEveryDecisionHasWords(t *testing.T) {
 		if words := explainTrap(reason.String()); words == "" || words == reason.String() {
 			t.Errorf("no words for %q", reason)
 		}
+	}
+}
+
+func TestBinaryNames(t *testing.T) {
+	for pair, want := range map[[2]string]bool{
+		{"a/B", "B"}: true, {"B", "B"}: true, {"a/B$C", "C"}: true, {"B$1C", "C"}: true, {"B$12", ""}: true, {"a$b/C$D", "C$D"}: true,
+		{"a/AB", "B"}: false, {"B$C", "B"}: false, {"B2", ""}: false, {"B$C", ""}: false,
+	} {
+		if isNameOf(pair[0], pair[1]) != want {
+			t.Errorf("%q: want %v", pair, want)
+		}
+	}
+}
+
+func TestEarliestBreakEven(t *testing.T) {
+	got := earliestBreakEven(10*time.Millisecond, []time.Duration{time.Second, 3 * time.Microsecond, 4 * time.Microsecond})
+	if !strings.Contains(got, "at most 4 µs each") || !strings.HasSuffix(got, "no fewer than 2,501 such calls.") {
+		t.Error(got)
 	}
 }
 

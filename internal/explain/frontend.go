@@ -1,12 +1,13 @@
 package explain
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
+	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/bromo-vm/bromo/internal/classfile"
 	"github.com/bromo-vm/bromo/internal/java/diag"
 	"github.com/bromo-vm/bromo/internal/java/scan"
 	"github.com/bromo-vm/bromo/internal/java/syntax"
@@ -15,6 +16,14 @@ import (
 
 // maxDepth bounds the indentation of a tree, whose chains of operators can be very long.
 const maxDepth = 60
+
+// sourceFile is one file at each stage of the source compiler.
+type sourceFile struct {
+	tree  *syntax.File
+	diags *diag.List
+	types []placedRow
+	lines []string // once it has been shown
+}
 
 // placedRow is a text about the node at a position.
 type placedRow struct {
@@ -47,68 +56,76 @@ func (f *sourceFile) methods() iter.Seq2[string, *syntax.MethodDecl] {
 				return more
 			})
 		}
-		if f.tree.Package != nil {
-			search(f.tree, syntax.QualifiedName(f.tree.Package.Name))
-		} else {
-			search(f.tree, "")
-		}
+		search(f.tree, f.packageName())
 	}
 }
 
-// showMethod shows the innermost declaration that has all of a method's lines. That of an initialiser is its class.
-func (f *sourceFile) showMethod(m *Method) {
-	var found syntax.Node = f.tree
-	syntax.Inspect(f.tree, func(n syntax.Node) bool {
-		if n != f.tree && (f.line(n.Head().Start) > m.place.first || f.line(n.Head().End-1) < m.place.last) {
-			return false
-		}
-		switch n := n.(type) {
-		case *syntax.MethodDecl:
-			if n.Name == classfile.ToGoString(m.place.name) {
-				found = n
-				return false
-			}
-		case *syntax.Lambda:
-			if strings.HasPrefix(m.place.name, "lambda$") {
-				found = n
-			}
-		case *syntax.ClassDecl, *syntax.Initializer:
-			found = n
-		}
-		return true
-	})
-	f.show(m, found)
+func (f *sourceFile) packageName() string {
+	if f.tree.Package == nil {
+		return ""
+	}
+	return syntax.QualifiedName(f.tree.Package.Name)
 }
 
-// show fills the panes of the source compiler with one node.
-func (f *sourceFile) show(m *Method, n syntax.Node) {
-	source := f.tree.Source
-	start, end := max(n.Head().Start, 0), n.Head().End
-	if n == f.tree || end <= start {
-		start, end = 0, int32(len(source.Text))
+// errors returns those of the file, in order.
+func (f *sourceFile) errors() []diag.Diagnostic {
+	found := slices.DeleteFunc(slices.Clone(f.diags.All()), func(d diag.Diagnostic) bool { return d.Severity != diag.Error })
+	slices.SortStableFunc(found, func(a, b diag.Diagnostic) int { return cmp.Compare(a.Pos, b.Pos) })
+	return found
+}
+
+// show fills the panes of the source compiler with some parts of the file, which are in order. The source has the
+// lines of the method's bytecode too.
+func (f *sourceFile) show(m *Method, parts ...syntax.Node) {
+	text, lines := f.tree.Source.Text, slices.Clone(m.place.lines)
+	shown := syntax.Pos(0) // parts can overlap, as a and b do in "int a = 1, b = 2"
+	for _, n := range parts {
+		start, end := max(n.Head().Start, shown), n.Head().End
+		if n == f.tree {
+			start, end = 0, int32(len(text))
+		}
+		if end <= start {
+			continue
+		}
+		shown = end
+		for line, last := f.line(start), f.line(end-1); line <= last; line++ {
+			lines = append(lines, line)
+		}
+		m.Tokens = f.appendTokens(m.Tokens, start, end)
+		m.Tree = f.appendTree(m.Tree, n, 0)
+		for _, row := range f.types {
+			if start <= row.pos && row.pos < end {
+				m.Types = append(m.Types, Row{Text: row.text, Line: f.line(row.pos)})
+			}
+		}
 	}
-	from := strings.LastIndexAny(source.Text[:start], "\r\n") + 1
-	to := int(end) + strings.IndexAny(source.Text[end:]+"\n", "\r\n")
-	m.Source = listLines(source.Text[from:to], f.line(start))
-	text := source.Text[start:end]
+	if f.lines == nil {
+		f.lines = strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(text, "\uFEFF")), "\n")
+	}
+	slices.Sort(lines)
+	m.Source = listLines(f.lines, slices.Compact(lines))
+}
+
+// listLines picks lines of a file by their numbers, and marks where it leaves some out.
+func listLines(all []string, numbers []int) (rows []Row) {
+	for i, number := range numbers {
+		if number < 1 || number > len(all) {
+			continue
+		}
+		if rows != nil && numbers[i-1] != number-1 {
+			rows = append(rows, Row{Text: "    ⋮"})
+		}
+		rows = append(rows, Row{Text: all[number-1], Line: number})
+	}
+	return rows
+}
+
+func (f *sourceFile) appendTokens(rows []Row, start, end syntax.Pos) []Row {
+	text := f.tree.Source.Text[start:end]
 	for _, token := range scan.Tokens(diag.NewList(diag.NewSource("", text)), nil) {
 		if token.Kind != scan.EOF {
-			m.Tokens = append(m.Tokens, Row{Text: fmt.Sprintf("%-8s%s", tokenClass(token.Kind), excerpt(text, token.Pos, token.End)), Line: f.line(start + token.Pos)})
+			rows = append(rows, Row{Text: fmt.Sprintf("%-8s%s", tokenClass(token.Kind), excerpt(text, token.Pos, token.End)), Line: f.line(start + token.Pos)})
 		}
-	}
-	m.Tree = f.appendTree(nil, n, 0)
-	for _, row := range f.types {
-		if start <= row.pos && row.pos < end {
-			m.Types = append(m.Types, Row{Text: row.text, Line: f.line(row.pos)})
-		}
-	}
-}
-
-// listLines takes the number of the first line.
-func listLines(text string, first int) (rows []Row) {
-	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(text, "\uFEFF"))
-	for line := range strings.Lines(text) {
-		rows = append(rows, Row{Text: strings.TrimSuffix(line, "\n"), Line: first + len(rows)})
 	}
 	return rows
 }

@@ -34,7 +34,7 @@ type recorder struct {
 	compilations            map[int]*compilation
 	frames                  map[event.Frame]call
 	timeline                []Moment
-	untold                  int
+	untold, samples         int
 	tiers                   [numTiers]time.Duration
 	compiling               time.Duration
 	lines, codeLines, steps int // that may still be kept
@@ -56,6 +56,8 @@ type method struct {
 	compilations []*compilation
 	traps        []*trap
 	recording    *recording
+	// callTimes has how long some interpreted calls took.
+	callTimes []time.Duration
 	// quickCalls has the arguments of some calls that soon returned.
 	quickCalls [][]vm.Value
 }

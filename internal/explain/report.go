@@ -6,7 +6,7 @@ import "time"
 type Report struct {
 	Program string
 	Status  int
-	// Rejected says that the program did not compile. Methods then stand for whole files.
+	// Rejected says that the program did not compile. Methods then stand for files.
 	Rejected bool
 	Errors   []Mistake
 	// Route is a tombstone diagram, in SVG.
@@ -17,7 +17,9 @@ type Report struct {
 	Tiers     []Share
 	Compiling time.Duration
 	Hottest   []Share
-	Timeline  []Moment
+	// Samples counts those that Tiers and Hottest come from.
+	Samples  int
+	Timeline []Moment
 	// Untold counts the moments for which the timeline had no room.
 	Untold int
 
@@ -72,13 +74,6 @@ type Method struct {
 	place place
 	// asked is false for a method that is shown only because it was hot.
 	asked bool
-}
-
-// place is what it takes to find a method in its source file.
-type place struct {
-	class, file, name, descriptor string // as the class file has them
-	first, last                   int    // lines
-	bytecode                      string
 }
 
 // Compilation is one piece of machine code, and how it came about.

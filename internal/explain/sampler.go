@@ -24,7 +24,7 @@ const (
 )
 
 func (t tier) String() string {
-	return [...]string{"Interpreter", "Baseline code", "Optimised code", "Native methods", "Garbage collection"}[t]
+	return [...]string{"Interpreter", "Baseline and profiling code", "Optimised code", "Native methods", "Garbage collection"}[t]
 }
 
 // Each sample stops the program for a moment, and a longer run needs fewer for the same precision.
@@ -52,7 +52,11 @@ func (r *recorder) sample() {
 		now := r.clock()
 		if n := len(running); n > 0 {
 			target, weight := running[rand.N(n)], max(0, now-last)*time.Duration(min(n, processors))
-			t.Suspend(target, func() { r.charge(target, weight) })
+			probed := func() int { return 0 }
+			if compiler, ok := r.machine.Compiler.(*jit.Compiler); ok {
+				probed = compiler.Probe(target)
+			}
+			t.Suspend(target, func() { r.charge(target, probed(), weight) })
 		}
 		last = now
 		t.BecomeSafe()
@@ -66,23 +70,19 @@ func (r *recorder) clock() time.Duration {
 	return time.Since(r.machine.Started) - r.tiers[collecting]
 }
 
-// charge looks at the innermost frame of a thread that is suspended.
-func (r *recorder) charge(target *vm.Thread, weight time.Duration) {
+// charge takes a thread that is suspended, and the compilation that it was in when it was asked to stop. If that is
+// none, its innermost frame counts.
+func (r *recorder) charge(target *vm.Thread, probed int, weight time.Duration) {
 	r.lock.Lock()
 	defer r.lock.Unlock()
+	if r.samples++; r.spendInCode(probed, weight) {
+		return
+	}
 	for record := range target.Records() {
 		switch {
 		case record.Flags&vm.CompiledRun != 0:
-			id, _ := r.machine.Compiler.(*jit.Compiler).Innermost(record)
-			c := r.compilations[id]
-			if c == nil {
+			if id, _ := r.machine.Compiler.(*jit.Compiler).Innermost(record); !r.spendInCode(id, weight) {
 				continue
-			}
-			c.time += weight
-			if c.Level == int(build.Optimized) {
-				r.spend(c.of, inOptimized, weight)
-			} else {
-				r.spend(c.of, inBaseline, weight)
 			}
 		case record.Flags&(vm.Spacer|vm.Invisible) != 0:
 			continue
@@ -93,6 +93,20 @@ func (r *recorder) charge(target *vm.Thread, weight time.Duration) {
 		}
 		return
 	}
+}
+
+// spendInCode reports whether there is such a compilation.
+func (r *recorder) spendInCode(id int, weight time.Duration) bool {
+	c := r.compilations[id]
+	if c == nil {
+		return false
+	}
+	if c.time += weight; c.Level == int(build.Optimized) {
+		r.spend(c.of, inOptimized, weight)
+	} else {
+		r.spend(c.of, inBaseline, weight)
+	}
+	return true
 }
 
 func (r *recorder) spend(m *method, in tier, weight time.Duration) {

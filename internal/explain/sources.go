@@ -17,7 +17,6 @@ import (
 	"github.com/bromo-vm/bromo/internal/classpath"
 	"github.com/bromo-vm/bromo/internal/java"
 	"github.com/bromo-vm/bromo/internal/java/check"
-	"github.com/bromo-vm/bromo/internal/java/diag"
 	"github.com/bromo-vm/bromo/internal/java/emit"
 	"github.com/bromo-vm/bromo/internal/java/syntax"
 	"github.com/bromo-vm/bromo/internal/java/types"
@@ -38,7 +37,7 @@ type sources struct {
 	rejected bool
 
 	lock    sync.Mutex
-	files   map[string]*sourceFile // by name
+	files   map[string]*sourceFile // by key
 	classes map[string]compiledClass
 }
 
@@ -69,6 +68,9 @@ func readSources(request Request) (*sources, error) {
 	if s.settings.Emit.Vars = true; launched {
 		err = java.InspectProgram(request.Options.Main, *s.settings, s.image, s.inspect)
 	}
+	if main := s.files[key(request.Options.Main)]; main != nil { // whose tree has the classes that are loaded by name
+		s.SourcePath = append(s.SourcePath, source.Root(main.name(), main.packageName()))
+	}
 	if s.settings.ForJDK != "" { // whose compiler has the last word
 		return s, nil
 	}
@@ -85,7 +87,7 @@ func (s *sources) inspect(unit check.Unit, info *types.Info, classes []emit.Clas
 	}
 	s.lock.Lock()
 	defer s.lock.Unlock()
-	s.files[unit.File.Source.Name] = file
+	s.files[key(file.name())] = file
 	for _, class := range classes {
 		s.classes[class.Name] = compiledClass{class.Bytes, file}
 	}
@@ -103,10 +105,8 @@ func (s *sources) errors() (mistakes []Mistake) {
 		return nil
 	}
 	for _, file := range s.inOrder() {
-		found := slices.Clone(file.diags.All())
-		slices.SortStableFunc(found, func(a, b diag.Diagnostic) int { return cmp.Compare(a.Pos, b.Pos) })
-		for _, d := range found {
-			if d.Severity == diag.Error && len(mistakes) < maxMistakes {
+		for _, d := range file.errors() {
+			if len(mistakes) < maxMistakes {
 				mistakes = append(mistakes, Mistake{file.name(), stageName(d.Stage), d.String(), file.line(d.Pos)})
 			}
 		}
@@ -114,17 +114,19 @@ func (s *sources) errors() (mistakes []Mistake) {
 	return mistakes
 }
 
-// wholeFiles returns the file that is launched and those that have errors, each as one Method.
-func (s *sources) wholeFiles() (files []*Method) {
+// asMethods returns the file that is launched and those that have errors, each as one Method with some of its parts.
+func (s *sources) asMethods(parts func(*sourceFile) []syntax.Node) (files []*Method) {
 	for i, file := range s.inOrder() {
 		if (i == 0 || file.diags.Errors() > 0) && len(files) < maxMethods {
 			m := &Method{Name: file.name(), HasLines: true}
-			file.show(m, file.tree)
+			file.show(m, parts(file)...)
 			files = append(files, m)
 		}
 	}
 	return files
 }
+
+func whole(f *sourceFile) []syntax.Node { return []syntax.Node{f.tree} }
 
 // declared returns the methods in the sources that a filter names.
 func (s *sources) declared(filter Filter) (methods []*Method) {
@@ -147,53 +149,84 @@ func (s *sources) complete(m *Method) {
 		return
 	}
 	if origin := s.Origin; origin != nil && filepath.Base(at.file) == filepath.Base(origin.Name) {
-		m.Source = listLines(origin.Text, 1)
+		m.Source = origin.list(at.lines)
 		return
 	}
-	class, ok := s.classes[at.class]
-	if !ok {
-		s.search(path.Join(path.Dir(at.class), at.file))
-		if class, ok = s.classes[at.class]; !ok {
+	file := s.classes[at.class].from
+	if file == nil {
+		if file = s.search(path.Join(path.Dir(classfile.ToGoString(at.class)), classfile.ToGoString(at.file))); file == nil {
 			return
 		}
 	}
-	class.from.showMethod(m)
-	if file, err := classfile.Parse(class.bytes); err == nil && m.Recording != nil {
-		if same := file.Method(at.name, at.descriptor); same != nil && hasSameSteps(file.Code(same), at.bytecode) {
-			m.Recording.nameLocals(file, same)
-		}
-	}
-}
-
-// hasSameSteps compares two methods but for the numbers in their constant pools.
-func hasSameSteps(code *classfile.Code, other string) bool {
-	steps := func(bytecode []byte) (steps []classfile.Instruction) {
-		for in := range classfile.Instructions(bytecode) {
-			in.Index = 0
-			steps = append(steps, in)
-		}
-		return steps
-	}
-	return code != nil && slices.Equal(steps(code.Bytecode), steps([]byte(other)))
-}
-
-// search compiles the first file of that name on the source path, once.
-func (s *sources) search(name string) {
-	if !fs.ValidPath(name) || !strings.HasSuffix(name, ".java") {
+	parts := file.origins(at)
+	file.show(m, parts...)
+	compiled, err := classfile.Parse(s.classes[at.class].bytes)
+	if err != nil {
+		m.Story += " Its source does not compile here, so types may be missing."
 		return
+	}
+	same := compiled.Method(at.name, at.descriptor)
+	var positions map[int]int
+	if same != nil && slices.Equal(linesOf(compiled, same), at.lines) {
+		positions = align([]byte(at.bytecode), compiled.Code(same).Bytecode)
+	}
+	if positions == nil {
+		m.Story += " Its source compiles to other code: it has changed, or another compiler made the class."
+		return
+	}
+	if parts == nil {
+		m.Story += " The compiler wrote it, for the lines shown."
+	}
+	if m.Recording != nil {
+		m.Recording.nameLocals(compiled, same, func(bci int) int { return positions[bci] })
+	}
+}
+
+// list returns the lines from the first to the last of some.
+func (o *Origin) list(lines []int) []Row {
+	var numbers []int
+	for line := lines[0]; line <= lines[len(lines)-1]; line++ {
+		numbers = append(numbers, line)
+	}
+	return listLines(o.Lines, numbers)
+}
+
+// align gives the position in b of each instruction of a, or nil if they are not the same instructions. Their constant
+// pools can differ, and so whether an ldc is wide.
+func align(a, b []byte) map[int]int {
+	positions, other := map[int]int{}, classfile.Instruction{}
+	for in := range classfile.Instructions(a) {
+		if other.Decode(b, other.Next); in.Op != other.Op || in.Value != other.Value || in.Local != other.Local {
+			return nil
+		}
+		positions[in.BCI] = other.BCI
+	}
+	if other.Next != len(b) {
+		return nil
+	}
+	return positions
+}
+
+// search returns the first file of that name on the source path, if there is one. It compiles it once.
+func (s *sources) search(name string) *sourceFile {
+	if !fs.ValidPath(name) || !strings.HasSuffix(name, ".java") {
+		return nil
 	}
 	for _, folder := range s.SourcePath {
 		file := filepath.Join(folder, name)
-		if _, err := os.Stat(file); err == nil && s.files[file] == nil {
-			_ = java.InspectProgram(file, *s.settings, s.image, s.inspect) // a file that does not compile is not shown
-			return
+		if _, err := os.Stat(file); err != nil {
+			continue
 		}
+		if s.files[key(file)] == nil {
+			_ = java.InspectProgram(file, *s.settings, s.image, s.inspect) // as far as it gets
+		}
+		return s.files[key(file)]
 	}
+	return nil
 }
 
-// sourceFile is one file at each stage of the source compiler.
-type sourceFile struct {
-	tree  *syntax.File
-	diags *diag.List
-	types []placedRow
+// key gives a file one name, however it was reached.
+func key(file string) string {
+	absolute, _ := filepath.Abs(file)
+	return cmp.Or(absolute, file)
 }

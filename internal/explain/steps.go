@@ -56,10 +56,13 @@ func (r *recorder) returned(e event.Returned) {
 		return
 	}
 	delete(r.frames, e.Frame)
+	took := time.Since(c.started)
 	if c.recorded {
 		c.of.recording.returned = true
+	} else {
+		c.of.callTimes = append(c.of.callTimes, took)
 	}
-	if time.Since(c.started) < quickCall {
+	if took < quickCall {
 		c.of.quickCalls = append(c.of.quickCalls, c.args)
 	}
 }
@@ -86,9 +89,9 @@ func (r *recorder) describeValue(v event.Value) string {
 	case classfile.Long:
 		return fmt.Sprintf("%dL", int64(v.Bits))
 	case classfile.Float:
-		return fmt.Sprintf("%vf", value.Float())
+		return classfile.FloatString(float64(value.Float()), 32) + "f"
 	case classfile.Double:
-		return fmt.Sprintf("%vd", value.Double())
+		return classfile.FloatString(value.Double(), 64) + "d"
 	case classfile.Reference:
 		return r.describeObject(value.Ref())
 	default:
@@ -112,6 +115,9 @@ func (r *recorder) describeObject(obj heap.Ref) string {
 			return strconv.Quote(machine.GoString(obj))
 		}
 	}
+	if host, _, ok := strings.Cut(c.Name, "$$Lambda"); ok && c.IsHidden() {
+		return "a lambda from " + simpleType("L"+host+";")
+	}
 	return "an object of " + simpleType("L"+c.Name+";")
 }
 
@@ -126,16 +132,16 @@ func (rec *recording) tell(m *vm.Method, rows map[int]int) *Recording {
 	for i, step := range told.Steps {
 		told.Steps[i].Row = rows[step.bci]
 	}
-	told.nameLocals(m.Class.File, m.Member)
+	told.nameLocals(m.Class.File, m.Member, func(bci int) int { return bci })
 	return told
 }
 
-// nameLocals takes what names a class file has.
-func (rec *Recording) nameLocals(file *classfile.File, member *classfile.Member) {
+// nameLocals takes what names a class file has, and where in that file each instruction is.
+func (rec *Recording) nameLocals(file *classfile.File, member *classfile.Member, inFile func(bci int) int) {
 	code := file.Code(member)
 	for _, step := range rec.Steps {
 		for i, local := range step.Locals {
-			if name := file.LocalVariableName(code, local.Slot, step.bci); name != "" {
+			if name := file.LocalVariableName(code, local.Slot, inFile(step.bci)); name != "" {
 				step.Locals[i].Name = strings.Clone(classfile.ToGoString(name))
 			} else if local.Slot == 0 && !member.Access.Has(classfile.AccStatic) {
 				step.Locals[i].Name = "this"

@@ -36,7 +36,7 @@ func (r *recorder) tell(t *vm.Thread) *Report {
 	r.lock.Lock()
 	r.ended = true
 	r.lines, r.codeLines = r.room(requestedLines), r.room(codeLines)
-	report := &Report{Duration: time.Since(r.machine.Started), Compiling: r.compiling, Timeline: r.timeline, Untold: r.untold}
+	report := &Report{Duration: time.Since(r.machine.Started), Compiling: r.compiling, Samples: r.samples, Timeline: r.timeline, Untold: r.untold}
 	for i, spent := range r.tiers {
 		report.Tiers = append(report.Tiers, Share{tier(i).String(), spent})
 	}
@@ -143,15 +143,9 @@ func (l lineTable) rows(lines []event.Line) []Row {
 }
 
 func (x teller) describe(m *method) *Method {
-	view, file := m.view, m.view.Class.File
-	code := file.Code(view.Member)
-	told := &Method{Name: m.name, Time: m.time, Story: x.story(m), asked: m.watched, place: place{
-		class: view.Class.Name, file: file.SourceFile(), name: view.Name, descriptor: view.Descriptor, bytecode: string(code.Bytecode),
-	}}
-	for _, line := range file.LineNumbers(code) {
-		told.place.first, told.place.last = min(cmp.Or(told.place.first, line), line), max(told.place.last, line)
-	}
-	told.HasLines = told.place.last != 0
+	view := m.view
+	told := &Method{Name: m.name, Time: m.time, Story: x.story(m), asked: m.watched, place: placeOf(view.Class.File, view.Member)}
+	told.HasLines = len(told.place.lines) > 0
 	lines := lineTable{view, told.HasLines, map[int]int{}}
 	rows := told.listBytecode(view, lines)
 	if m.recording != nil && len(m.recording.steps) > 0 {
@@ -266,7 +260,7 @@ func (c *compilation) title() string {
 func (x teller) story(m *method) string {
 	switch {
 	case m.compilations != nil:
-	case m.view.Calls == 0 && !m.called:
+	case m.view.Calls == 0 && !m.called && m.time == 0:
 		return "It was never called."
 	case x.compiler == nil:
 		return "It was interpreted, since this run had no compiler."

@@ -67,7 +67,7 @@ func explainTrap(name string) string {
 		code.Relinked:        "a call site has been given a new target",
 		code.LeavesLoop:      "the loop that it was made for has ended",
 		code.LoopInvariant:   "a check that was moved in front of the loop has failed",
-		code.LoopRange:       "the loop might run past the end of an array, so its indices have to be checked one by one",
+		code.LoopRange:       "a check on the loop's counter, such as an array's bounds, might fail in some iteration, so it cannot be made once for all",
 		code.LoopPath:        "a check that only some iterations make was moved in front of the loop, and has failed",
 		code.LoopProfile:     "a guess from the profile was tested in front of the loop, and was wrong",
 		code.LoopTrips:       "a short loop did not repeat as often as it always had",

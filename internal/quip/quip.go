@@ -10,6 +10,7 @@ package quip
 import (
 	"fmt"
 	"io"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -46,6 +47,9 @@ func Parse(source io.Reader) (program Program, err error) {
 	})
 	return program, err
 }
+
+// IsSource reports whether a path has the name of a QuipScript file.
+func IsSource(path string) bool { return strings.EqualFold(filepath.Ext(path), ".qs") }
 
 // eachStatement is the whole front end.
 func eachStatement(source io.Reader, visit func(Statement) error) error {

@@ -225,7 +225,7 @@ function showTimeline() {
 function showRun() {
   showShares("tiers", report.Tiers);
   showShares("hottest", report.Hottest ?? []);
-  $("compiling").textContent = `Sampled every 1 to 10 ms. The compiler worked for ${duration(report.Compiling)}.`;
+  $("compiling").textContent = `Samples taken: ${count(report.Samples)}${report.Samples < 100 ? ", so these times are rough" : ""}. The compiler worked for ${duration(report.Compiling)}.`;
   $("kind").append(...Object.entries(kinds).map(([kind, name]) => new Option(name, kind)));
   $("jdk").checked = !report.Timeline?.some(m => m.Own && m.Kind === "load");
   $("kind").oninput = $("search").oninput = $("jdk").oninput = () => { shownMoments = pageOfMoments; showTimeline(); };

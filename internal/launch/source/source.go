@@ -57,6 +57,14 @@ func Compile(opts *options.Options, jdk classpath.JDK) (*java.Program, error) {
 	return java.CompileProgram(opts.Main, *settings, image, os.Stderr, diag.WantsColour(os.Stderr, os.Getenv))
 }
 
+// Root returns the folder of the unnamed package, given a file and the dotted name of its package.
+func Root(file, pkg string) string {
+	if pkg == "" {
+		return filepath.Dir(file)
+	}
+	return filepath.Join(filepath.Dir(file), strings.Repeat("../", strings.Count(pkg, ".")+1))
+}
+
 // CompilerOptions picks the options of the VM that matter to the compiler.
 func CompilerOptions(opts *options.Options) (*java.Options, error) {
 	args := []string{"-Xlint:deprecation", "-Xlint:unchecked", "-Xlint:-options,-incubating", "--class-path=" + opts.ClassPath()}
