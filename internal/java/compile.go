@@ -24,7 +24,7 @@ import (
 
 type compilation struct {
 	*Options
-	opener modules.Opener
+	opener *modules.Opener
 	trees  map[string][]modules.Folder // the module source path
 	here   string
 	// inspect may be nil.
@@ -45,7 +45,7 @@ var errForJDK = errors.New("this build needs the JDK's compiler")
 
 func newCompilation(options *Options) *compilation {
 	c := &compilation{Options: options, known: map[string]int{}, trees: modules.SourceTrees(options.Modules.SourcePath)}
-	c.opener.Release = options.Emit.Release
+	c.opener = cmp.Or(options.archives, &modules.Opener{Release: options.Emit.Release})
 	c.here, _ = os.Getwd()
 	for _, text := range options.warnings {
 		c.general = append(c.general, diag.Diagnostic{Pos: syntax.NoPos, Severity: diag.Warning, Message: text})
@@ -60,7 +60,9 @@ func Compile(options *Options, image *classpath.Image) (*Result, error) {
 }
 
 func (c *compilation) run(image *classpath.Image) (result *Result, err error) {
-	defer func() { err = errors.Join(err, c.opener.Close()) }()
+	if c.archives == nil {
+		defer func() { err = errors.Join(err, c.opener.Close()) }()
+	}
 	files, err := c.outdated()
 	if err == nil {
 		err = c.parse(c.Sources, slices.Concat(c.Files, files))

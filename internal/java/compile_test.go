@@ -14,6 +14,7 @@ import (
 
 	"github.com/bromo-vm/bromo/internal/classpath"
 	"github.com/bromo-vm/bromo/internal/classpath/jdktest"
+	"github.com/bromo-vm/bromo/internal/java/modules"
 )
 
 // javac runs the command line, and returns its status and what it printed.
@@ -213,14 +214,14 @@ func TestCompileInMemory(t *testing.T) {
 	}
 	t.Cleanup(func() { _ = image.Close() })
 	options := NewOptions()
-	options.Classes = map[string][]byte{}
+	options.Classes = modules.Memory{}
 	for _, text := range []string{"package p; public class A {}", "package q; import p.*; public class B extends A {}"} {
 		options.Sources = []Source{{Name: "typed", Text: text, AnyName: true}}
 		result, err := Compile(options, image)
 		if err != nil || len(result.Classes) != 1 {
 			t.Fatalf("%s: %v, %v", text, result, err)
 		}
-		options.Classes[result.Classes[0].Name] = result.Classes[0].Bytes
+		options.Classes.Add(result.Classes[0].Name, result.Classes[0].Bytes)
 	}
 }
 

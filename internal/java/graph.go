@@ -28,7 +28,7 @@ type assembly struct {
 
 // openGraph opens the places that have classes, and gives each unit its module. It may add module declarations.
 func (c *compilation) openGraph(image *classpath.Image) (*modules.Graph, error) {
-	config, err := c.OpenPaths(&c.opener, image)
+	config, err := c.OpenPaths(c.opener, image)
 	if err != nil {
 		return nil, err
 	}
@@ -101,7 +101,7 @@ func (a *assembly) assignOne() (err error) {
 	}
 	near := modules.Content{Sources: folders(a.SourcePath)}
 	if len(a.Classes) > 0 {
-		near.Classes = append(near.Classes, modules.Memory(a.Classes))
+		near.Classes = append(near.Classes, a.Classes)
 	}
 	if own != nil {
 		name, own.Version, own.Classes = own.Name, a.Emit.ModuleVersion, nil

@@ -20,8 +20,8 @@ import (
 type Options struct {
 	Files   []string
 	Sources []Source // compiled before the files
-	// Classes are class files in memory, by binary name in internal form. They come before the class path.
-	Classes map[string][]byte
+	// Classes come before the class path.
+	Classes modules.Memory
 	// PatchModule is the JDK's module that Sources are part of, if any.
 	PatchModule string
 
@@ -46,9 +46,10 @@ type Options struct {
 	ForJDK    string
 	VMOptions []string
 
-	headers  string   // -h
-	warnings []string // about the options themselves
-	command  bool     // there is a command line to hand to the JDK's compiler
+	headers  string          // -h
+	warnings []string        // about the options themselves
+	command  bool            // there is a command line to hand to the JDK's compiler
+	archives *modules.Opener // if set, it outlives the compilation
 }
 
 // ModuleOptions are javac's options for modules.

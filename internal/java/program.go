@@ -1,6 +1,7 @@
 package java
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -15,6 +16,7 @@ import (
 	"syscall"
 
 	"github.com/bromo-vm/bromo/internal/classpath"
+	"github.com/bromo-vm/bromo/internal/java/modules"
 	"github.com/bromo-vm/bromo/internal/java/syntax"
 )
 
@@ -49,7 +51,7 @@ func compileProgram(file string, p *Program, inspect Inspector) (*Program, error
 	if err != nil {
 		return nil, err
 	}
-	p.options.Classes, p.options.PreferSource = map[string][]byte{}, true
+	p.options.Classes, p.options.PreferSource = modules.Memory{}, true
 	p.options.Lint = slices.Concat(options.Lint, []string{"deprecation", "unchecked"}) // as java's source launcher asks
 	if p.File, err = absolute(file); err != nil {
 		return nil, err
@@ -144,8 +146,8 @@ func (p *Program) keep(result *Result) error {
 		return ErrCompilation
 	}
 	for _, class := range result.Classes {
-		if p.options.Classes[class.Name] == nil {
-			p.options.Classes[class.Name] = class.Bytes
+		if p.options.Classes.Get(class.Name) == nil {
+			p.options.Classes.Add(class.Name, class.Bytes)
 		}
 	}
 	return nil
@@ -155,27 +157,33 @@ func (p *Program) keep(result *Result) error {
 func (p *Program) Compiled(name string) []byte {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return p.options.Classes[name]
+	return p.options.Classes.Get(name)
 }
 
 // Names returns those for which Compiled has a class file, in order.
-func (p *Program) Names() []string {
+func (p *Program) Names() (names []string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return slices.Sorted(maps.Keys(p.options.Classes))
+	for _, classes := range p.options.Classes {
+		names = slices.AppendSeq(names, maps.Keys(classes))
+	}
+	slices.Sort(names)
+	return names
 }
 
 // Class is Compiled, but first compiles the class's source if the tree has one.
 func (p *Program) Class(name string) ([]byte, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if class := p.options.Classes[name]; class != nil {
+	if class := p.options.Classes.Get(name); class != nil {
 		return class, nil
 	}
 	file := p.sourceOf(name)
 	if file == "" {
 		return nil, nil
 	}
+	// A program that loads one class by name may load many, so from now on the jars stay open.
+	p.options.archives = cmp.Or(p.options.archives, &modules.Opener{Release: p.options.Emit.Release})
 	options := p.options
 	options.Files = []string{file}
 	result, err := Compile(&options, p.image)
@@ -185,7 +193,7 @@ func (p *Program) Class(name string) ([]byte, error) {
 	if err == nil {
 		err = p.keep(result)
 	}
-	return p.options.Classes[name], err
+	return p.options.Classes.Get(name), err
 }
 
 // sourceOf tries the name, and then each class that it might be nested in.

@@ -38,21 +38,15 @@ type compiler struct {
 	classes modules.Memory
 }
 
-// classFiles holds the session's class files, by the names of their classes.
-type classFiles struct{ modules.Memory }
-
-// Has is true even before there are any.
-func (classFiles) Has(pkg string) bool { return pkg == packageName }
-
 func newCompiler(config modules.Config) *compiler {
-	classes := modules.Memory{}
-	config.Unnamed = modules.Content{Classes: []modules.Location{classFiles{classes}}}.Before(config.Unnamed)
+	classes := modules.Memory{packageName: {}} // the package exists before it has a class
+	config.Unnamed = modules.Content{Classes: []modules.Location{classes}}.Before(config.Unnamed)
 	return &compiler{modules.New(config), classes}
 }
 
 func (c *compiler) keep(classes []emit.Class) {
 	for _, class := range classes {
-		c.classes[class.Name] = class.Bytes
+		c.classes.Add(class.Name, class.Bytes)
 	}
 }
 

@@ -113,7 +113,7 @@ func (r *repl) bytecodeCommand(argument string) error {
 	if err != nil {
 		return err
 	}
-	if chosen = slices.DeleteFunc(chosen, func(s *snippet) bool { return r.classes[s.code] == nil || s.problems != nil }); len(chosen) == 0 {
+	if chosen = slices.DeleteFunc(chosen, func(s *snippet) bool { return r.classes.Get(s.code) == nil || s.problems != nil }); len(chosen) == 0 {
 		return refusal("There is no bytecode to show.")
 	} else if argument == "" {
 		chosen = chosen[len(chosen)-1:]
@@ -136,7 +136,7 @@ func (st *state) classesOf(s *snippet) (classes []emit.Class) {
 		c, _ := st.compileAction(st.unitFor(s, s.code).methodBody(""))
 		classes = c.classes
 	} else {
-		for name, bytes := range st.classes {
+		for name, bytes := range st.classes[packageName] {
 			if name == s.code || strings.HasPrefix(name, s.code+"$") {
 				classes = append(classes, emit.Class{Name: name, Bytes: bytes})
 			}

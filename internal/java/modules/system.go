@@ -28,7 +28,7 @@ func (o *Opener) JDK(home string) (System, error) {
 	if err != nil {
 		return nil, err
 	}
-	o.open = append(o.open, image)
+	o.closeLater(image)
 	return Image{image}, nil
 }
 
@@ -70,7 +70,9 @@ type history struct {
 
 // History opens the API of the opener's release in a JDK's lib/ct.sym. That is an archive of class files without
 // code, named as in 9AB/java.base/java/lang/Object.sig, where each digit of base 36 is a release that has the file.
-func (o *Opener) History(file string) (System, error) {
+func (o *Opener) History(file string) (System, error) { return once(&o.histories, file, o.readHistory) }
+
+func (o *Opener) readHistory(file string) (System, error) {
 	archive, err := o.archive(file)
 	if err != nil {
 		return nil, err
