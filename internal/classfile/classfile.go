@@ -58,11 +58,12 @@ type File struct {
 	ThisClass    uint16
 	SuperClass   uint16 // 0 for java/lang/Object
 	Interfaces   []uint16
-	Fields       []Member
-	Methods      []Member
 	Attributes   Attributes
+	// Fields and Methods are nil in a file from an outline. AllFields and AllMethods serve every file.
+	Fields, Methods []Member
 
 	verbatim bool
+	outline  []uint32
 }
 
 // Member is a field or a method.
@@ -78,23 +79,6 @@ func (f *File) Name() string { return f.Pool.ClassName(f.ThisClass) }
 
 // SuperName returns the superclass's name in internal form, or "" if there is none.
 func (f *File) SuperName() string { return f.Pool.ClassName(f.SuperClass) }
-
-// Field returns the field declared with this name and descriptor, or nil.
-func (f *File) Field(name, descriptor string) *Member { return findMember(f.Fields, name, descriptor) }
-
-// Method returns the method declared with this name and descriptor, or nil.
-func (f *File) Method(name, descriptor string) *Member {
-	return findMember(f.Methods, name, descriptor)
-}
-
-func findMember(members []Member, name, descriptor string) *Member {
-	for i := range members {
-		if m := &members[i]; m.Name == name && m.Descriptor == descriptor {
-			return m
-		}
-	}
-	return nil
-}
 
 // AccessFlags are the access and property flags of a class, field, method or parameter.
 type AccessFlags uint16

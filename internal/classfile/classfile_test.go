@@ -232,6 +232,16 @@ func TestOutlineMakesTheSameFile(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		equal(t, "the file", fmt.Sprintf("%+v", FromOutline(parsed.Bytes, parsed.Outline())), fmt.Sprintf("%+v", parsed))
+		outlined := FromOutline(parsed.Bytes, parsed.Outline())
+		whole := *outlined
+		whole.Fields, whole.Methods, whole.outline = []Member{}, []Member{}, nil
+		for _, m := range parsed.Fields {
+			whole.Fields = append(whole.Fields, *outlined.Field(m.Name, m.Descriptor))
+		}
+		for i := range outlined.AllMethods().Len() {
+			whole.Methods = append(whole.Methods, *outlined.AllMethods().At(i))
+		}
+		equal(t, "the file", fmt.Sprintf("%+v", &whole), fmt.Sprintf("%+v", parsed))
+		equal(t, "a method that is not there", outlined.Method("absent", "()V"), nil)
 	}
 }

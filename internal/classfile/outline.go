@@ -41,27 +41,33 @@ func (f *File) Outline() []uint32 {
 	return append(words, f.Pool.offsets...)
 }
 
-// FromOutline returns what Parse did for the bytes of which this is the outline. The result refers to both.
+// FromOutline returns the file of which these are the bytes and the outline. It refers to both, and reads no member.
 func FromOutline(data []byte, outline []uint32) *File {
-	text := unsafe.String(unsafe.SliceData(data), len(data))
-	attributes := func(at, length uint32) Attributes { return data[at : at+length : at+length] }
-	f := &File{Bytes: data, Attributes: attributes(outline[4], outline[5])}
+	f := &File{Bytes: data, Attributes: attributesAt(data, outline[4], outline[5]), outline: outline}
 	var access, interfaces uint16
 	f.Minor, f.Major = halves(outline[0])
 	access, f.ThisClass = halves(outline[1])
 	f.SuperClass, interfaces = halves(outline[2])
-	fields, methods := halves(outline[3])
-	f.Access, f.Interfaces, outline = AccessFlags(access), make([]uint16, interfaces), outline[headerWords:]
+	f.Access, f.Interfaces = AccessFlags(access), make([]uint16, interfaces)
 	for i := range f.Interfaces {
-		f.Interfaces[i], outline = uint16(outline[0]), outline[1:]
+		f.Interfaces[i] = uint16(outline[headerWords+i])
 	}
-	members := make([]Member, int(fields)+int(methods))
-	for i := range members {
-		w := outline[:memberWords]
-		access, nameLength := halves(w[0])
-		members[i] = Member{AccessFlags(access), text[w[1]:][:nameLength], text[w[2]:][:w[3]], attributes(w[4], w[5])}
-		outline = outline[memberWords:]
-	}
-	f.Fields, f.Methods, f.Pool = members[:fields:fields], members[fields:], Pool{data, outline}
+	fields, methods := f.outlinedMembers()
+	f.Pool = Pool{data, outline[headerWords+len(f.Interfaces)+(len(fields)+len(methods))*memberWords:]}
 	return f
+}
+
+// outlinedMembers returns none for a file that has been parsed.
+func (f *File) outlinedMembers() (fields, methods [][memberWords]uint32) {
+	if f.outline == nil {
+		return nil, nil
+	}
+	fieldCount, methodCount := halves(f.outline[3])
+	first := (*[memberWords]uint32)(unsafe.Pointer(&f.outline[headerWords+len(f.Interfaces)])) // the pool follows, so it is there
+	all := unsafe.Slice(first, int(fieldCount)+int(methodCount))
+	return all[:fieldCount], all[fieldCount:]
+}
+
+func attributesAt(data []byte, offset, length uint32) Attributes {
+	return data[offset : offset+length : offset+length]
 }

@@ -82,8 +82,7 @@ func (r *recorder) choose(hottest []*method) (chosen []*method, unshown int) {
 		if isOwn(c) && !r.ownClasses[c] { // it has only warmed up the image
 			continue
 		}
-		for i := range c.Methods {
-			view := &c.Methods[i]
+		for view := range c.Methods() {
 			switch m := r.methods[view]; {
 			case !view.HasBytecode() || c.File == nil:
 			case m != nil && m.watched:

@@ -100,8 +100,8 @@ func (p *patcher) refreshProperties(consumed []string) {
 		p.call(system, "clearProperty", "(Ljava/lang/String;)Ljava/lang/String;", p.text(name))
 	}
 	if c := p.class(staticProperty); p.err == nil {
-		for i := range c.Fields {
-			p.touched = append(p.touched, &c.Fields[i])
+		for i := range c.Fields() {
+			p.touched = append(p.touched, &c.Fields()[i])
 		}
 		// Compiled, it would take the fields that it is writing for constants.
 		_, p.err = t.VM.Interpreter.Run(t, c.DeclaredMethod(classfile.ClassInitializerName, "()V"), nil)
@@ -131,7 +131,7 @@ func forget(t *vm.Thread) error {
 	p.setField("java/io/File", "FS", "userDir", 0)
 	p.setField(classLoaders, "APP_LOADER", "ucp", 0)
 	if c := p.class(staticProperty); p.err == nil {
-		for _, f := range c.Fields {
+		for _, f := range c.Fields() {
 			if f.IsStatic() && f.Kind == classfile.Reference {
 				t.Store(c.Mirror, f.Offset, 0)
 			}

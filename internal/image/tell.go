@@ -64,11 +64,7 @@ func Tell(machine *vm.VM) *account.Account {
 	classes := machine.ClassesInUse()
 	var methods []*vm.Method
 	for _, c := range classes {
-		for i := range c.Methods {
-			if m := &c.Methods[i]; m.Code != 0 {
-				methods = append(methods, m)
-			}
-		}
+		methods = slices.AppendSeq(methods, c.TranslatedMethods())
 	}
 	return t.tell(classes, methods)
 }

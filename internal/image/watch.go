@@ -22,8 +22,8 @@ func (w *propertyWatch) ClassDefined(_ *vm.Thread, c *vm.Class, _ []*vm.Method) 
 	if c.Name != "java/util/Properties" && c.Name != "jdk/internal/misc/VM" {
 		return
 	}
-	for i := range c.Methods {
-		switch m := &c.Methods[i]; m.Name {
+	for m := range c.Methods() {
+		switch m.Name {
 		case "getProperty", "get", "containsKey", "remove", "getSavedProperty":
 			if len(m.Signature().Params) == 1 || !m.IsStatic() && len(m.Signature().Params) == 2 {
 				w.watch(m)

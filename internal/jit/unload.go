@@ -92,8 +92,8 @@ func (c *Compiler) Unload(classes []*vm.Class) {
 			continue
 		}
 		c.hierarchy.forgetDeadSubtypes(class)
-		for i := range class.Methods {
-			if state, ok := class.Methods[i].CompilerState.Load().(*methodState); ok {
+		for m := range class.MethodsInUse() {
+			if state, ok := m.CompilerState.Load().(*methodState); ok {
 				state.profile.ForgetDead()
 			}
 		}

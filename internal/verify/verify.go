@@ -99,8 +99,9 @@ func (v *verifier) run(inferring bool) (err error) {
 		}
 	}()
 	v.inferring = inferring
-	for i := range v.file.Methods {
-		v.method = &v.file.Methods[i]
+	methods := v.file.AllMethods()
+	for i := range methods.Len() {
+		v.method = methods.At(i)
 		if v.code = v.file.Code(v.method); v.code == nil {
 			continue
 		}

@@ -73,4 +73,4 @@ func (t *Thread) startAdapter(c *Class) error {
 }
 
 // adapterEntry is the last method of an adapter class.
-func (c *Class) adapterEntry() MethodID { return c.Methods[len(c.Methods)-1].ID }
+func (c *Class) adapterEntry() MethodID { return c.MethodAt(len(c.methods) - 1).ID }

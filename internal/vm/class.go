@@ -5,7 +5,6 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
-	"unsafe"
 
 	"github.com/bromo-vm/bromo/internal/classfile"
 	"github.com/bromo-vm/bromo/internal/heap"
@@ -27,9 +26,11 @@ type Class struct {
 	Super      *Class
 	Interfaces []*Class
 	Element    *Class
-	// Methods and Fields are in class file order. Fields ends with those that the VM injects.
-	Methods []Method
-	Fields  []Field
+
+	// A run uses few of the members of its classes, so their views are built on first use too (declared.go).
+	methods     []atomic.Pointer[Method]
+	fields      atomic.Pointer[[]Field]
+	substitutes Natives
 
 	published   bool         // whether its definition succeeded
 	reentries   atomic.Int32 // while it is being initialised
@@ -97,19 +98,9 @@ func (vm *VM) newView(id ClassID, file *classfile.File) *Class {
 	for i, id := range heap.SliceAt[ClassID](vm.Space, record.interfaces, len(c.Interfaces)) {
 		c.Interfaces[i] = vm.Class(id)
 	}
-	c.Methods = make([]Method, len(file.Methods))
-	for i := range c.Methods {
-		m := &c.Methods[i]
-		m.ID = MethodID(record.methods) + MethodID(uintptr(i)*unsafe.Sizeof(MethodRecord{}))
-		m.MethodRecord, m.Member, m.Class = heap.At[MethodRecord](vm.Space, heap.Addr(m.ID)), &file.Methods[i], c
-	}
+	c.methods = make([]atomic.Pointer[Method], file.AllMethods().Len())
 	if c.Loader.IsBoot() {
-		c.substitute(vm.Library.Substitutes(c.Name))
-	}
-	members := fieldsOf(file, c.Loader.IsBoot())
-	c.Fields = make([]Field, len(members))
-	for i, offset := range heap.SliceAt[uint32](vm.Space, record.fieldOffsets, len(members)) {
-		c.Fields[i] = Field{Member: &members[i], Class: c, Index: i, Offset: uintptr(offset), Kind: classfile.KindOf(members[i].Descriptor)}
+		c.substitutes = vm.Library.Substitutes(c.Name)
 	}
 	return c
 }
@@ -188,26 +179,6 @@ func (c *Class) InnerClassEntry() (classfile.InnerClass, bool) {
 		}
 	}
 	return classfile.InnerClass{}, false
-}
-
-// DeclaredMethod returns the method that the class itself declares, or nil.
-func (c *Class) DeclaredMethod(name, descriptor string) *Method {
-	for i := range c.Methods {
-		if m := &c.Methods[i]; m.Name == name && m.Descriptor == descriptor {
-			return m
-		}
-	}
-	return nil
-}
-
-// DeclaredField returns the first field of that name that the class itself declares, or nil.
-func (c *Class) DeclaredField(name string) *Field {
-	for i := range c.Fields {
-		if c.Fields[i].Name == name {
-			return &c.Fields[i]
-		}
-	}
-	return nil
 }
 
 // IsSubclassOf reports whether c is other or has it as a superclass.

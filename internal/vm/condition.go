@@ -114,7 +114,7 @@ func (c *Class) resolvedMember(index uint16) (holder *Class, member *classfile.M
 	target, extra := c.resolution(index).Load()
 	if c.File.Pool.Tag(index) == classfile.TagFieldref {
 		holder = c.VM.Class(ClassID(target))
-		return holder, holder.Fields[extra].Member
+		return holder, holder.Fields()[extra].Member
 	}
 	m := c.VM.Method(MethodID(target))
 	return m.Class, m.Member

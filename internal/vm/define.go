@@ -185,7 +185,7 @@ func (vm *VM) derive(d Definition, file *classfile.File, super *Class, interface
 	if err != nil {
 		return nil, nil, err
 	}
-	record.Flags, record.bytes, record.pkg, record.methods = flags, bytes, addrOf(vm, pkg), methods.addr
+	record.Flags, record.bytes, record.pkg, record.methodRecords = flags, bytes, addrOf(vm, pkg), methods.addr
 	for i := range methods.records {
 		methods.records[i].HolderID = id
 	}

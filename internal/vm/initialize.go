@@ -215,8 +215,8 @@ func (t *Thread) initializeInterfaces(c *Class) error {
 		if super.IsInitialized() {
 			continue
 		}
-		for i := range super.Methods {
-			if m := &super.Methods[i]; !m.Access.Has(classfile.AccAbstract|classfile.AccStatic) && m.Name != "<clinit>" {
+		for m := range super.Methods() {
+			if !m.Access.Has(classfile.AccAbstract|classfile.AccStatic) && m.Name != "<clinit>" {
 				if err := t.Initialize(super); err != nil {
 					return err
 				}
@@ -229,8 +229,7 @@ func (t *Thread) initializeInterfaces(c *Class) error {
 
 // storeConstants applies the ConstantValue attributes (JVMS 4.7.2).
 func (t *Thread) storeConstants(c *Class) error {
-	for i := range c.Fields {
-		f := &c.Fields[i]
+	for _, f := range c.Fields() {
 		if !f.IsStatic() {
 			continue
 		}

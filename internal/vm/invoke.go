@@ -142,24 +142,13 @@ func (m *Method) Native() NativeFunc {
 }
 
 func (natives Natives) find(m *Method) NativeFunc {
+	if natives == nil {
+		return nil
+	}
 	if f := natives[m.Name+m.Descriptor]; f != nil {
 		return f
 	}
 	return natives[m.Name]
-}
-
-// substitute makes some methods of a new view run as natives.
-func (c *Class) substitute(substitutes Natives) {
-	if substitutes == nil {
-		return
-	}
-	for i := range c.Methods {
-		m := &c.Methods[i]
-		if f := substitutes.find(m); f != nil {
-			m.substituted = true
-			m.InterpreterState.Store(f)
-		}
-	}
 }
 
 func unsatisfied(_ *Thread, a Args) (Value, error) {

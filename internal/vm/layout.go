@@ -9,29 +9,27 @@ import (
 	"github.com/bromo-vm/bromo/internal/heap"
 )
 
-// fieldsOf returns a class's fields, then those that the VM injects. Java cannot see the latter.
-func fieldsOf(file *classfile.File, boot bool) []classfile.Member {
-	var injected []string
-	fields := slices.Clip(file.Fields)
-	if boot {
-		switch file.Name() {
-		case "java/lang/Class":
-			injected = []string{"vmclass"}
-		case "java/lang/ClassLoader":
-			injected = []string{"vmloader"}
-			fields = append(fields, classfile.Member{Access: classfile.AccPrivate, Name: "vmanchor", Descriptor: "Ljava/lang/Object;"})
-		case "java/lang/Module":
-			injected = []string{"vmmodule"}
-		case "java/lang/invoke/MemberName":
-			injected = []string{"vmtarget", "vmindex"}
-		case "java/lang/invoke/ResolvedMethodName":
-			injected = []string{"vmtarget"}
-		}
+// injectedFields returns the fields that the VM adds to a class. Java cannot see them.
+func injectedFields(class string, boot bool) []classfile.Member {
+	field := func(name, descriptor string) classfile.Member {
+		return classfile.Member{Access: classfile.AccPrivate, Name: name, Descriptor: descriptor}
 	}
-	for _, name := range injected {
-		fields = append(fields, classfile.Member{Access: classfile.AccPrivate, Name: name, Descriptor: "I"})
+	if !boot {
+		return nil
 	}
-	return fields
+	switch class {
+	case "java/lang/Class":
+		return []classfile.Member{field("vmclass", "I")}
+	case "java/lang/ClassLoader":
+		return []classfile.Member{field("vmanchor", "Ljava/lang/Object;"), field("vmloader", "I")}
+	case "java/lang/Module":
+		return []classfile.Member{field("vmmodule", "I")}
+	case "java/lang/invoke/MemberName":
+		return []classfile.Member{field("vmtarget", "I"), field("vmindex", "I")}
+	case "java/lang/invoke/ResolvedMethodName":
+		return []classfile.Member{field("vmtarget", "I")}
+	}
+	return nil
 }
 
 func sizeShift(kind classfile.Kind) uint8 { return uint8(bits.TrailingZeros(uint(kind.Size()))) }
@@ -69,7 +67,7 @@ func packFields(fields []classfile.Member, offsets []uint32, static bool, start 
 
 // layOutFields places the instance fields, and tells the collector of them.
 func (vm *VM) layOutFields(record *ClassRecord, file *classfile.File, super *Class, boot bool) error {
-	fields := fieldsOf(file, boot)
+	fields := append(slices.Clip(file.Fields), injectedFields(file.Name(), boot)...)
 	offsets, addr, err := newRecords[uint32](vm, record.Arena, len(fields))
 	if err != nil {
 		return err
@@ -129,10 +127,11 @@ func (c *Class) layOutStatics(start uintptr) (size uintptr, refs int) {
 	if c.File == nil {
 		return start, 0
 	}
-	offsets := heap.SliceAt[uint32](c.VM.Space, c.fieldOffsets, len(c.Fields))
+	fields := c.Fields()
+	offsets := heap.SliceAt[uint32](c.VM.Space, c.fieldOffsets, len(fields))
 	end := packFields(c.File.Fields, offsets, true, start)
-	for i := range c.Fields {
-		f := &c.Fields[i]
+	for i := range fields {
+		f := &fields[i]
 		f.Offset = uintptr(offsets[i])
 		if f.IsStatic() && f.Kind == classfile.Reference {
 			refs++

@@ -47,8 +47,8 @@ func (c *Class) polymorphicMethod(name string) *Method {
 	if c.Name != "java/lang/invoke/MethodHandle" && c.Name != "java/lang/invoke/VarHandle" {
 		return nil
 	}
-	for i := range c.Methods {
-		if m := &c.Methods[i]; m.Name == name && m.Access.Has(classfile.AccNative) && m.Access.Has(classfile.AccVarargs) {
+	for m := range c.Methods() {
+		if m.Name == name && m.Access.Has(classfile.AccNative) && m.Access.Has(classfile.AccVarargs) {
 			return m
 		}
 	}
@@ -83,7 +83,7 @@ func (vm *VM) linkerView(id MethodID) *Method {
 	if !ok {
 		record := heap.At[linkerRecord](vm.Space, heap.Addr(id))
 		holder := vm.Class(record.HolderID)
-		member := *holder.Methods[record.index].Member
+		member := *holder.MethodAt(int(record.index)).Member
 		member.Descriptor, member.Access = vm.text(record.descriptor), member.Access&^classfile.AccVarargs
 		view, _ = vm.linkerViews.LoadOrStore(id, &Method{MethodRecord: &record.MethodRecord, Member: &member, ID: id, Class: holder})
 	}

@@ -9,9 +9,9 @@ import (
 // LookupField finds a field in a class or its supertypes (JVMS 5.4.3.2), or returns nil.
 func (c *Class) LookupField(name, descriptor string) *Field {
 	for ; c != nil; c = c.Super {
-		for i := range c.Fields {
-			if f := &c.Fields[i]; f.Name == name && f.Descriptor == descriptor && i < len(c.File.Fields) {
-				return f
+		if c.File != nil {
+			if i := c.File.AllFields().Index(name, descriptor); i >= 0 {
+				return &c.Fields()[i]
 			}
 		}
 		for _, super := range c.Interfaces {

@@ -62,7 +62,7 @@ func (vm *VM) Method(id MethodID) *Method {
 	if record := heap.At[MethodRecord](vm.Space, heap.Addr(id)); record.Linker != NoLinker {
 		m = vm.linkerView(id)
 	} else {
-		m = &vm.Class(record.HolderID).Methods[record.index]
+		m = vm.Class(record.HolderID).MethodAt(int(record.index))
 	}
 	recent.Store(m)
 	return m

@@ -95,7 +95,7 @@ type ClassRecord struct {
 	loader        heap.Addr
 	pkg           heap.Addr
 	interfaces    heap.Addr // a ClassID for each direct superinterface
-	methods       heap.Addr // a MethodRecord for each method, in class file order
+	methodRecords heap.Addr // a MethodRecord for each method, in class file order
 	fieldOffsets  heap.Addr // a uint32 for each field, in class file order and then the injected ones
 	pool          heap.Addr // a Resolution for each constant pool entry
 	fieldsEnd     uint32    // where a subclass's fields may start

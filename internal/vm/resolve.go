@@ -111,7 +111,7 @@ func (c *Class) ResolveFieldRef(t *Thread, index uint16) (*Field, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &c.VM.Class(ClassID(holder)).Fields[position], nil
+	return &c.VM.Class(ClassID(holder)).Fields()[position], nil
 }
 
 // ResolveField resolves the field that an instruction of m gets or puts, and applies that

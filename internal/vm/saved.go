@@ -116,8 +116,8 @@ func (vm *VM) saveClasses(saved *savedRecord) error {
 		}
 	}
 	for _, c := range vm.classes.all() {
-		for i := range c.Methods {
-			c.Methods[i].coolDown()
+		for m := range c.Methods() {
+			m.coolDown()
 		}
 		if c.File == nil || c.outline.length != 0 {
 			continue

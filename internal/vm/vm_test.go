@@ -62,12 +62,12 @@ func TestViewsCanBeRebuiltFromRecords(t *testing.T) {
 		clear(vm.recentMethods[:])
 		c := vm.Class(old.ID)
 		sameField := func(a, b Field) bool { return a.Name == b.Name && a.Offset == b.Offset }
-		if c == old || c.Name != old.Name || c.Access != old.Access || len(c.Interfaces) != len(old.Interfaces) || !slices.EqualFunc(c.Fields, old.Fields, sameField) {
+		if c == old || c.Name != old.Name || c.Access != old.Access || len(c.Interfaces) != len(old.Interfaces) || !slices.EqualFunc(c.Fields(), old.Fields(), sameField) {
 			t.Errorf("%s is rebuilt differently", old)
 		}
-		for i := range old.Methods {
-			if got := vm.Method(old.Methods[i].ID); got.String() != old.Methods[i].String() {
-				t.Errorf("%s is rebuilt as %s", &old.Methods[i], got)
+		for m := range old.Methods() {
+			if got := vm.Method(m.ID); got.String() != m.String() {
+				t.Errorf("%s is rebuilt as %s", m, got)
 			}
 		}
 	}

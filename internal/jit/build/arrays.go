@@ -179,8 +179,8 @@ func (b *Builder) clone(m *vm.Method, original ssa.ID) ssa.ID {
 func (b *Builder) copyFields(original ssa.ID, class *vm.Class) ssa.ID {
 	duplicate := b.newInstance(class)
 	for ; class != nil; class = class.Super {
-		for i := range class.Fields {
-			if f := &class.Fields[i]; !f.IsStatic() {
+		for i := range class.Fields() {
+			if f := &class.Fields()[i]; !f.IsStatic() {
 				b.Emit(ssa.Value{Op: ssa.Store, Kind: f.Kind, Aux: int64(f.Offset)}, duplicate, ssa.None, b.load(f.Kind, original, f.Offset, 0))
 			}
 		}

@@ -220,7 +220,7 @@ func isZero(kind classfile.Kind, value vm.Value) bool {
 	return value == 0 || !ssa.TypeFor(kind).IsWide() && value.Int() == 0
 }
 
-func isStaticVariable(f classfile.Member) bool {
+func isStaticVariable(f vm.Field) bool {
 	return f.Access&(classfile.AccStatic|classfile.AccFinal) == classfile.AccStatic
 }
 
@@ -232,7 +232,7 @@ func (b *Builder) foldField(f *vm.Field, holder heap.Ref) ssa.ID {
 	}
 	var cell heap.Cell
 	// A static field serves as its own cell, unless other threads may be writing its neighbours, such as what a lock guards.
-	if f.IsStatic() && !stable && (b.Saving || f.Kind == classfile.Reference && !slices.ContainsFunc(f.Class.File.Fields, isStaticVariable)) {
+	if f.IsStatic() && !stable && (b.Saving || f.Kind == classfile.Reference && !slices.ContainsFunc(f.Class.Fields(), isStaticVariable)) {
 		cell = heap.Cell(f.StaticAddr())
 	}
 	x := b.constantOf(f.Kind, value, cell)
@@ -251,8 +251,8 @@ func (b *Builder) ClassOfConstant(object ssa.ID) ssa.ID {
 func (b *Builder) FinalField(object ssa.ID, offset int64, kind classfile.Kind) ssa.ID {
 	holder := b.objectOf(object)
 	for class := b.t.ClassOf(holder); class != nil; class = class.Super {
-		for i := range class.Fields {
-			if f := &class.Fields[i]; !f.IsStatic() && int64(f.Offset) == offset && f.Kind == kind {
+		for i := range class.Fields() {
+			if f := &class.Fields()[i]; !f.IsStatic() && int64(f.Offset) == offset && f.Kind == kind {
 				return b.foldField(f, holder)
 			}
 		}

@@ -133,7 +133,7 @@ func (l *Launch) FindMain(t *vm.Thread, text func(*vm.Thread, string) (heap.Ref,
 		return nil, err
 	}
 	class := t.VM.ClassOfMirror(t.VM.GetRef(main.Ref(), "clazz"))
-	return &class.Methods[*vm.FieldOf[int32](t.VM, main.Ref(), "slot")], nil
+	return class.MethodAt(int(*vm.FieldOf[int32](t.VM, main.Ref(), "slot"))), nil
 }
 
 // exit reports a failure as the java command does, and runs the shutdown hooks.

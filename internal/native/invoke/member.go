@@ -133,8 +133,8 @@ func (n member) declaration() (*vm.Class, *classfile.Member) {
 		return m.Class, m.Member
 	}
 	if c := n.class(); c != nil && flags&isField != 0 {
-		for i := range c.Fields {
-			if f := &c.Fields[i]; int32(f.Offset) == *n.int("vmindex") && f.IsStatic() == classfile.AccessFlags(flags).Has(classfile.AccStatic) {
+		for _, f := range c.Fields() {
+			if int32(f.Offset) == *n.int("vmindex") && f.IsStatic() == classfile.AccessFlags(flags).Has(classfile.AccStatic) {
 				return c, f.Member
 			}
 		}

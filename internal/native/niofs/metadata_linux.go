@@ -60,7 +60,7 @@ func (n natives) stat(t *vm.Thread, dir int, path string, flags int, into heap.R
 	if err != nil {
 		return err
 	}
-	fields := t.ClassOf(held.Ref()).Fields
+	fields := t.ClassOf(held.Ref()).Fields()
 	next := func(name string) unsafe.Pointer { // they are set in the order of their declarations, so one search finds all
 		for fields[0].Name != name {
 			fields = fields[1:]

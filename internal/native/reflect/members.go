@@ -30,20 +30,21 @@ func holderAndSlot(t *vm.Thread, member heap.Ref) (*vm.Class, int32) {
 // FieldOf returns what a Field describes.
 func FieldOf(t *vm.Thread, field heap.Ref) *vm.Field {
 	c, slot := holderAndSlot(t, field)
-	return &c.Fields[slot]
+	return &c.Fields()[slot]
 }
 
 // MethodOf returns what a Method or a Constructor describes.
 func MethodOf(t *vm.Thread, executable heap.Ref) *vm.Method {
 	c, slot := holderAndSlot(t, executable)
-	return &c.Methods[slot]
+	return c.MethodAt(int(slot))
 }
 
 // DeclaredFields makes the Field[] of a class.
 func DeclaredFields(t *vm.Thread, c *vm.Class, publicOnly bool) (heap.Ref, error) {
 	var fields []*vm.Field
-	for i := range c.Fields {
-		if f := &c.Fields[i]; i < len(c.File.Fields) && f.Name != vm.AdapterInstance && (!publicOnly || f.Access.Has(classfile.AccPublic)) {
+	declared := c.DeclaredFields()
+	for i := range declared {
+		if f := &declared[i]; f.Name != vm.AdapterInstance && (!publicOnly || f.Access.Has(classfile.AccPublic)) {
 			fields = append(fields, f)
 		}
 	}
@@ -62,8 +63,7 @@ func DeclaredConstructors(t *vm.Thread, c *vm.Class, publicOnly bool) (heap.Ref,
 
 func declaredExecutables(t *vm.Thread, c *vm.Class, publicOnly bool, sort string) (heap.Ref, error) {
 	var methods []*vm.Method
-	for i := range c.Methods {
-		m := &c.Methods[i]
+	for m := range c.Methods() {
 		if (m.Name[0] != '<' || m.IsConstructor()) && executableClass(m) == sort && (!publicOnly || m.Access.Has(classfile.AccPublic)) {
 			methods = append(methods, m)
 		}

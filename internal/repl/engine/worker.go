@@ -170,7 +170,7 @@ func (w *worker) evaluate(r *Request) (text string, err error) {
 		if err != nil {
 			return "", err
 		}
-		field := &c.Fields[0]
+		field := &c.Fields()[0]
 		if r.Store != "" {
 			if err := w.store(field, value); err != nil {
 				return "", err
