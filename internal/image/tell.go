@@ -71,11 +71,13 @@ func Tell(machine *vm.VM) *account.Account {
 
 // Novelty estimates how much of a VM's run so far an image of its account would have spared.
 func Novelty(machine *vm.VM) (spared time.Duration) {
-	const perClass = 70 * time.Microsecond
+	const perClass, perScatteredClass = 70 * time.Microsecond, 4 * time.Microsecond
 	names := namesakes{}
 	for _, c := range machine.ClassesInUse() {
 		if names.admits(c) && c.IsFresh() && (c.IsAdapter() || canRecur(c)) {
 			spared += perClass
+		} else if c.IsScattered() {
+			spared += perScatteredClass
 		}
 	}
 	if compiler, ok := machine.Compiler.(*jit.Compiler); ok {

@@ -91,6 +91,9 @@ func (layer *Layer) Gather(c *Class) (err error) {
 	return errors.Join(err, c.outline.Set(vm, layer.Constants, c.File.Outline()))
 }
 
+// IsScattered reports whether a class is read from among the JDK's others, which Gather would spare a run.
+func (c *Class) IsScattered() bool { return c.Flags&InImage != 0 && c.nearCopy.length == 0 }
+
 // Introduce has a loader know a class of another.
 func (layer *Layer) Introduce(number LoaderNumber, c *Class) error {
 	l, err := layer.loader(number)
