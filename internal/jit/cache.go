@@ -8,8 +8,9 @@ import (
 
 	"github.com/bromo-vm/bromo/internal/code"
 	"github.com/bromo-vm/bromo/internal/heap"
-	"github.com/bromo-vm/bromo/internal/jit/amd64"
+	"github.com/bromo-vm/bromo/internal/jit/abi"
 	"github.com/bromo-vm/bromo/internal/jit/build"
+	"github.com/bromo-vm/bromo/internal/jit/emit"
 	"github.com/bromo-vm/bromo/internal/platform"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
@@ -57,6 +58,8 @@ type extent struct{ start, end int }
 type codeCache struct {
 	vm     *vm.VM
 	memory platform.CodeMemory
+	linker emit.Linker
+	stubs  *abi.Stubs
 	// space is what methods may use. It is taken by methods, and by free, which is in ascending order.
 	space   extent
 	methods []*compiled
@@ -75,20 +78,21 @@ func (method *compiled) extent() extent {
 
 // add gives code an address and copies it there.
 func (cache *codeCache) add(method *compiled, text []byte, relocations []code.Relocation) error {
-	size := alignCode(len(text))
-	i := slices.IndexFunc(cache.free, func(gap extent) bool { return gap.end-gap.start >= size })
+	most := alignCode(len(text) + cache.linker.LinkSpace(relocations))
+	i := slices.IndexFunc(cache.free, func(gap extent) bool { return gap.end-gap.start >= most })
 	if i < 0 {
 		cache.refused++
 		return errCacheFull
 	}
 	start := cache.free[i].start
+	text = cache.linker.Link(text, heap.CodeStart+heap.Addr(start), relocations, cache.stubs)
+	size := alignCode(len(text))
 	if cache.free[i].start += size; cache.free[i].start == cache.free[i].end {
 		cache.free = slices.Delete(cache.free, i, i+1)
 	}
 	method.address, method.size = heap.CodeStart+heap.Addr(start), len(text)
 	cache.methods, cache.added = append(cache.methods, method), cache.added+size
-	amd64.Link(text, method.address, relocations)
-	copy(cache.memory.Writable[start:], text)
+	cache.memory.Write(start, text)
 	cache.setOwner(method.extent(), method)
 	return nil
 }
@@ -128,6 +132,7 @@ func (cache *codeCache) wantsSweep() bool {
 
 // retain frees the code that keep rejects.
 func (cache *codeCache) retain(keep func(*compiled) bool) {
+	before := len(cache.methods)
 	cache.methods = slices.DeleteFunc(cache.methods, func(method *compiled) bool {
 		if keep(method) {
 			return false
@@ -136,6 +141,9 @@ func (cache *codeCache) retain(keep func(*compiled) bool) {
 		method.Sites = nil // so that a class definition which has already listed it patches nothing
 		return true
 	})
+	if len(cache.methods) < before {
+		cache.memory.Expire(cache.space.start, cache.space.end-cache.space.start)
+	}
 	slices.SortFunc(cache.methods, func(a, b *compiled) int { return cmp.Compare(a.address, b.address) })
 	cache.free, cache.added, cache.refused = cache.free[:0], 0, 0
 	gap := cache.space
@@ -148,16 +156,16 @@ func (cache *codeCache) retain(keep func(*compiled) bool) {
 	cache.free = append(cache.free, gap)
 }
 
-// divert makes every frame of a method call stub as soon as control returns to it. The world must be stopped, so no
+// divert makes every frame of a method call the Invalidated stub as soon as control returns to it. The world must be stopped, so no
 // frame is anywhere but at a site.
-func (cache *codeCache) divert(method *compiled, stub heap.Addr) error {
+func (cache *codeCache) divert(method *compiled) error {
 	patch := func(text []byte) {
 		for _, site := range method.Sites {
-			amd64.PatchCall(text[site.Return:], method.address+heap.Addr(site.Return), stub)
+			cache.linker.Divert(text, method.address, site.Return, cache.stubs)
 		}
 	}
 	if !method.saved {
-		patch(cache.memory.Writable[method.address-heap.CodeStart:])
+		cache.memory.Change(int(method.address-heap.CodeStart), method.size, patch)
 		return nil
 	}
 	return platform.ChangeCode(heap.SliceAt[byte](cache.vm.Space, method.address, method.size), patch)

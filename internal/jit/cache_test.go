@@ -8,11 +8,12 @@ import (
 
 	"github.com/bromo-vm/bromo/internal/code"
 	"github.com/bromo-vm/bromo/internal/heap"
+	"github.com/bromo-vm/bromo/internal/jit/amd64"
 )
 
 func TestCodeCacheReusesWhatItFrees(t *testing.T) {
 	const size = 64 << 10
-	cache := &codeCache{space: extent{codeAlign, size}, free: []extent{{codeAlign, size}}}
+	cache := &codeCache{linker: amd64.Target{}, space: extent{codeAlign, size}, free: []extent{{codeAlign, size}}}
 	cache.memory.Writable = make([]byte, size)
 	random, added := rand.New(rand.NewPCG(3, 4)), 0
 	for id := 1; id <= 5000; id++ {

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/bromo-vm/bromo/internal/jit/amd64"
+	"github.com/bromo-vm/bromo/internal/jit/emit"
 	"github.com/bromo-vm/bromo/internal/jit/opt"
 	"github.com/bromo-vm/bromo/internal/jit/ssa"
 	"github.com/bromo-vm/bromo/internal/vm"
@@ -89,9 +89,9 @@ func (d *Debug) showGraph(method *compiled, pass string, f *ssa.Func) {
 	}
 }
 
-func (d *Debug) showCode(address uintptr, method *compiled, text []byte) {
+func (d *Debug) showCode(target emit.Target, address uintptr, method *compiled, text []byte) {
 	if matches(d.Assembly, method) {
-		d.printf("%d %s at %#x\n%s\n", method.id, method.name(), address, amd64.Disassemble(text))
+		d.printf("%d %s at %#x\n%s\n", method.id, method.name(), address, emit.Disassemble(target, text))
 	}
 	if d.SymbolMap != nil {
 		d.announce(address, len(text), fmt.Sprintf("%s #%d", method.name(), method.id))

@@ -4,7 +4,6 @@ import (
 	"github.com/bromo-vm/bromo/internal/classfile"
 	"github.com/bromo-vm/bromo/internal/code"
 	"github.com/bromo-vm/bromo/internal/heap"
-	"github.com/bromo-vm/bromo/internal/jit/amd64"
 	"github.com/bromo-vm/bromo/internal/jit/build"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
@@ -58,7 +57,7 @@ func (x *thread) trap(top frame, reason code.Reason) heap.Addr {
 // leaveInvalidCode is reached from the call that was patched in at a site, as control returned there.
 func (x *thread) leaveInvalidCode() heap.Addr {
 	run := x.run()
-	*frame{run: run, extent: run.Extent}.returnAddress() -= amd64.PatchSize
+	*frame{run: run, extent: run.Extent}.returnAddress() -= uintptr(x.c.target.CallSize())
 	top, _ := x.c.topFrame(run)
 	states, complete := x.frameStates(top)
 	if !complete {

@@ -9,7 +9,7 @@ import (
 	"github.com/bromo-vm/bromo/internal/code"
 	"github.com/bromo-vm/bromo/internal/heap"
 	"github.com/bromo-vm/bromo/internal/jit/abi"
-	"github.com/bromo-vm/bromo/internal/jit/amd64"
+	"github.com/bromo-vm/bromo/internal/jit/emit"
 	"github.com/bromo-vm/bromo/internal/platform"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
@@ -19,8 +19,8 @@ import (
 
 // noFault returns the Fault that a thread starts with.
 func (c *Compiler) noFault() platform.Fault {
-	routines := c.address(c.stubs.Routines.(*amd64.Routines).Start)
-	return platform.Fault{RoutinesStart: routines, RoutinesEnd: routines + amd64.RoutineSpace, Landing: c.address(c.stubs.Crashed)}
+	routines := c.address(c.stubs.Routines.(*emit.Routines).Start)
+	return platform.Fault{RoutinesStart: routines, RoutinesEnd: routines + emit.RoutineSpace, Landing: c.address(c.stubs.Crashed)}
 }
 
 // takeFault returns the error that is waiting to be thrown, if any.

@@ -91,7 +91,7 @@ func (c *Compiler) invalidate(t *vm.Thread, outdated []*compiled) {
 		active := sync.OnceValue(func() map[*compiled]bool { return c.activeCode(threads) })
 		for _, method := range outdated {
 			if method.invalid = true; !method.saved || active()[method] {
-				failure = errors.Join(failure, c.cache.divert(method, c.stubs.Invalidated))
+				failure = errors.Join(failure, c.cache.divert(method))
 			}
 		}
 	})

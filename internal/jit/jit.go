@@ -13,11 +13,12 @@ import (
 	"fmt"
 	"runtime"
 	"sync"
+	"unsafe"
 
 	"github.com/bromo-vm/bromo/internal/heap"
 	"github.com/bromo-vm/bromo/internal/jit/abi"
-	"github.com/bromo-vm/bromo/internal/jit/amd64"
 	"github.com/bromo-vm/bromo/internal/jit/build"
+	"github.com/bromo-vm/bromo/internal/jit/emit"
 	"github.com/bromo-vm/bromo/internal/jit/regalloc"
 	"github.com/bromo-vm/bromo/internal/platform"
 	"github.com/bromo-vm/bromo/internal/vm"
@@ -25,6 +26,8 @@ import (
 
 // Options configure a Compiler.
 type Options struct {
+	// Target is the Host if it is empty. Code for another can only be saved.
+	Target Target
 	// Eager compiles each method on the calling thread, before its first call.
 	Eager bool
 	// Batch has the thread that makes a method hot compile it, so that one run is like the next.
@@ -52,6 +55,7 @@ type Options struct {
 type Compiler struct {
 	vm      *vm.VM
 	options Options
+	target  emit.Target
 	machine *regalloc.Machine
 	stubs   *abi.Stubs
 	cache   codeCache
@@ -70,7 +74,8 @@ type Compiler struct {
 // New makes a compiler for a VM that has not booted. It fails with errors.ErrUnsupported on a machine that it cannot
 // generate code for.
 func New(machine *vm.VM, options Options) (*Compiler, error) {
-	if !platform.CanRunGeneratedCode() {
+	target := options.backEnd()
+	if target == nil {
 		return nil, errors.ErrUnsupported
 	}
 	region := heap.SliceAt[byte](machine.Space, heap.CodeStart, MaxCodeCache)
@@ -87,27 +92,37 @@ func New(machine *vm.VM, options Options) (*Compiler, error) {
 	}
 	const coresPerWorker = 3
 	c := &Compiler{
-		vm: machine, options: options, machine: amd64.Machine(), hierarchy: newHierarchy(),
+		vm: machine, options: options, target: target, machine: &target.NewWriter().Machine, hierarchy: newHierarchy(),
 		maxWorkers: max(1, runtime.GOMAXPROCS(0)/coresPerWorker),
 	}
 	var text []byte
-	text, c.stubs = amd64.Stubs()
+	text, c.stubs = emit.Stubs(target)
+	c.cache.vm, c.cache.memory, c.cache.linker, c.cache.stubs = machine, memory, target, c.stubs
 	routines := saved // which starts with the same stubs
 	if saved == 0 {
-		routines = alignCode(copy(memory.Writable, text))
+		memory.Write(0, text)
+		routines = alignCode(len(text))
 	}
-	start := routines + amd64.RoutineSpace
-	c.stubs.Routines = &amd64.Routines{
-		Memory: memory.Writable[routines:start], Start: heap.CodeStart + heap.Addr(routines),
-		Base: c.address(0), Announce: c.options.Debug.announce, Portable: options.saving,
-	}
-	c.cache.vm, c.cache.memory, c.cache.space = machine, memory, extent{start, min(start+alignCode(options.CodeCache), MaxCodeCache)}
+	c.stubs.Routines = c.newRoutines(heap.CodeStart + heap.Addr(routines))
+	start := routines + emit.RoutineSpace
+	c.cache.space = extent{start, min(start+alignCode(options.CodeCache), MaxCodeCache)}
 	c.cache.free = []extent{c.cache.space}
 	options.Debug.announce(c.address(heap.CodeStart), len(text), "stubs")
 	if options.FailGuards {
 		err = c.lightFuse()
 	}
 	return c, err
+}
+
+func (c *Compiler) newRoutines(start heap.Addr) *emit.Routines {
+	return &emit.Routines{
+		Target: c.target, Start: start,
+		Install: func(address heap.Addr, text []byte, name string) {
+			c.cache.memory.Write(int(address-heap.CodeStart), text)
+			c.options.Debug.announce(c.address(address), len(text), name)
+		},
+		Run: func(address heap.Addr, context unsafe.Pointer) { platform.Enter(context, c.address(address), nil) },
+	}
 }
 
 // address returns where something in the address space is in this process.

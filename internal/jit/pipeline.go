@@ -8,12 +8,11 @@ import (
 	"github.com/bromo-vm/bromo/internal/classfile"
 	"github.com/bromo-vm/bromo/internal/code"
 	"github.com/bromo-vm/bromo/internal/event"
-	"github.com/bromo-vm/bromo/internal/jit/amd64"
 	"github.com/bromo-vm/bromo/internal/jit/build"
+	"github.com/bromo-vm/bromo/internal/jit/emit"
 	"github.com/bromo-vm/bromo/internal/jit/opt"
 	"github.com/bromo-vm/bromo/internal/jit/regalloc"
 	"github.com/bromo-vm/bromo/internal/jit/ssa"
-	"github.com/bromo-vm/bromo/internal/platform"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
 
@@ -28,7 +27,7 @@ type pipeline struct {
 	builder   build.Builder
 	optimizer opt.Optimizer
 	allocator regalloc.Allocator
-	emitter   amd64.Emitter
+	emitter   *emit.Emitter
 
 	text        []byte
 	relocations []code.Relocation
@@ -72,12 +71,12 @@ func (c *Compiler) begin(task task) (*pipeline, *compiled) {
 		c.pipelines = c.pipelines[:n-1]
 		return p, method
 	}
-	p := new(pipeline)
+	p := &pipeline{emitter: emit.NewEmitter(c.target, c.stubs)}
 	p.builder.Func, p.builder.Stubs, p.builder.History = &p.f, c.stubs, c
-	p.builder.Saving = c.options.saving
+	p.builder.Saving, p.builder.Supports = c.options.saving, c.target.Supports
 	p.optimizer.Classes, p.optimizer.Constants = classes{c.vm}, &p.builder
-	p.optimizer.Vectors = amd64.Vectors{AVX512: c.options.AVX512 && platform.HasFastAVX512()}
-	p.allocator.Machine, p.emitter.Stubs, p.emitter.Fuse = c.machine, c.stubs, c.fuse.addr
+	p.optimizer.Vectors = c.target.Vectors()
+	p.allocator.Machine, p.emitter.Fuse = c.machine, c.fuse.addr
 	if c.vm.Events.Wants(event.Inlining | event.Code) {
 		p.builder.Explain = p.noteCall
 	}
@@ -131,7 +130,7 @@ func (c *Compiler) finish(p *pipeline, method *compiled, err error, took time.Du
 	}
 	c.report(method, "")
 	c.reportCode(p, method, took)
-	c.options.Debug.showCode(c.address(method.address), method, p.text)
+	c.options.Debug.showCode(c.target, c.address(method.address), method, p.text)
 	if p.calls != nil {
 		c.vm.Events.Report(event.InliningJudged{Calls: p.calls})
 	}

@@ -6,8 +6,8 @@ import (
 
 	"github.com/bromo-vm/bromo/internal/code"
 	"github.com/bromo-vm/bromo/internal/event"
-	"github.com/bromo-vm/bromo/internal/jit/amd64"
 	"github.com/bromo-vm/bromo/internal/jit/build"
+	"github.com/bromo-vm/bromo/internal/jit/emit"
 	"github.com/bromo-vm/bromo/internal/jit/ssa"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
@@ -46,7 +46,7 @@ func (c *Compiler) reportCode(p *pipeline, method *compiled, took time.Duration)
 	tables := slices.Clone(p.emitter.Tables)
 	list := func() (lines []event.Line) {
 		bci, marks := -1, marks
-		for offset, instruction := range amd64.Instructions(text, tables) {
+		for offset, instruction := range emit.Instructions(c.target, text, tables) {
 			for ; len(marks) > 0 && int(marks[0].Offset) <= offset; marks = marks[1:] {
 				bci = outermost(scopes, marks[0].At)
 			}

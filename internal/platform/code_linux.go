@@ -2,6 +2,7 @@ package platform
 
 import (
 	"errors"
+	"runtime"
 	"slices"
 	"unsafe"
 
@@ -10,8 +11,9 @@ import (
 
 // CodeMemory is executable memory, with a view through which it is written.
 type CodeMemory struct {
-	Writable []byte
-	separate bool
+	Writable   []byte
+	executable []byte
+	separate   bool
 }
 
 // MapCode makes a reserved region executable, but for the pages that it skips at the start. It is written through a
@@ -20,12 +22,12 @@ type CodeMemory struct {
 func MapCode(region []byte, skipped int, anonymous bool) (CodeMemory, error) {
 	if !anonymous {
 		if writable, err := mapTwice(region, skipped); err == nil {
-			return CodeMemory{writable, true}, nil
+			return CodeMemory{writable, region, true}, nil
 		}
 	}
 	const everything = unix.PROT_READ | unix.PROT_WRITE | unix.PROT_EXEC
 	_, err := unix.MmapPtr(-1, 0, unsafe.Pointer(&region[skipped]), uintptr(len(region)-skipped), everything, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS|unix.MAP_FIXED|unix.MAP_NORESERVE)
-	return CodeMemory{Writable: region}, err
+	return CodeMemory{Writable: region, executable: region}, err
 }
 
 func mapTwice(region []byte, skipped int) (writable []byte, err error) {
@@ -44,6 +46,32 @@ func mapTwice(region []byte, skipped int) (writable []byte, err error) {
 	return unix.Mmap(fd, 0, size, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED)
 }
 
+// Write puts code at an offset where none has run, or none since Expire. Any thread may run it once this returns.
+func (m CodeMemory) Write(offset int, text []byte) {
+	copy(m.Writable[offset:], text)
+	if m.executable != nil {
+		syncCode(m.executable[offset:][:len(text)])
+	}
+}
+
+// Change lets change write code that may have run. No thread may be running any.
+func (m CodeMemory) Change(offset, size int, change func([]byte)) {
+	change(m.Writable[offset:][:size])
+	syncCode(m.executable[offset:][:size])
+	m.Expire(offset, size)
+}
+
+// Expire says that some code will not run again as it is. Only an emulator needs this: qemu before 8.1 ignores cache
+// maintenance, and keeps its translation of a page until it sees that being made writable. The code can run whether or
+// not the system allows that.
+func (m CodeMemory) Expire(offset, size int) {
+	if runtime.GOARCH == "arm64" && m.separate {
+		pages := pagesOf(m.executable[offset:][:size])
+		_ = unix.Mprotect(pages, unix.PROT_READ|unix.PROT_WRITE|unix.PROT_EXEC)
+		_ = unix.Mprotect(pages, unix.PROT_READ|unix.PROT_EXEC)
+	}
+}
+
 // MakeExecutable has whole pages, which are mapped from a file, hold code. It copies them if the file is on a noexec mount.
 func MakeExecutable(pages []byte) error {
 	if err := unix.Mprotect(pages, unix.PROT_READ|unix.PROT_EXEC); !errors.Is(err, unix.EACCES) {
@@ -54,19 +82,26 @@ func MakeExecutable(pages []byte) error {
 		return err
 	}
 	copy(pages, text)
+	syncCode(pages)
 	return unix.Mprotect(pages, unix.PROT_READ|unix.PROT_EXEC)
 }
 
 // ChangeCode lets change write code from MakeExecutable, which no thread may be running near. The file stays as it is.
 func ChangeCode(text []byte, change func([]byte)) error {
-	start := unsafe.Pointer(unsafe.SliceData(text))
-	before := int(uintptr(start) % uintptr(unix.Getpagesize()))
-	pages := unsafe.Slice((*byte)(unsafe.Add(start, -before)), before+len(text))
+	pages := pagesOf(text)
 	if err := unix.Mprotect(pages, unix.PROT_READ|unix.PROT_WRITE); err != nil {
 		return err
 	}
 	change(text)
+	syncCode(text)
 	return MakeExecutable(pages)
+}
+
+// pagesOf extends some memory back to the start of its first page.
+func pagesOf(text []byte) []byte {
+	start := unsafe.Pointer(unsafe.SliceData(text))
+	before := int(uintptr(start) % uintptr(unix.Getpagesize()))
+	return unsafe.Slice((*byte)(unsafe.Add(start, -before)), before+len(text))
 }
 
 // Close unmaps the writable view. The executable one goes with its reservation.

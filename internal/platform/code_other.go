@@ -14,6 +14,15 @@ func MapCode([]byte, int, bool) (CodeMemory, error) {
 	return CodeMemory{}, errors.ErrUnsupported
 }
 
+// Write copies code to an offset.
+func (m CodeMemory) Write(offset int, text []byte) { copy(m.Writable[offset:], text) }
+
+// Change lets change write code.
+func (m CodeMemory) Change(offset, size int, change func([]byte)) { change(m.Writable[offset:][:size]) }
+
+// Expire does nothing.
+func (CodeMemory) Expire(int, int) {}
+
 // MakeExecutable fails.
 func MakeExecutable([]byte) error { return errors.ErrUnsupported }
 

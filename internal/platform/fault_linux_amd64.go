@@ -1,103 +1,41 @@
 package platform
 
-import (
-	"errors"
-	"fmt"
-	"sync"
-	"syscall"
-	"unsafe"
+import "unsafe"
 
-	"golang.org/x/sys/unix"
-)
-
-// Signal handlers belong to the process, and so do these. Neither changes once the handler is in place.
-var (
-	catchOnce sync.Once
-	// previousHandlers gets, by signal, every fault that is not in generated code.
-	previousHandlers [probeSignal + 1]uintptr
-)
-
-// CatchFaults puts a handler for the faults of generated code in front of Go's, which would end the process.
-func CatchFaults() (err error) {
-	catchOnce.Do(func() {
-		for _, signal := range [...]syscall.Signal{syscall.SIGSEGV, syscall.SIGBUS, syscall.SIGILL, syscall.SIGFPE} {
-			err = errors.Join(err, intercept(signal))
-		}
-	})
-	return err
+// signalContext is the start of the kernel's ucontext.
+type signalContext struct {
+	_               [5 + 5]uintptr // flags, link and stack; R8 to R12
+	fault           *Fault
+	goroutine, base uintptr
+	_               [5]uintptr // RDI to RDX
+	result, _       uintptr
+	sp              uintptr
+	pc              uintptr
 }
 
-// intercept sends a signal to faultHandler first. It keeps Go's flags, mask and restorer.
-func intercept(signal syscall.Signal) error {
-	var action signalAction
-	if err := changeAction(signal, nil, &action); err != nil {
-		return err
-	}
-	previousHandlers[signal], action.handler = action.handler, faultHandlerAddress()
-	return changeAction(signal, &action, nil)
-}
-
-// The kernel's struct sigaction, and the starts of its siginfo and ucontext.
-type (
-	signalAction struct{ handler, flags, restorer, mask uintptr }
-	signalInfo   struct {
-		signal, _, code int32
-		address         uintptr
-	}
-	signalContext struct {
-		_        [5 + 5]uintptr // flags, link and stack; R8 to R12
-		r13      *Fault
-		r14, r15 uintptr
-		_        [5]uintptr // RDI to RDX
-		rax, _   uintptr
-		sp       uintptr
-		pc       uintptr
-	}
-)
-
-func changeAction(signal syscall.Signal, to, from *signalAction) error {
-	_, _, errno := unix.RawSyscall6(unix.SYS_RT_SIGACTION, uintptr(signal), uintptr(unsafe.Pointer(to)), uintptr(unsafe.Pointer(from)), unsafe.Sizeof(to.mask), 0, 0)
-	if errno != 0 {
-		return fmt.Errorf("handle %s: %w", unix.SignalName(signal), errno)
-	}
-	return nil
-}
-
-func faultHandlerAddress() uintptr
-
-func faultHandler() //nolint:unused // assembly uses it
-
-// handleFault runs on the signal stack, so it must not check its stack, allocate or panic. It knows generated code by
-// its registers: the goroutine in R14, and in R15 the base of an address space that holds the instruction.
+// isGenerated knows generated code by the goroutine in R14.
 //
 //go:nosplit
 //go:norace
+func (c *signalContext) isGenerated(g unsafe.Pointer) bool { return c.goroutine == uintptr(g) }
+
+//go:nosplit
+//go:norace
 //go:nocheckptr
-func handleFault(info *signalInfo, context *signalContext, g unsafe.Pointer) (handled bool) {
-	const codeReach, spaceReach = 1 << 32, 1 << 35
-	if info.signal == int32(probeSignal) {
-		answerProbe(g, context.pc)
-		return false
-	}
-	base, sent := context.r15, info.code <= 0
-	if sent || context.r14 != uintptr(g) || base < codeReach || base%HugePageSize != 0 || context.pc-base >= codeReach {
-		return false
-	}
-	fault := context.r13
-	fault.Signal, fault.Address, fault.PC = syscall.Signal(info.signal), info.address, context.pc
-	if fault.Signal != syscall.SIGBUS || info.address-base < spaceReach {
-		context.pc = fault.Landing
-		return true
-	}
-	if context.pc >= fault.RoutinesStart && context.pc < fault.RoutinesEnd { // or each step of a long copy would fault
-		context.rax, context.pc, context.sp = 0, *(*uintptr)(unsafe.Add(nil, context.sp)), context.sp+8
-	} else {
-		context.pc += accessLength((*[longestInstruction]byte)(unsafe.Add(nil, context.pc)))
-	}
-	if guard := (*uintptr)(unsafe.Add(g, StackGuardOffset)); int(*guard) > 0 {
-		*guard = preemptRequest
-	}
-	return true
+func (c *signalContext) leaveRoutine() {
+	c.result, c.pc, c.sp = 0, *(*uintptr)(unsafe.Add(nil, c.sp)), c.sp+8
+}
+
+// showCaller has nothing to do: the return address of a routine is on the Java stack.
+//
+//go:nosplit
+func (c *signalContext) showCaller() {}
+
+//go:nosplit
+//go:norace
+//go:nocheckptr
+func (c *signalContext) skipAccess() {
+	c.pc += accessLength((*[longestInstruction]byte)(unsafe.Add(nil, c.pc)))
 }
 
 const longestInstruction = 15

@@ -61,7 +61,7 @@ func TestOnlyFaultsOfGeneratedCodeAreTaken(t *testing.T) {
 		"foreign code":     {1, 0, base, pc, pc},
 		"Go code":          {1, uintptr(g), HugePageSize, 3 * HugePageSize, 3 * HugePageSize},
 	} {
-		context := signalContext{r13: &Fault{Landing: landing}, r14: c.r14, r15: c.r15, pc: c.pc}
+		context := signalContext{fault: &Fault{Landing: landing}, goroutine: c.r14, base: c.r15, pc: c.pc}
 		handled := handleFault(&signalInfo{signal: int32(syscall.SIGSEGV), code: c.code}, &context, g)
 		if handled != (c.want == landing) || context.pc != c.want {
 			t.Errorf("%s: handled is %v, and it goes on at %#x", name, handled, context.pc)

@@ -19,12 +19,15 @@ const RegisterArguments = 6
 // frames and a Run.
 const UncheckedFrameSize = 256
 
-const _ = uint(vm.StackReserve - 2*UncheckedFrameSize - 2*RunSize)
+const _ = uint(vm.StackReserve - 2*UncheckedFrameSize - unsafe.Sizeof(Run{}) - stubRoom)
+
+// stubRoom is for return addresses, and for what stubs and single instructions put below a frame.
+const stubRoom = 192
 
 // Gate is what the stubs keep in a thread's Scratch.
 type Gate struct {
-	// GoStack, GoFrame and GoGuard are the goroutine's state while generated code runs.
-	GoStack, GoFrame, GoGuard uintptr
+	// These are the goroutine's state while generated code runs, as far as the processor needs them.
+	GoStack, GoFrame, GoReturn, GoGuard uintptr
 	// Callback is the address by which to call Go.
 	Callback uintptr
 	// Goroutine is the platform.Goroutine that last ran generated code. The runtime keeps it alive.
@@ -70,12 +73,14 @@ type Run struct {
 	Errand Errand
 	// Extent is the distance up to the return address at which the code will resume. Go raises it to drop frames.
 	Extent uint32
-	// Registers is indexed by regalloc.Reg.
-	Registers [32]uint64
+	// Registers is indexed by regalloc.Reg. The record ends after the last that is saved.
+	Registers [64]uint64
 }
 
-// RunSize is the size of a Run, and so its initial Extent.
-const RunSize = unsafe.Sizeof(Run{})
+// RunSize returns the size of a Run with room for some registers, which is its initial Extent.
+func RunSize(registers int) uintptr {
+	return unsafe.Offsetof(Run{}.Registers) + uintptr(registers)*unsafe.Sizeof(Run{}.Registers[0])
+}
 
 // Service is something that Go does for generated code, which calls it through the bridge as if it were a method id.
 type Service uint32

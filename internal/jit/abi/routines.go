@@ -54,9 +54,22 @@ const (
 	NumRoutines
 )
 
+func (r Routine) String() string {
+	return [NumRoutines]string{
+		Copy: "copy", Fill: "fill", Mismatch: "mismatch", CopyMemory: "copy memory", FillMemory: "fill memory",
+		MismatchMemory: "mismatch memory", Hash: "hash", Clone: "clone", NewMatrix: "new matrix", IsSubtype: "is subtype",
+		Find: "find", CountASCII: "count ASCII", Search: "search", SearchLatin1: "search Latin-1", Inflate: "inflate",
+		Compress: "compress", EncodeBase64: "encode Base64", DecodeBase64: "decode Base64", Multiply: "multiply", Add: "add",
+		Subtract: "subtract", CRC32: "CRC-32", Adler32: "Adler-32", SHA256: "SHA-256", GHASH: "GHASH", ChaCha20: "ChaCha20",
+		Poly1305: "Poly1305", EncryptAES: "encrypt AES", DecryptAES: "decrypt AES", EncryptCBC: "encrypt CBC",
+		DecryptCBC: "decrypt CBC", CounterMode: "counter mode", ApplyPad: "apply pad",
+	}[r]
+}
+
 // Routines makes each routine when it is first wanted. It is safe for concurrent use.
 type Routines interface {
-	// Has reports whether the processor can run a routine.
+	// Exists reports whether any processor of the kind can run a routine, and Has whether this one can.
+	Exists(r Routine) bool
 	Has(r Routine) bool
 	// Address returns where the version for a kind is.
 	Address(r Routine, kind classfile.Kind) heap.Addr

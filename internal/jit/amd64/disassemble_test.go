@@ -3,6 +3,8 @@ package amd64
 import (
 	"strings"
 	"testing"
+
+	"github.com/bromo-vm/bromo/internal/jit/emit"
 )
 
 func TestInstructionsKeepInStep(t *testing.T) {
@@ -14,7 +16,7 @@ func TestInstructionsKeepInStep(t *testing.T) {
 		0xC3,
 	}
 	var got []string
-	for _, line := range Instructions(text, []Table{{13, 17}}) {
+	for _, line := range emit.Instructions(Target{}, text, []emit.Table{{Start: 13, End: 17}}) {
 		got = append(got, strings.TrimSpace(line))
 	}
 	const want = "0  jmp 0x2; 2  vzeroupper; 5  vmulsd xmm0, xmm0, qword ptr [rip+0x10]; d  (a switch's way to 0x0); 11  ret"

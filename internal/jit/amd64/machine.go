@@ -1,26 +1,21 @@
-// Package amd64 generates x86-64 code: it describes the processor to the register allocator, turns allocated SSA into
-// instructions, and writes the stubs. The code needs x86-64-v3 (AVX2 and BMI2).
+// Package amd64 is the emit.Target for x86-64: it describes the processor to the register allocator, encodes
+// instructions, and selects them for arithmetic and vectors. The code needs x86-64-v3 (AVX2 and BMI2).
 //
 // Five general registers are reserved, and one floating:
 //
 //	RSP  the Java stack            R13  the thread's vm.Context    R11    scratch, within one value's instructions
 //	R14  the goroutine, to poll    R15  the address space's base   XMM15  scratch
-//
-// A method's code is its prologue, its warm blocks, its cold blocks, the slow paths of single instructions, and then
-// its constants. It holds no absolute address.
 package amd64
 
 import (
 	"encoding/binary"
-	"unsafe"
 
 	"github.com/bromo-vm/bromo/internal/code"
 	"github.com/bromo-vm/bromo/internal/heap"
 	"github.com/bromo-vm/bromo/internal/jit/abi"
+	"github.com/bromo-vm/bromo/internal/jit/emit"
 	"github.com/bromo-vm/bromo/internal/jit/regalloc"
 	"github.com/bromo-vm/bromo/internal/jit/ssa"
-	"github.com/bromo-vm/bromo/internal/platform"
-	"github.com/bromo-vm/bromo/internal/vm"
 )
 
 const (
@@ -49,29 +44,52 @@ const (
 	floatScratch = xmm0 + 15
 )
 
-// Machine describes the processor to the register allocator.
-func Machine() *regalloc.Machine {
-	return &regalloc.Machine{
-		General: regalloc.Bank{
-			Allocatable: regalloc.SetOf(rax, rcx, rdx, rbx, rbp, rsi, rdi, r8, r9, r10, r12),
-			Arguments:   []reg{rsi, rdx, rcx, r8, r9, rdi},
-			Result:      rax,
+// Target implements emit.Target.
+type Target struct {
+	// Portable keeps to the instructions of every processor that can run generated code.
+	Portable bool
+	// AVX512 allows vectors of that size.
+	AVX512 bool
+}
+
+// NewWriter implements emit.Target.
+func (Target) NewWriter() *emit.Writer { return &newAssembler().Writer }
+
+// NewGenerator implements emit.Target.
+func (Target) NewGenerator(e *emit.Emitter) (emit.Generator, *emit.Writer) {
+	a := newAssembler()
+	return &generator{a, e}, &a.Writer
+}
+
+// Supports implements emit.Target.
+func (Target) Supports(ssa.Op) bool { return true }
+
+// Vectors implements emit.Target.
+func (t Target) Vectors() ssa.VectorUnit { return Vectors{t.AVX512} }
+
+func convention() *emit.Convention {
+	return &emit.Convention{
+		Machine: regalloc.Machine{
+			General: regalloc.Bank{
+				Allocatable: regalloc.SetOf(rax, rcx, rdx, rbx, rbp, rsi, rdi, r8, r9, r10, r12),
+				Arguments:   []reg{rsi, rdx, rcx, r8, r9, rdi},
+				Result:      rax,
+			},
+			Floating: regalloc.Bank{
+				Allocatable: regalloc.SetOf(floatScratch) - regalloc.SetOf(xmm0),
+				Arguments:   []reg{xmm0, xmm1, xmm2, xmm3, xmm4, xmm5},
+				Result:      xmm0,
+			},
+			Callee:  rax,
+			Scratch: scratch,
+			Needs:   needs,
 		},
-		Floating: regalloc.Bank{
-			Allocatable: regalloc.SetOf(floatScratch) - regalloc.SetOf(xmm0),
-			Arguments:   []reg{xmm0, xmm1, xmm2, xmm3, xmm4, xmm5},
-			Result:      xmm0,
-		},
-		Callee:  rax,
-		Scratch: scratch,
-		Needs:   needs,
+		Stack: rsp, Context: context, Goroutine: goroutine, Space: space, FloatScratch: floatScratch, Callback: rbx,
+		Spare: [...]reg{rbx, rdi, r10, r12, rbp}, CallPushes: code.WordSize, LongDisplacements: true,
 	}
 }
 
-const (
-	first, second, third, fourth = 1, 2, 4, 8
-	anyArgument                  = 0xFF
-)
+const first, second, third, fourth = emit.First, emit.Second, emit.Third, emit.Fourth
 
 // needs must agree with the code that is emitted for each operation.
 func needs(f *ssa.Func, id ssa.ID) (n regalloc.Needs) {
@@ -100,18 +118,10 @@ func needs(f *ssa.Func, id ssa.ID) (n regalloc.Needs) {
 		n.Constants = second
 	case op == ssa.Fma:
 		n.Constants, n.Memory = second|third, second|third
-	case op == ssa.Dispatch:
-		n.Constants = second
-	case op == ssa.New, op == ssa.NewArray:
-		n.Constants, n.EarlyResult = anyArgument, true
 	case op == ssa.Leaf:
 		n.Clobbers = clobbersOf(abi.Routine(v.Aux))
-	case op == ssa.Lock:
-		n.Clobbers = regalloc.SetOf(rax)
-	case op == ssa.Switch:
-		n.Temps = 1
-	case op == ssa.Return, op == ssa.KeepAlive:
-		n.Constants, n.Memory = first, first
+	default:
+		return emit.Needs(f, id, rax)
 	}
 	return n
 }
@@ -121,9 +131,7 @@ func conditionalNeeds(f *ssa.Func, id ssa.ID) (n regalloc.Needs) {
 	n.Constants, n.Memory = second|third|fourth, third|fourth
 	switch {
 	case v.Cond.IsTypeTest():
-		if v.Aux == ssa.TestByAnswer {
-			n.Temps = 1
-		}
+		return emit.TestNeeds(v)
 	case f.TypeOf(f.Arg(id, 0)).IsFloating():
 	case f.IsConstant(f.Arg(id, 1)):
 		n.Memory |= first
@@ -133,11 +141,8 @@ func conditionalNeeds(f *ssa.Func, id ssa.ID) (n regalloc.Needs) {
 	return n
 }
 
-func accessNeeds(f *ssa.Func, id ssa.ID) (n regalloc.Needs) {
-	v, base := f.Value(id), f.Value(f.Arg(id, 0))
-	if base.Op == ssa.Const && base.Type != ssa.Long && v.Flags&ssa.RawIfNull == 0 {
-		n.Constants = first
-	}
+func accessNeeds(f *ssa.Func, id ssa.ID) regalloc.Needs {
+	v, n := f.Value(id), emit.AddressNeeds(f, id)
 	switch v.Op {
 	case ssa.Store:
 		if bits, ok := f.ConstantBits(f.Arg(id, 2)); ok && fitsInt32(bits) {
@@ -152,50 +157,22 @@ func accessNeeds(f *ssa.Func, id ssa.ID) (n regalloc.Needs) {
 	return n
 }
 
-// Link completes the relocations of code that will run at the given address.
-func Link(text []byte, address heap.Addr, relocations []code.Relocation) {
+// Link implements emit.Linker.
+func (Target) Link(text []byte, address heap.Addr, relocations []code.Relocation, _ *abi.Stubs) []byte {
 	for _, r := range relocations {
 		binary.LittleEndian.PutUint32(text[r.Offset:], uint32(r.Target)-(uint32(address)+r.Offset+4))
 	}
+	return text
 }
 
-// PatchSize is the size of the call that PatchCall writes. Sites are at least that far apart, and from the end.
-const PatchSize = 5
+// LinkSpace implements emit.Linker: a call reaches all code.
+func (Target) LinkSpace([]code.Relocation) int { return 0 }
 
-// PatchCall overwrites the start of text, which runs at the given address, with a call of target.
-func PatchCall(text []byte, address, target heap.Addr) {
-	text[0] = 0xE8
-	Link(text, address, []code.Relocation{{Offset: 1, Target: target}})
+// CallSize implements emit.Linker.
+func (Target) CallSize() int { return 5 }
+
+// Divert implements emit.Linker.
+func (t Target) Divert(text []byte, address heap.Addr, offset uint32, stubs *abi.Stubs) {
+	text[offset] = 0xE8
+	t.Link(text, address, []code.Relocation{{Offset: offset + 1, Target: stubs.Invalidated}}, stubs)
 }
-
-// The offsets of what generated code reads.
-const (
-	bufferTop  = int32(unsafe.Offsetof(vm.Context{}.Buffer) + unsafe.Offsetof(heap.Buffer{}.Top))
-	bufferEnd  = int32(unsafe.Offsetof(vm.Context{}.Buffer) + unsafe.Offsetof(heap.Buffer{}.End))
-	stackLimit = int32(unsafe.Offsetof(vm.Context{}.StackLimit))
-	lockID     = int32(unsafe.Offsetof(vm.Context{}.LockID))
-
-	classAnswers      = int32(unsafe.Offsetof(vm.ClassRecord{}.Answers))
-	classDisplay      = int32(unsafe.Offsetof(vm.ClassRecord{}.Display))
-	classDisplayIndex = int32(unsafe.Offsetof(vm.ClassRecord{}.DisplayIndex))
-	classElement      = int32(unsafe.Offsetof(vm.ClassRecord{}.ElementID))
-	shapeKind         = int32(unsafe.Offsetof(heap.Shape{}.Kind))
-	shapeElementShift = int32(unsafe.Offsetof(heap.Shape{}.ElementShift))
-	methodEntry       = int32(unsafe.Offsetof(vm.MethodRecord{}.Entry))
-
-	monitorOwner      = int32(unsafe.Offsetof(vm.MonitorRecord{}.Owner))
-	monitorDepth      = int32(unsafe.Offsetof(vm.MonitorRecord{}.Depth))
-	monitorContenders = int32(unsafe.Offsetof(vm.MonitorRecord{}.Contenders))
-)
-
-func stackGuard() operand { return at(goroutine, platform.StackGuardOffset) }
-
-func gate(offset uintptr) operand { return at(context, int32(abi.GateOffset+offset)) }
-
-// field is at an offset in the object that a register refers to.
-func field(object reg, offset int32) operand { return indexed(space, object, heap.RefShift, offset) }
-
-// record is at an offset from the Addr in a register.
-func record(addr reg, offset int32) operand { return indexed(space, addr, 0, offset) }
-
-func mask(w heap.LockWord) int32 { return int32(w) }

@@ -23,9 +23,9 @@ const streamFrom, streamTo, streamCount, streamKeys, streamChain = rsi, rdx, r8,
 
 // startStream locates the source and the destination, whose indices share RCX.
 func (w *routineWriter) startStream() {
-	w.load(bits32, rax, in(rcx))
+	w.Load(bits32, rax, in(rcx))
 	w.locate(streamFrom, rax, 0)
-	w.shiftBy(shr, bits64, rcx, 32)
+	w.ShiftBy(shr, bits64, rcx, 32)
 	w.locate(streamTo, rcx, 0)
 }
 
@@ -34,13 +34,13 @@ func (w *routineWriter) eachBlock(lanes int32, body func(blocks []reg)) {
 	w.loadVector(xmm, xmm5, w.byteReversal(4))
 	for ; lanes > 0; lanes /= aesLanes {
 		blocks := blockRegisters(lanes)
-		w.whileAtLeast(streamCount, lanes, func() {
+		w.WhileAtLeast(streamCount, lanes, func() {
 			body(blocks)
 			for i, block := range blocks {
 				w.storeVector(xmm, blockAt(streamTo, i), block)
 			}
-			w.advance(streamFrom, lanes*aesBlockSize)
-			w.advance(streamTo, lanes*aesBlockSize)
+			w.Advance(streamFrom, lanes*aesBlockSize)
+			w.Advance(streamTo, lanes*aesBlockSize)
 		})
 	}
 }
@@ -68,20 +68,20 @@ func (w *routineWriter) aesRounds(size int, decrypt bool, blocks []reg) {
 			w.lanes(size, op, block, block, in(key))
 		}
 	}
-	round, first, final := vAESEncrypt, field(streamKeys, heap.ElementsOffset), at(last, 0)
+	round, first, final := vAESEncrypt, w.Field(streamKeys, heap.ElementsOffset), at(last, 0)
 	if decrypt {
-		round, first, final = vAESDecrypt, field(streamKeys, heap.ElementsOffset+aesBlockSize), first
+		round, first, final = vAESDecrypt, w.Field(streamKeys, heap.ElementsOffset+aesBlockSize), first
 	}
-	w.lea(bits64, position, first)
-	w.load(bits32, last, field(streamKeys, heap.LengthOffset))
-	w.lea(bits64, last, indexed(position, last, 2, -aesBlockSize))
+	w.LoadAddress(bits64, position, first)
+	w.Load(bits32, last, w.Field(streamKeys, heap.LengthOffset))
+	w.LoadAddress(bits64, last, indexed(position, last, 2, -aesBlockSize))
 	applyKey(vPxor, first)
-	w.advance(position, aesBlockSize)
-	again := w.here()
+	w.Advance(position, aesBlockSize)
+	again := w.Here()
 	applyKey(round, at(position, 0))
-	w.advance(position, aesBlockSize)
-	w.apply(cmp, bits64, position, in(last))
-	w.jumpIf(below, again)
+	w.Advance(position, aesBlockSize)
+	w.Apply(cmp, bits64, position, in(last))
+	w.JumpIf(below, again)
 	applyKey(round+1, final)
 }
 
@@ -95,16 +95,16 @@ func (w *routineWriter) aesOfSource(decrypt bool, blocks []reg) {
 func (w *routineWriter) codeBook(decrypt bool) {
 	w.startStream()
 	w.eachBlock(aesLanes, func(blocks []reg) { w.aesOfSource(decrypt, blocks) })
-	w.ret()
+	w.Return()
 }
 
 // chaining keeps the previous block of ciphertext in XMM0 while body runs.
 func (w *routineWriter) chaining(lanes int32, body func(blocks []reg)) {
 	w.startStream()
-	w.loadVector(xmm, xmm0, field(streamChain, heap.ElementsOffset))
+	w.loadVector(xmm, xmm0, w.Field(streamChain, heap.ElementsOffset))
 	w.eachBlock(lanes, body)
-	w.storeVector(xmm, field(streamChain, heap.ElementsOffset), xmm0)
-	w.ret()
+	w.storeVector(xmm, w.Field(streamChain, heap.ElementsOffset), xmm0)
+	w.Return()
 }
 
 func (w *routineWriter) encryptChained() {
@@ -127,11 +127,11 @@ func (w *routineWriter) decryptChained() {
 
 func (w *routineWriter) counterMode() {
 	const high, low = rcx, rbx
-	halves := map[reg]operand{high: field(streamChain, heap.ElementsOffset), low: field(streamChain, heap.ElementsOffset+8)}
+	halves := map[reg]operand{high: w.Field(streamChain, heap.ElementsOffset), low: w.Field(streamChain, heap.ElementsOffset+8)}
 	w.startStream()
 	w.loadVector(xmm, xmm1, w.byteReversal(8))
 	for _, half := range []reg{high, low} {
-		w.load(bits64, half, halves[half])
+		w.Load(bits64, half, halves[half])
 		w.short(bits64, opBswap, half)
 	}
 	if platform.HasFastAVX512() && cpu.X86.HasAVX512VAES {
@@ -143,8 +143,8 @@ func (w *routineWriter) counterMode() {
 			w.vex(bits64, vFromBits, xmm0, unused, in(low))
 			w.packed(vPunpcklqdq, block, block, in(xmm0))
 			w.packed(vPshufb, block, block, in(xmm1))
-			w.advance(low, 1)
-			w.applyImmediate(addWithCarry, bits64, in(high), 0)
+			w.Advance(low, 1)
+			w.ApplyImmediate(addWithCarry, bits64, in(high), 0)
 		}
 		w.aesRounds(xmmSize, false, blocks)
 		for i, block := range blocks {
@@ -153,19 +153,19 @@ func (w *routineWriter) counterMode() {
 	})
 	for _, half := range []reg{high, low} {
 		w.short(bits64, opBswap, half)
-		w.store(bits64, halves[half], half)
+		w.Store(bits64, halves[half], half)
 	}
-	w.ret()
+	w.Return()
 }
 
 // counterModeWide does most of a long stream four blocks to a vector, unless the counter's low half would overflow.
 func (w *routineWriter) counterModeWide(high, low reg) {
 	const counters, step, blocksAtOnce = xmm2, xmm3, aesLanes * blocksInZmm
-	done := w.newLabel()
-	w.jumpIfCount(streamCount, below, blocksAtOnce, done)
-	w.load(bits64, rax, in(low))
-	w.apply(add, bits64, rax, in(streamCount))
-	w.jumpIf(below, done)
+	done := w.NewLabel()
+	w.JumpIfCount(streamCount, below, blocksAtOnce, done)
+	w.Load(bits64, rax, in(low))
+	w.Apply(add, bits64, rax, in(streamCount))
+	w.JumpIf(below, done)
 	w.loadVector(xmm, xmm5, w.byteReversal(4))
 	w.vex(bits64, vFromBits, counters, unused, in(low))
 	w.vex(bits64, vFromBits, step, unused, in(high))
@@ -173,7 +173,7 @@ func (w *routineWriter) counterModeWide(high, low reg) {
 	w.spreadLane(counters, counters)
 	w.lanes(zmmSize, vPaddq|wide, counters, counters, w.constant([]uint64{0, 0, 1, 0, 2, 0, 3, 0}))
 	w.lanes(zmmSize, vBroadcast128&^ymm, step, unused, w.constant([]uint64{blocksInZmm, 0}))
-	w.whileAtLeast(streamCount, blocksAtOnce, func() {
+	w.WhileAtLeast(streamCount, blocksAtOnce, func() {
 		blocks := blockRegisters(aesLanes)
 		for _, block := range blocks {
 			w.lanes(zmmSize, vPshufb, block, counters, w.byteReversal(aesBlockSize))
@@ -184,12 +184,12 @@ func (w *routineWriter) counterModeWide(high, low reg) {
 			w.lanes(zmmSize, vPxor, block, block, blockAt(streamFrom, i*blocksInZmm))
 			w.lanes(zmmSize, vMovdquStore, block, unused, blockAt(streamTo, i*blocksInZmm))
 		}
-		w.advance(low, blocksAtOnce)
-		w.advance(streamFrom, blocksAtOnce*aesBlockSize)
-		w.advance(streamTo, blocksAtOnce*aesBlockSize)
+		w.Advance(low, blocksAtOnce)
+		w.Advance(streamFrom, blocksAtOnce*aesBlockSize)
+		w.Advance(streamTo, blocksAtOnce*aesBlockSize)
 	})
 	w.vzeroupper()
-	w.bind(done)
+	w.Bind(done)
 }
 
 func (w *routineWriter) applyPad() {
@@ -197,17 +197,17 @@ func (w *routineWriter) applyPad() {
 	w.startStream()
 	w.locate(pad, padIndex, 0)
 	w.clear(rcx)
-	w.whileAtLeast(streamCount, halfSize, func() {
+	w.WhileAtLeast(streamCount, halfSize, func() {
 		w.loadVector(xmm, xmm0, indexed(streamFrom, rcx, 0, 0))
 		w.packed(vPxor, xmm0, xmm0, indexed(pad, rcx, 0, 0))
 		w.storeVector(xmm, indexed(streamTo, rcx, 0, 0), xmm0)
-		w.advance(rcx, halfSize)
+		w.Advance(rcx, halfSize)
 	})
-	w.whileAtLeast(streamCount, 1, func() {
-		w.loadUnsigned(bits8, rax, indexed(streamFrom, rcx, 0, 0))
+	w.WhileAtLeast(streamCount, 1, func() {
+		w.Load(bits8, rax, indexed(streamFrom, rcx, 0, 0))
 		w.encode(bits8, sized(bits8, opcode(xor)<<3|3), rax, indexed(pad, rcx, 0, 0))
-		w.store(bits8, indexed(streamTo, rcx, 0, 0), rax)
-		w.advance(rcx, 1)
+		w.Store(bits8, indexed(streamTo, rcx, 0, 0), rax)
+		w.Advance(rcx, 1)
 	})
-	w.ret()
+	w.Return()
 }

@@ -15,26 +15,26 @@ func (w *routineWriter) crc32() {
 	}
 	w.locate(data, index, 0)
 	w.loadVector(xmm, xmm1, w.constant([]uint64{reciprocal, polynomial}))
-	w.load(bits32, rax, in(sum))
+	w.Load(bits32, rax, in(sum))
 	w.not(bits32, rax)
-	w.whileAtLeast(n, 8, func() {
-		w.apply(xor, bits64, rax, at(data, 0))
+	w.WhileAtLeast(n, 8, func() {
+		w.Apply(xor, bits64, rax, at(data, 0))
 		reduce()
-		w.advance(data, 8)
+		w.Advance(data, 8)
 	})
-	w.test(bits32, n)
-	whole := w.skipIf(equal)
-	w.lea(bits32, bits, indexed(regalloc.NoReg, n, 3, 0))
+	w.Test(bits32, n)
+	whole := w.SkipIf(equal)
+	w.LoadAddress(bits32, bits, indexed(regalloc.NoReg, n, 3, 0))
 	w.vex(bits64, vShrx, sum, bits, in(rax)) // the part of the sum that no byte meets
 	w.negate(bits32, bits)
 	w.vex(bits64, vShrx, scratch, bits, indexed(data, n, 0, -8))
-	w.apply(xor, bits64, rax, in(scratch))
+	w.Apply(xor, bits64, rax, in(scratch))
 	w.vex(bits64, vShlx, rax, bits, in(rax))
 	reduce()
-	w.apply(xor, bits32, rax, in(sum))
-	w.land(whole)
+	w.Apply(xor, bits32, rax, in(sum))
+	w.Land(whole)
 	w.not(bits32, rax)
-	w.ret()
+	w.Return()
 }
 
 // adler32 keeps the two sums of RFC 1950 in 64 bits, and reduces them after each stretch of vectors.
@@ -44,38 +44,38 @@ func (w *routineWriter) adler32() {
 	const modulus, maxStretch = 65521, 128 * vectorSize // which keeps the total of the lanes within 32 bits
 	const vPsadbw, divideUnsigned = prefix66 | escape0F | 0xF6, 6
 	reduce := func() {
-		w.loadImmediate(bits32, scratch, modulus)
+		w.LoadImmediate(bits32, scratch, modulus)
 		for _, sum := range []reg{low, high} {
-			w.load(bits64, rax, in(sum))
+			w.Load(bits64, rax, in(sum))
 			w.clear(rdx)
 			w.encode(bits64, 0xF7, divideUnsigned, in(scratch))
-			w.load(bits32, sum, in(rdx))
+			w.Load(bits32, sum, in(rdx))
 		}
 	}
 	weights := make([]byte, vectorSize)
 	for i := range weights {
 		weights[i] = byte(vectorSize - i)
 	}
-	w.load(bits32, data, in(rdx))
+	w.Load(bits32, data, in(rdx))
 	w.locate(data, index, 0)
-	w.load(bits32, high, in(low))
-	w.shiftBy(shr, bits32, high, 16)
-	w.loadUnsigned(bits16, low, in(low))
+	w.Load(bits32, high, in(low))
+	w.ShiftBy(shr, bits32, high, 16)
+	w.Load(bits16, low, in(low))
 
-	again, singly := w.here(), w.newLabel()
-	w.loadImmediate(bits32, stretch, maxStretch)
-	w.apply(cmp, bits32, n, in(stretch))
+	again, singly := w.Here(), w.NewLabel()
+	w.LoadImmediate(bits32, stretch, maxStretch)
+	w.Apply(cmp, bits32, n, in(stretch))
 	w.encode(bits32, opCmov|opcode(below), stretch, in(n))
-	w.applyImmediate(and, bits32, in(stretch), -vectorSize)
-	w.jumpIf(equal, singly)
-	w.apply(sub, bits32, n, in(stretch))
-	w.load(bits32, rax, in(low))
+	w.ApplyImmediate(and, bits32, in(stretch), -vectorSize)
+	w.JumpIf(equal, singly)
+	w.Apply(sub, bits32, n, in(stretch))
+	w.Load(bits32, rax, in(low))
 	w.encode(bits32, opImul, rax, in(stretch))
-	w.apply(add, bits64, high, in(rax))
+	w.Apply(add, bits64, high, in(rax))
 	for _, v := range []reg{plain, earlier, weighted, zero} {
 		w.packed(vPxor, v, v, in(v))
 	}
-	w.whileAtLeast(stretch, vectorSize, func() {
+	w.WhileAtLeast(stretch, vectorSize, func() {
 		w.loadVector(ymm, bytes, at(data, 0))
 		w.packed(ymm|vPaddd, earlier, earlier, in(plain))
 		w.packed(ymm|vPsadbw, xmm1, bytes, in(zero))
@@ -83,27 +83,27 @@ func (w *routineWriter) adler32() {
 		w.packed(ymm|vPmaddubsw, bytes, bytes, w.constant(weights))
 		w.packed(ymm|vPmaddwd, bytes, bytes, w.repeated(uint16(1)))
 		w.packed(ymm|vPaddd, weighted, weighted, in(bytes))
-		w.advance(data, vectorSize)
+		w.Advance(data, vectorSize)
 	})
 	w.packed(ymm|vPmulld, earlier, earlier, w.repeated(int32(vectorSize)))
 	w.packed(ymm|vPaddd, weighted, weighted, in(earlier))
 	w.sumLanes(rax, plain)
-	w.apply(add, bits64, low, in(rax))
+	w.Apply(add, bits64, low, in(rax))
 	w.sumLanes(rax, weighted)
-	w.apply(add, bits64, high, in(rax))
+	w.Apply(add, bits64, high, in(rax))
 	w.vzeroupper()
 	reduce()
-	w.jump(again)
+	w.Jump(again)
 
-	w.bind(singly)
-	w.whileAtLeast(n, 1, func() {
-		w.loadUnsigned(bits8, rax, at(data, 0))
-		w.apply(add, bits32, low, in(rax))
-		w.apply(add, bits32, high, in(low))
-		w.advance(data, 1)
+	w.Bind(singly)
+	w.WhileAtLeast(n, 1, func() {
+		w.Load(bits8, rax, at(data, 0))
+		w.Apply(add, bits32, low, in(rax))
+		w.Apply(add, bits32, high, in(low))
+		w.Advance(data, 1)
 	})
 	reduce()
-	w.shiftBy(shl, bits32, high, 16)
-	w.lea(bits32, rax, indexed(high, low, 0, 0))
-	w.ret()
+	w.ShiftBy(shl, bits32, high, 16)
+	w.LoadAddress(bits32, rax, indexed(high, low, 0, 0))
+	w.Return()
 }

@@ -35,14 +35,14 @@ func (w *routineWriter) sha256() {
 	const abef, cdgh, oldABEF, oldCDGH, temp, reversal, firstWords = xmm1, xmm2, xmm3, xmm4, xmm5, xmm5 + 1, xmm5 + 2
 	const blockSize = 64
 	words := func(group int32) reg { return firstWords + reg(group&3) } // four of the schedule
-	abcd, efgh := field(state, heap.ElementsOffset), field(state, heap.ElementsOffset+halfSize)
+	abcd, efgh := w.Field(state, heap.ElementsOffset), w.Field(state, heap.ElementsOffset+halfSize)
 	w.locate(data, index, 0)
 	w.loadVector(xmm, reversal, w.byteReversal(4))
 	w.packedWith(vPshufd, xmm0, unused, abcd, swapNeighbors)
 	w.packedWith(vPshufd, temp, unused, efgh, swapNeighbors)
 	w.packed(vPunpcklqdq, abef, temp, in(xmm0))
 	w.packed(vPunpckhqdq, cdgh, temp, in(xmm0))
-	w.whileAtLeast(blocks, 1, func() {
+	w.WhileAtLeast(blocks, 1, func() {
 		w.loadVector(xmm, oldABEF, in(abef))
 		w.loadVector(xmm, oldCDGH, in(cdgh))
 		for group := range int32(16) {
@@ -55,21 +55,21 @@ func (w *routineWriter) sha256() {
 				w.packed(vPaddd, current, current, in(temp))
 				w.encode(bits32, opSHA256Msg2, current, in(words(group-1)))
 			}
-			w.packed(vPaddd, xmm0, words(group), field(constants, heap.ElementsOffset+group*halfSize))
+			w.packed(vPaddd, xmm0, words(group), w.Field(constants, heap.ElementsOffset+group*halfSize))
 			w.encode(bits32, opSHA256Rounds, cdgh, in(abef))
 			w.packedWith(vPshufd, xmm0, unused, in(xmm0), swapQuadwords)
 			w.encode(bits32, opSHA256Rounds, abef, in(cdgh))
 		}
 		w.packed(vPaddd, abef, abef, in(oldABEF))
 		w.packed(vPaddd, cdgh, cdgh, in(oldCDGH))
-		w.advance(data, blockSize)
+		w.Advance(data, blockSize)
 	})
 	for i, half := range []operand{efgh, abcd} {
 		w.packed(vPunpcklqdq+opcode(i), temp, abef, in(cdgh))
 		w.packedWith(vPshufd, temp, unused, in(temp), swapNeighbors)
 		w.storeVector(xmm, half, temp)
 	}
-	w.ret()
+	w.Return()
 }
 
 // chaCha20 makes several blocks (RFC 8439, 2.3). A vector holds the same row of each block in a group.
@@ -84,11 +84,11 @@ func (w *routineWriter) chaCha20() {
 	perGroup := size / halfSize
 	row := func(group, r int) reg { return xmm1 + reg(4*group+r) }
 	initial := func(dst reg, group, r int) {
-		source := field(state, heap.ElementsOffset+int32(r)*halfSize)
+		source := w.Field(state, heap.ElementsOffset+int32(r)*halfSize)
 		if r == a { // the Java body does not read these from the state either
 			source = w.constant([]byte("expand 32-byte k"))
 		}
-		w.lea(bits64, rax, source) // evex would scale a displacement by the wrong size
+		w.LoadAddress(bits64, rax, source) // evex would scale a displacement by the wrong size
 		if w.lanes(size, vBroadcast128&^ymm, dst, unused, at(rax, 0)); r == d {
 			counts := make([]int32, 4*perGroup)
 			for i := range perGroup {
@@ -128,8 +128,8 @@ func (w *routineWriter) chaCha20() {
 		}
 	}
 	eachRow(a, initial)
-	w.loadImmediate(bits32, rounds, 20)
-	w.whileAtLeast(rounds, 2, func() {
+	w.LoadImmediate(bits32, rounds, 20)
+	w.WhileAtLeast(rounds, 2, func() {
 		const turnLeft, turnRight = 0x39, 0x93 // which makes columns of the diagonals, and then puts them back
 		for _, turns := range [][4]uint8{{b: turnLeft, c: swapQuadwords, d: turnRight}, {b: turnRight, c: swapQuadwords, d: turnLeft}} {
 			mix(a, b, d, 16)
@@ -144,10 +144,10 @@ func (w *routineWriter) chaCha20() {
 		w.lanes(size, vPaddd, x, x, in(temp))
 		for i := range perGroup {
 			w.extractLane(size, temp, x, uint8(i))
-			w.storeVector(xmm, field(stream, heap.ElementsOffset+int32((group*perGroup+i)*blockSize+r*halfSize)), temp)
+			w.storeVector(xmm, w.Field(stream, heap.ElementsOffset+int32((group*perGroup+i)*blockSize+r*halfSize)), temp)
 		}
 	})
-	w.loadImmediate(bits32, rax, int64(groups*perGroup*blockSize))
+	w.LoadImmediate(bits32, rax, int64(groups*perGroup*blockSize))
 	w.vzeroupper()
-	w.ret()
+	w.Return()
 }

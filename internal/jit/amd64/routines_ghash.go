@@ -29,39 +29,39 @@ func (w *routineWriter) ghash() {
 	p := polyval{w, xmmSize}
 	w.locate(hashedData, index, 0)
 	w.loadVector(xmm, hashPolynomial, w.constant([]uint64{1, 0xC2 << 56}))
-	w.packedWith(vPshufd, hashSum, unused, field(state, heap.ElementsOffset), swapQuadwords)
+	w.packedWith(vPshufd, hashSum, unused, w.Field(state, heap.ElementsOffset), swapQuadwords)
 	p.loadKey()
 	if platform.HasFastAVX512() && cpu.X86.HasAVX512VPCLMULQDQ {
 		p.ifAtLeast(2*hashPowers*blocksInZmm, p.absorbInterleaved)
 	}
 	p.ifAtLeast(2*hashPowers, func() {
 		p.raiseKey(hashPowers)
-		w.whileAtLeast(hashedBlocks, hashPowers, func() { p.absorb(hashPowers) })
+		w.WhileAtLeast(hashedBlocks, hashPowers, func() { p.absorb(hashPowers) })
 	})
-	w.whileAtLeast(hashedBlocks, 1, func() { p.absorb(1) })
+	w.WhileAtLeast(hashedBlocks, 1, func() { p.absorb(1) })
 	w.packedWith(vPshufd, hashSum, unused, in(hashSum), swapQuadwords)
-	w.storeVector(xmm, field(state, heap.ElementsOffset), hashSum)
-	w.ret()
+	w.storeVector(xmm, w.Field(state, heap.ElementsOffset), hashSum)
+	w.Return()
 }
 
 func (p polyval) ifAtLeast(blocks int32, body func()) {
-	fewer := p.newLabel()
-	p.jumpIfCount(hashedBlocks, below, blocks, fewer)
+	fewer := p.NewLabel()
+	p.JumpIfCount(hashedBlocks, below, blocks, fewer)
 	body()
-	p.bind(fewer)
+	p.Bind(fewer)
 }
 
 func (p polyval) loadKey() {
-	p.load(bits64, rdx, field(hashSubkey, heap.ElementsOffset))
-	p.load(bits64, rax, field(hashSubkey, heap.ElementsOffset+8))
-	p.apply(add, bits64, rax, in(rax))
-	p.apply(addWithCarry, bits64, rdx, in(rdx))
+	p.Load(bits64, rdx, p.Field(hashSubkey, heap.ElementsOffset))
+	p.Load(bits64, rax, p.Field(hashSubkey, heap.ElementsOffset+8))
+	p.Apply(add, bits64, rax, in(rax))
+	p.Apply(addWithCarry, bits64, rdx, in(rdx))
 	p.vex(bits64, vFromBits, hashKey, unused, in(rax))
 	p.vex(bits64, vFromBits, hashTemp, unused, in(rdx))
 	p.packed(vPunpcklqdq, hashKey, hashKey, in(hashTemp))
-	fits := p.skipIf(aboveEq)
+	fits := p.SkipIf(aboveEq)
 	p.packed(vPxor, hashKey, hashKey, in(hashPolynomial))
-	p.land(fits)
+	p.Land(fits)
 }
 
 func power(n int) reg { return hashKey + reg(n-1) }
@@ -109,7 +109,7 @@ func (p polyval) absorb(n int) {
 		p.multiply(hashBlock, power(n-i), i == n-1)
 	}
 	p.reduce(hashSum)
-	p.advance(hashedData, int32(n*p.size))
+	p.Advance(hashedData, int32(n*p.size))
 }
 
 // absorbInterleaved hashes every fourth block in each lane, with the fourth power of the key. The lanes then join the
@@ -120,8 +120,8 @@ func (p polyval) absorbInterleaved() {
 	p.spreadLane(hashKey, power(blocksInZmm))
 	p.spreadLane(hashPolynomial, hashPolynomial)
 	wide.raiseKey(hashPowers)
-	p.advance(hashedBlocks, -blocksInZmm)
-	p.whileAtLeast(hashedBlocks, hashPowers*blocksInZmm, func() { wide.absorb(hashPowers) })
+	p.Advance(hashedBlocks, -blocksInZmm)
+	p.WhileAtLeast(hashedBlocks, hashPowers*blocksInZmm, func() { wide.absorb(hashPowers) })
 
 	p.lanes(zmmSize, vMovdqu, laneSums, unused, in(hashSum))
 	p.packed(vPxor, hashSum, hashSum, in(hashSum))

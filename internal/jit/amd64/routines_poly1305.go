@@ -40,11 +40,11 @@ type polyWriter struct{ *routineWriter }
 // poly1305 reads and writes numbers as the library holds them: in five signed limbs, each worth 2²⁶ times the one before.
 func (w *routineWriter) poly1305() {
 	const data, index, blocks, sum, key = rsi, rdx, rcx, r8, r9
-	p, few, rest := polyWriter{w}, w.newLabel(), w.newLabel()
+	p, few, rest := polyWriter{w}, w.NewLabel(), w.NewLabel()
 	w.locate(data, index, 0)
 	p.fetch(polySum, key)
 	p.takeAsFactor()
-	w.jumpIfCount(blocks, below, polyLanes, few)
+	w.JumpIfCount(blocks, below, polyLanes, few)
 	for range 3 {
 		p.multiply(0)
 		p.takeAsFactor()
@@ -54,27 +54,27 @@ func (w *routineWriter) poly1305() {
 		w.lanes(zmmSize, vAndLongs, polySum+limb, polySum+limb, w.constant([polyLanes]int64{-1}))
 	}
 	p.absorbGroup(data)
-	w.advance(blocks, -polyLanes)
-	w.whileAtLeast(blocks, polyLanes, func() {
+	w.Advance(blocks, -polyLanes)
+	w.WhileAtLeast(blocks, polyLanes, func() {
 		p.multiply(0)
 		p.absorbGroup(data)
 	})
 	p.joinLanes(key)
-	w.jump(rest)
+	w.Jump(rest)
 
-	w.bind(few)
+	w.Bind(few)
 	p.fetch(polySum, sum)
-	w.bind(rest)
-	w.whileAtLeast(blocks, 1, func() {
+	w.Bind(rest)
+	w.WhileAtLeast(blocks, 1, func() {
 		p.spreadLong(polyLow, at(data, 0))
 		p.spreadLong(polyHigh, at(data, 8))
 		p.absorb()
 		p.multiply(0)
-		w.advance(data, polyBlockSize)
+		w.Advance(data, polyBlockSize)
 	})
 	p.deposit(sum)
 	w.vzeroupper()
-	w.ret()
+	w.Return()
 }
 
 // joinLanes leaves the whole sum in every lane, and the key as the factor. A lane is multiplied once for each block from
@@ -83,12 +83,12 @@ func (p polyWriter) joinLanes(key reg) {
 	const pending, mask reg = rdx, 1
 	p.fetch(polyFactor, key)
 	p.wrapFactor()
-	p.loadImmediate(bits32, pending, 1<<polyLanes-1)
-	again := p.here()
+	p.LoadImmediate(bits32, pending, 1<<polyLanes-1)
+	again := p.Here()
 	p.vex(bits32, vMaskFromBits, mask, unused, in(pending))
 	p.multiply(mask)
-	p.shiftBy(shr, bits32, pending, 1)
-	p.jumpIf(notEqual, again)
+	p.ShiftBy(shr, bits32, pending, 1)
+	p.JumpIf(notEqual, again)
 	for limb := range polyLimbs {
 		for distance := uint8(polyLanes / 2); distance > 0; distance /= 2 {
 			p.lanesWith(zmmSize, vAlignLongs, polyTemp, polySum+limb, polySum+limb, distance)
@@ -110,7 +110,7 @@ func (p polyWriter) absorbGroup(data reg) {
 		p.lanes(zmmSize, vPickLongs, words, polyTemp, at(data, zmmSize))
 	}
 	p.absorb()
-	p.advance(data, polyLanes*polyBlockSize)
+	p.Advance(data, polyLanes*polyBlockSize)
 }
 
 // absorb adds the blocks whose halves are in polyLow and polyHigh, each with a one above it.
@@ -183,7 +183,7 @@ func (p polyWriter) wrapFactor() {
 func (p polyWriter) fetch(x, array reg) {
 	const multiple, narrow = 64, polyLow // narrow is the first of five
 	for i := range reg(5) {
-		p.spreadLong(narrow+i, field(array, heap.ElementsOffset+8*int32(i)))
+		p.spreadLong(narrow+i, p.Field(array, heap.ElementsOffset+8*int32(i)))
 	}
 	p.lanes(zmmSize, vAddLongs, x, narrow, p.inEveryLane(-5*multiple))
 	p.addShifted(x, narrow+1, 26)
@@ -211,12 +211,12 @@ func (p polyWriter) deposit(array reg) {
 	p.addShifted(narrow+3, polyTemp, 10)
 	p.shiftRight(narrow+4, polySum+2, 16)
 	for i := range reg(5) {
-		p.vex(bits64, vToBits, narrow+i, unused, field(array, heap.ElementsOffset+8*int32(i)))
+		p.vex(bits64, vToBits, narrow+i, unused, p.Field(array, heap.ElementsOffset+8*int32(i)))
 	}
 }
 
 func (p polyWriter) spreadLong(dst reg, source operand) {
-	p.lea(bits64, rax, source) // evex would scale a displacement by the wrong size
+	p.LoadAddress(bits64, rax, source) // evex would scale a displacement by the wrong size
 	p.lanes(zmmSize, vSpreadLong, dst, unused, at(rax, 0))
 }
 

@@ -32,48 +32,48 @@ func (w *routineWriter) scan(n reg, p probe, done func()) {
 	}
 
 	// The hits in the last half vector move to their places, with one more after them that stands for the end.
-	long := w.newLabel()
-	w.jumpIfCount(n, above, vectorSize, long)
+	long := w.NewLabel()
+	w.JumpIfCount(n, above, vectorSize, long)
 	hits(xmm, rax, n, -halfSize)
-	w.applyImmediate(xor, bits32, in(rax), 1<<halfSize|flip)
+	w.ApplyImmediate(xor, bits32, in(rax), 1<<halfSize|flip)
 	w.vex(bits64, vShlx, rax, n, in(rax))
-	w.shiftBy(shr, bits64, rax, halfSize)
-	w.applyImmediate(cmp, bits32, in(n), halfSize)
-	covered := w.skipIf(belowEq)
+	w.ShiftBy(shr, bits64, rax, halfSize)
+	w.ApplyImmediate(cmp, bits32, in(n), halfSize)
+	covered := w.SkipIf(belowEq)
 	hits(xmm, scratch, regalloc.NoReg, 0)
 	if p.inverted {
-		w.applyImmediate(xor, bits32, in(scratch), flip)
+		w.ApplyImmediate(xor, bits32, in(scratch), flip)
 	}
-	w.apply(or, bits64, rax, in(scratch))
-	w.land(covered)
+	w.Apply(or, bits64, rax, in(scratch))
+	w.Land(covered)
 	w.encode(bits64, opTzcnt, rax, in(rax))
 	done()
 
 	const position = scratch
 	wholeVector := func() {
 		if hits(ymm, rax, position, 0); p.inverted {
-			w.applyImmediate(xor, bits32, in(rax), -1)
+			w.ApplyImmediate(xor, bits32, in(rax), -1)
 		} else {
-			w.test(bits32, rax)
+			w.Test(bits32, rax)
 		}
 	}
-	found := w.newLabel()
-	w.bind(long)
+	found := w.NewLabel()
+	w.Bind(long)
 	w.widen(p.vectors...)
 	w.clear(position)
-	w.align(32)
-	again := w.here()
+	w.Align(32)
+	again := w.Here()
 	wholeVector()
-	w.jumpIf(notEqual, found)
-	w.advance(position, vectorSize)
-	w.lea(bits64, rax, at(position, vectorSize))
-	w.apply(cmp, bits64, rax, in(n))
-	w.jumpIf(below, again)
-	w.lea(bits64, position, at(n, -vectorSize))
+	w.JumpIf(notEqual, found)
+	w.Advance(position, vectorSize)
+	w.LoadAddress(bits64, rax, at(position, vectorSize))
+	w.Apply(cmp, bits64, rax, in(n))
+	w.JumpIf(below, again)
+	w.LoadAddress(bits64, position, at(n, -vectorSize))
 	wholeVector()
-	w.bind(found)
+	w.Bind(found)
 	w.encode(bits32, opTzcnt, rax, in(rax))
-	w.apply(add, bits64, rax, in(position))
+	w.Apply(add, bits64, rax, in(position))
 	w.vzeroupper()
 	done()
 }
@@ -81,7 +81,7 @@ func (w *routineWriter) scan(n reg, p probe, done func()) {
 // returnCount returns the elements in as many bytes as RAX says.
 func (w *routineWriter) returnCount() {
 	w.toElements(rax)
-	w.ret()
+	w.Return()
 }
 
 func (w *routineWriter) mismatch(x, y, n reg) {
@@ -102,22 +102,22 @@ func (w *routineWriter) mismatchElements() {
 // mismatchMemory compares a short range byte by byte, since what lies before it may not be mapped.
 func (w *routineWriter) mismatchMemory() {
 	const x, xOffset, y, yOffset, n = rsi, rdx, rcx, r8, r9
-	short, done := w.newLabel(), w.newLabel()
+	short, done := w.NewLabel(), w.NewLabel()
 	w.locateMemory(x, xOffset)
 	w.locateMemory(y, yOffset)
 	w.toBytes(n)
-	w.jumpIfCount(n, below, halfSize, short)
+	w.JumpIfCount(n, below, halfSize, short)
 	w.mismatch(x, y, n)
-	w.bind(short)
+	w.Bind(short)
 	w.clear(rax)
-	w.whileAtLeast(n, 1, func() {
-		w.loadUnsigned(bits8, rdx, indexed(x, rax, 0, 0))
-		w.loadUnsigned(bits8, r8, indexed(y, rax, 0, 0))
-		w.apply(cmp, bits32, rdx, in(r8))
-		w.jumpIf(notEqual, done)
-		w.advance(rax, 1)
+	w.WhileAtLeast(n, 1, func() {
+		w.Load(bits8, rdx, indexed(x, rax, 0, 0))
+		w.Load(bits8, r8, indexed(y, rax, 0, 0))
+		w.Apply(cmp, bits32, rdx, in(r8))
+		w.JumpIf(notEqual, done)
+		w.Advance(rax, 1)
 	})
-	w.bind(done)
+	w.Bind(done)
 	w.returnCount()
 }
 
@@ -136,62 +136,62 @@ func (w *routineWriter) find() {
 func (w *routineWriter) countASCII() {
 	const text, index, n = rsi, rdx, rcx
 	w.locate(text, index, 0)
-	w.scan(n, probe{compare: func(width opcode, place func(reg) operand) { w.loadVector(width, xmm0, place(text)) }}, w.ret)
+	w.scan(n, probe{compare: func(width opcode, place func(reg) operand) { w.loadVector(width, xmm0, place(text)) }}, w.Return)
 }
 
 // search scans for places where the pattern's first and last elements both fit, and compares the rest there.
 func (w *routineWriter) search(patternShift uint8) {
 	const text, index, n, pattern, last, textEnd = rsi, rdx, rcx, r8, r9, rdi
-	none, candidate, found := w.newLabel(), w.newLabel(), w.newLabel()
-	w.advance(last, -1)
-	w.apply(sub, bits64, n, in(index))
-	w.apply(sub, bits64, n, in(last))
-	w.jumpIf(lessEq, none)
+	none, candidate, found := w.NewLabel(), w.NewLabel(), w.NewLabel()
+	w.Advance(last, -1)
+	w.Apply(sub, bits64, n, in(index))
+	w.Apply(sub, bits64, n, in(last))
+	w.JumpIf(lessEq, none)
 	w.toBytes(n)
 	w.locate(text, index, w.shift)
-	w.lea(bits64, textEnd, indexed(text, last, w.shift, 0))
+	w.LoadAddress(bits64, textEnd, indexed(text, last, w.shift, 0))
 	w.locate(pattern, regalloc.NoReg, 0)
-	w.loadUnsigned(size(patternShift), rax, at(pattern, 0))
+	w.Load(size(patternShift), rax, at(pattern, 0))
 	w.spread(xmm2, rax)
-	w.loadUnsigned(size(patternShift), rax, indexed(pattern, last, patternShift, 0))
+	w.Load(size(patternShift), rax, indexed(pattern, last, patternShift, 0))
 	w.spread(xmm3, rax)
 	skipBytes := func() {
-		w.apply(add, bits64, text, in(rax))
-		w.apply(add, bits64, textEnd, in(rax))
-		w.apply(sub, bits64, n, in(rax))
+		w.Apply(add, bits64, text, in(rax))
+		w.Apply(add, bits64, textEnd, in(rax))
+		w.Apply(sub, bits64, n, in(rax))
 		w.toElements(rax)
-		w.apply(add, bits32, index, in(rax))
+		w.Apply(add, bits32, index, in(rax))
 	}
 
-	again := w.here()
+	again := w.Here()
 	w.scan(n, probe{vectors: []reg{xmm2, xmm3}, compare: func(width opcode, place func(reg) operand) {
 		w.packed(width|w.equalElements(), xmm0, xmm2, place(text))
 		w.packed(width|w.equalElements(), xmm1, xmm3, place(textEnd))
 		w.packed(width|vPand, xmm0, xmm0, in(xmm1))
 	}}, func() {
-		w.apply(cmp, bits64, rax, in(n))
-		w.jumpIf(below, candidate)
-		w.jump(none)
+		w.Apply(cmp, bits64, rax, in(n))
+		w.JumpIf(below, candidate)
+		w.Jump(none)
 	})
 
-	w.bind(candidate)
+	w.Bind(candidate)
 	skipBytes()
-	w.load(bits32, scratch, in(last))
-	next := w.here()
-	w.applyImmediate(sub, bits32, in(scratch), 1)
-	w.jumpIf(lessEq, found)
-	w.loadUnsigned(size(patternShift), rax, indexed(pattern, scratch, patternShift, 0))
+	w.Load(bits32, scratch, in(last))
+	next := w.Here()
+	w.ApplyImmediate(sub, bits32, in(scratch), 1)
+	w.JumpIf(lessEq, found)
+	w.Load(size(patternShift), rax, indexed(pattern, scratch, patternShift, 0))
 	w.encode(size(w.shift), sized(size(w.shift), opcode(cmp)<<3|3), rax, indexed(text, scratch, w.shift, 0))
-	w.jumpIf(equal, next)
-	w.loadImmediate(bits32, rax, 1<<w.shift)
+	w.JumpIf(equal, next)
+	w.LoadImmediate(bits32, rax, 1<<w.shift)
 	skipBytes()
-	w.jump(again)
+	w.Jump(again)
 
-	w.bind(none)
-	w.loadImmediate(bits32, index, -1)
-	w.bind(found)
-	w.load(bits32, rax, in(index))
-	w.ret()
+	w.Bind(none)
+	w.LoadImmediate(bits32, index, -1)
+	w.Bind(found)
+	w.Load(bits32, rax, in(index))
+	w.Return()
 }
 
 // powersOf31 returns 31 to the powers from n-1 down to 0.
@@ -216,10 +216,10 @@ func (w *routineWriter) hash() {
 	powerOf31 := func(exponent int) operand { return w.repeated(powersOf31(exponent + 1)[0]) }
 
 	w.locate(array, index, w.shift)
-	w.load(bits32, rax, in(n))
-	w.applyImmediate(and, bits32, in(rax), lanes-1)
-	w.lea(bits64, array, indexed(array, rax, w.shift, 0))
-	w.lea(bits64, masks, w.constant([]int32{lanes: -1, -1, -1, -1, -1, -1, -1, -1}))
+	w.Load(bits32, rax, in(n))
+	w.ApplyImmediate(and, bits32, in(rax), lanes-1)
+	w.LoadAddress(bits64, array, indexed(array, rax, w.shift, 0))
+	w.LoadAddress(bits64, masks, w.constant([]int32{lanes: -1, -1, -1, -1, -1, -1, -1, -1}))
 	w.loadVector(ymm, xmm1, indexed(masks, rax, 2, 0))
 	if w.kind == classfile.Int { // eight of them are more than the header
 		w.packed(ymm|vPmaskmovd, sums, xmm1, at(array, -stride))
@@ -235,7 +235,7 @@ func (w *routineWriter) hash() {
 
 	for _, vectors := range []int{unrolled, 1} {
 		w.loadVector(ymm, factor, powerOf31(vectors*lanes))
-		w.whileAtLeast(n, int32(vectors*lanes), func() {
+		w.WhileAtLeast(n, int32(vectors*lanes), func() {
 			w.packed(read, xmm1, unused, at(array, int32(vectors-1)*stride))
 			for i := range vectors - 1 {
 				w.packed(read, xmm3, unused, at(array, int32(i)*stride))
@@ -244,14 +244,14 @@ func (w *routineWriter) hash() {
 			}
 			w.packed(ymm|vPmulld, sums, sums, in(factor))
 			w.packed(ymm|vPaddd, sums, sums, in(xmm1))
-			w.advance(array, int32(vectors)*stride)
+			w.Advance(array, int32(vectors)*stride)
 		})
 	}
 
 	w.packed(ymm|vPmulld, sums, sums, w.constant(powersOf31(lanes)))
 	w.sumLanes(rax, sums)
 	w.vzeroupper()
-	w.ret()
+	w.Return()
 }
 
 // sumLanes adds up the ints of a vector. It destroys them, and XMM1.

@@ -9,30 +9,30 @@ import "slices"
 // have the rest converted singly, and a single to stop.
 func (w *routineWriter) eachGroup(n reg, group, single func(giveUp label)) {
 	const groupSize, lastGroup = 8, r8
-	singly, done := w.newLabel(), w.newLabel()
+	singly, done := w.NewLabel(), w.NewLabel()
 	w.clear(rax)
-	w.load(bits32, lastGroup, in(n))
-	w.applyImmediate(sub, bits32, in(lastGroup), groupSize)
-	w.jumpIf(below, singly)
-	w.align(16)
-	again := w.here()
+	w.Load(bits32, lastGroup, in(n))
+	w.ApplyImmediate(sub, bits32, in(lastGroup), groupSize)
+	w.JumpIf(below, singly)
+	w.Align(16)
+	again := w.Here()
 	group(singly)
-	w.advance(rax, groupSize)
-	w.apply(cmp, bits32, rax, in(lastGroup))
-	w.jumpIf(below, again)
-	w.load(bits32, rax, in(lastGroup))
+	w.Advance(rax, groupSize)
+	w.Apply(cmp, bits32, rax, in(lastGroup))
+	w.JumpIf(below, again)
+	w.Load(bits32, rax, in(lastGroup))
 	group(singly)
-	w.load(bits32, rax, in(n))
-	w.ret()
+	w.Load(bits32, rax, in(n))
+	w.Return()
 
-	next := w.here()
+	next := w.Here()
 	single(done)
-	w.advance(rax, 1)
-	w.bind(singly)
-	w.apply(cmp, bits32, rax, in(n))
-	w.jumpIf(below, next)
-	w.bind(done)
-	w.ret()
+	w.Advance(rax, 1)
+	w.Bind(singly)
+	w.Apply(cmp, bits32, rax, in(n))
+	w.JumpIf(below, next)
+	w.Bind(done)
+	w.Return()
 }
 
 func (w *routineWriter) inflate() {
@@ -44,8 +44,8 @@ func (w *routineWriter) inflate() {
 		w.packed(vPmovzxbw, xmm0, unused, narrow)
 		w.storeVector(xmm, wide, xmm0)
 	}, func(label) {
-		w.loadUnsigned(bits8, rdx, narrow)
-		w.store(bits16, wide, rdx)
+		w.Load(bits8, rdx, narrow)
+		w.Store(bits16, wide, rdx)
 	})
 }
 
@@ -58,14 +58,14 @@ func (w *routineWriter) compress() {
 	w.eachGroup(n, func(giveUp label) {
 		w.loadVector(xmm, xmm0, wide)
 		w.packed(vPtest, xmm0, unused, in(xmm1))
-		w.jumpIf(notEqual, giveUp)
+		w.JumpIf(notEqual, giveUp)
 		w.packed(vPackuswb, xmm0, xmm0, in(xmm0))
 		w.vex(bits64, vToBits, xmm0, unused, narrow)
 	}, func(giveUp label) {
-		w.loadUnsigned(bits16, rdx, wide)
+		w.Load(bits16, rdx, wide)
 		w.encode(bits32, opTest, rdx, in(forbidden))
-		w.jumpIf(notEqual, giveUp)
-		w.store(bits8, narrow, rdx)
+		w.JumpIf(notEqual, giveUp)
+		w.Store(bits8, narrow, rdx)
 	})
 }
 
@@ -96,9 +96,9 @@ func base64Table(digit62, digit63 byte) []byte {
 func (w *routineWriter) startBase64() {
 	w.locate(rsi, rdx, 0)
 	w.locate(rcx, r8, 0)
-	w.multiplyBy(bits32, rdi, in(rdi), base64Size)
-	w.lea(bits64, rax, w.constant(slices.Concat(base64Table('+', '/'), base64Table('-', '_'))))
-	w.apply(add, bits64, rdi, in(rax))
+	w.MultiplyBy(bits32, rdi, in(rdi), base64Size)
+	w.LoadAddress(bits64, rax, w.constant(slices.Concat(base64Table('+', '/'), base64Table('-', '_'))))
+	w.Apply(add, bits64, rdi, in(rax))
 	w.loadVector(ymm, xmm4, at(rdi, base64Offsets))
 	w.loadVector(ymm, xmm5, w.repeated(byte(26)))
 }
@@ -116,11 +116,11 @@ func (w *routineWriter) toDigits() {
 
 func (w *routineWriter) encodeBase64() {
 	const from, to, n, table = rsi, rcx, r9, rdi
-	singly := w.newLabel()
+	singly := w.NewLabel()
 	w.startBase64()
-	w.jumpIfCount(n, below, base64Slack, singly)
-	w.advance(n, -base64Slack)
-	w.whileAtLeast(n, base64Group, func() {
+	w.JumpIfCount(n, below, base64Slack, singly)
+	w.Advance(n, -base64Slack)
+	w.WhileAtLeast(n, base64Group, func() {
 		// Each triple becomes two big-endian shorts that share its middle byte. Multiplying shifts each by its own count.
 		w.loadVector(xmm, xmm0, at(from, 0))
 		w.packedWith(vInsert128, xmm0, xmm0, at(from, base64Half), 1)
@@ -132,35 +132,35 @@ func (w *routineWriter) encodeBase64() {
 		w.packed(ymm|vPor, xmm0, xmm0, in(xmm1))
 		w.toDigits()
 		w.storeVector(ymm, at(to, 0), xmm1)
-		w.advance(from, 2*base64Half)
-		w.advance(to, vectorSize)
+		w.Advance(from, 2*base64Half)
+		w.Advance(to, vectorSize)
 	})
-	w.advance(n, base64Slack)
-	w.bind(singly)
+	w.Advance(n, base64Slack)
+	w.Bind(singly)
 	w.vzeroupper()
-	w.whileAtLeast(n, 1, func() {
-		w.load(bits32, rdx, at(from, -1))
+	w.WhileAtLeast(n, 1, func() {
+		w.Load(bits32, rdx, at(from, -1))
 		w.short(bits32, opBswap, rdx)
 		for i := int32(3); i >= 0; i-- {
-			w.load(bits32, rax, in(rdx))
-			w.applyImmediate(and, bits32, in(rax), 63)
-			w.loadUnsigned(bits8, rax, indexed(table, rax, 0, base64Digits))
-			w.store(bits8, at(to, i), rax)
-			w.shiftBy(shr, bits32, rdx, 6)
+			w.Load(bits32, rax, in(rdx))
+			w.ApplyImmediate(and, bits32, in(rax), 63)
+			w.Load(bits8, rax, indexed(table, rax, 0, base64Digits))
+			w.Store(bits8, at(to, i), rax)
+			w.ShiftBy(shr, bits32, rdx, 6)
 		}
-		w.advance(from, 3)
-		w.advance(to, 4)
+		w.Advance(from, 3)
+		w.Advance(to, 4)
 	})
-	w.ret()
+	w.Return()
 }
 
 // decodeBase64 guesses each sextet from the upper half of its digit. The guess is right if it encodes as that digit.
 func (w *routineWriter) decodeBase64() {
 	const from, to, n, table, total, digits = rsi, rcx, r9, rdi, r8, xmm3
-	singly, done := w.newLabel(), w.newLabel()
+	singly, done := w.NewLabel(), w.NewLabel()
 	w.startBase64()
-	w.load(bits32, total, in(n))
-	w.whileAtLeast(n, base64Group, func() {
+	w.Load(bits32, total, in(n))
+	w.WhileAtLeast(n, base64Group, func() {
 		w.loadVector(ymm, digits, at(from, 0))
 		w.packed(ymm|vPmulhuw, xmm0, digits, w.repeated(uint16(1<<12)))
 		w.packed(ymm|vPand, xmm0, xmm0, w.repeated(byte(15)))
@@ -176,7 +176,7 @@ func (w *routineWriter) decodeBase64() {
 		w.toDigits()
 		w.packed(ymm|vPxor, xmm1, xmm1, in(digits))
 		w.packed(ymm|vPtest, xmm1, unused, in(xmm1))
-		w.jumpIf(notEqual, singly)
+		w.JumpIf(notEqual, singly)
 
 		w.packed(ymm|vPmaddubsw, xmm0, xmm0, w.repeated([]byte{1 << 6, 1}))
 		w.packed(ymm|vPmaddwd, xmm0, xmm0, w.repeated([]uint16{1 << 12, 1}))
@@ -186,29 +186,29 @@ func (w *routineWriter) decodeBase64() {
 		w.packedWith(vExtract128, xmm0, unused, in(xmm1), 1)
 		w.storeVector(xmm, at(to, 0), xmm0)
 		w.vex(bits64, vToBits, xmm1, unused, at(to, halfSize))
-		w.advance(from, vectorSize)
-		w.advance(to, 2*base64Half)
+		w.Advance(from, vectorSize)
+		w.Advance(to, 2*base64Half)
 	})
-	w.bind(singly)
+	w.Bind(singly)
 	w.vzeroupper()
-	w.whileAtLeast(n, 1, func() {
+	w.WhileAtLeast(n, 1, func() {
 		w.clear(rdx)
 		for i := range int32(4) {
-			w.loadUnsigned(bits8, rax, at(from, i))
+			w.Load(bits8, rax, at(from, i))
 			w.encode(bits32, opMovsxB, rax, indexed(table, rax, 0, base64Sextets))
-			w.shiftBy(shl, bits32, rdx, 6)
-			w.apply(or, bits32, rdx, in(rax))
+			w.ShiftBy(shl, bits32, rdx, 6)
+			w.Apply(or, bits32, rdx, in(rax))
 		}
-		w.jumpIf(negative, done)
+		w.JumpIf(negative, done)
 		for i := int32(2); i >= 0; i-- {
-			w.store(bits8, at(to, i), rdx)
-			w.shiftBy(shr, bits32, rdx, 8)
+			w.Store(bits8, at(to, i), rdx)
+			w.ShiftBy(shr, bits32, rdx, 8)
 		}
-		w.advance(from, 4)
-		w.advance(to, 3)
+		w.Advance(from, 4)
+		w.Advance(to, 3)
 	})
-	w.bind(done)
-	w.load(bits32, rax, in(total))
-	w.apply(sub, bits32, rax, in(n))
-	w.ret()
+	w.Bind(done)
+	w.Load(bits32, rax, in(total))
+	w.Apply(sub, bits32, rax, in(n))
+	w.Return()
 }

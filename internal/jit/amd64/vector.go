@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 
 	cf "github.com/bromo-vm/bromo/internal/classfile"
+	"github.com/bromo-vm/bromo/internal/jit/emit"
 	"github.com/bromo-vm/bromo/internal/jit/regalloc"
 	"github.com/bromo-vm/bromo/internal/jit/ssa"
 )
@@ -51,19 +52,19 @@ func (a *assembler) evex(size int, op opcode, r, extra reg, rm operand, mask reg
 	if op&wide != 0 {
 		w = 0x80
 	}
-	a.bytes(0x62, ^extensions(r, rm)<<5|0x10|byte(op>>8&3), w|^byte(extra)&15<<3|4|byte(op>>16&3),
+	a.Bytes(0x62, ^extensions(r, rm)<<5|0x10|byte(op>>8&3), w|^byte(extra)&15<<3|4|byte(op>>16&3),
 		byte(size/ymmSize)<<5|8|byte(mask), byte(op))
 	// A short displacement counts whole vectors.
-	switch disp := rm.disp; {
-	case rm.mode != indirect:
+	switch disp := rm.Disp; {
+	case rm.Mode != emit.Indirect:
 		a.modRM(r, rm)
 	case int(disp)%size == 0 && fitsInt8(int64(int(disp)/size)):
-		rm.disp /= int32(size)
+		rm.Disp /= int32(size)
 		a.modRM(r, rm)
 	default:
-		rm.disp = 1 << 16
+		rm.Disp = 1 << 16
 		a.modRM(r, rm)
-		binary.LittleEndian.PutUint32(a.code[len(a.code)-4:], uint32(disp))
+		binary.LittleEndian.PutUint32(a.Code[len(a.Code)-4:], uint32(disp))
 	}
 }
 
@@ -196,44 +197,43 @@ func isTruncation(v *ssa.Value) bool {
 }
 
 // vector emits an operation that takes or yields a vector. All its arguments are in registers.
-func (e *Emitter) vector(id ssa.ID) {
-	v, dst := e.f.Value(id), e.result(id)
-	arg := func(i int) reg { return e.arg(id, i).Reg() }
+func (e *generator) vector(id ssa.ID) {
+	v, dst := e.Func.Value(id), e.Result(id)
+	arg := func(i int) reg { return e.Arg(id, i).Reg() }
 	size := 0 // of the largest vector
-	for _, x := range append([]ssa.ID{id}, e.f.Args(id)...) {
-		if t := e.f.TypeOf(x); t.IsVector() {
+	for _, x := range append([]ssa.ID{id}, e.Func.Args(id)...) {
+		if t := e.Func.TypeOf(x); t.IsVector() {
 			size = max(size, t.VectorSize())
 		}
 	}
 	switch op := laneOpcode(v, int(v.Args.Len)); {
-	case v.Op == ssa.Phi:
 	case v.Op == ssa.Load:
-		e.loadLanes(size, dst, e.address(id))
+		e.loadLanes(size, dst, e.Address(id))
 	case v.Op == ssa.Store && v.Args.Len == maskedStoreArguments:
-		e.storeMasked(size, e.address(id), arg(2), arg(3))
+		e.storeMasked(size, e.Address(id), arg(2), arg(3))
 	case v.Op == ssa.AnyLane:
 		e.anyLane(size, dst, arg(0))
 	case v.Op == ssa.Store:
-		e.storeLanes(size, e.address(id), arg(2))
+		e.storeLanes(size, e.Address(id), arg(2))
 	case v.Op == ssa.Broadcast:
 		e.broadcast(size, v.Kind, dst, arg(0))
 	case v.Op == ssa.LaneSteps, v.Op == ssa.LanePowers:
-		e.loadLanes(size, dst, atLabel(e.addSlowPath(id, 0, (*Emitter).laneConstants)))
+		e.loadLanes(size, dst, emit.AtLabel(e.LaneConstants(id)))
 	case v.Op == ssa.Half && v.Aux == 0:
-		e.move(v.Type, regalloc.In(dst), e.arg(id, 0))
+		e.Move(v.Type, regalloc.In(dst), e.Arg(id, 0))
 	case v.Op == ssa.Half:
 		e.upperHalf(size, dst, arg(0))
 	case v.Op == ssa.FirstLane:
-		e.move(v.Type, regalloc.In(dst), e.arg(id, 0))
+		e.Move(v.Type, regalloc.In(dst), e.Arg(id, 0))
 	case v.Op == ssa.Round:
 		e.lanes(size, op, dst, unused, in(arg(0)))
-		e.bytes(byte(v.Aux) | roundQuietly)
+		e.Bytes(byte(v.Aux) | roundQuietly)
 	case v.Op == ssa.Select:
 		e.chooseLanes(v, dst, arg(0), arg(1), arg(2), arg(3))
 	case isTruncation(v):
 		e.truncate(size, cf.Kind(v.Aux), dst, arg(0))
 	case v.Op == ssa.Fma:
-		e.move(v.Type, regalloc.In(dst), e.arg(id, 2))
+		e.Move(v.Type, regalloc.In(dst), e.Arg(id, 2))
 		e.lanes(size, op, dst, arg(0), in(arg(1)))
 	case v.Args.Len == 2:
 		e.lanes(size, op, dst, arg(0), in(arg(1)))
@@ -292,31 +292,24 @@ func (a *assembler) anyLane(size int, dst, mask reg) {
 	}
 }
 
-// moveVector lets the space below the stack stand in for the general scratch register, which breaks cycles of moves.
-func (e *Emitter) moveVector(size int, to, from regalloc.Loc) {
+// MoveVector lets the space below the stack stand in for the general scratch register, which breaks cycles of moves.
+func (e *generator) MoveVector(size int, to, from regalloc.Loc) {
 	place := func(l regalloc.Loc) operand {
 		if l == regalloc.In(scratch) {
 			return at(rsp, -ssa.MaxVectorSize)
 		}
-		return e.operand(l)
+		return e.Operand(l)
 	}
 	switch {
-	case isFloating(to) && isFloating(from):
+	case e.IsFloating(to) && e.IsFloating(from):
 		e.lanes(size, vMovaps, to.Reg(), unused, in(from.Reg()))
-	case isFloating(to):
+	case e.IsFloating(to):
 		e.loadLanes(size, to.Reg(), place(from))
-	case isFloating(from):
+	case e.IsFloating(from):
 		e.storeLanes(size, place(to), from.Reg())
 	default:
 		e.loadLanes(size, floatScratch, place(from))
 		e.storeLanes(size, place(to), floatScratch)
-	}
-}
-
-func (e *Emitter) laneConstants(id ssa.ID) {
-	v := e.f.Value(id)
-	for i := range v.Type.VectorSize() / v.Kind.Size() {
-		e.bytes(binary.LittleEndian.AppendUint64(nil, uint64(v.Lane(i)))[:v.Kind.Size()]...)
 	}
 }
 
@@ -337,20 +330,20 @@ func (a *assembler) upperHalf(size int, dst, src reg) {
 	switch size {
 	case zmmSize:
 		a.lanes(size, packed0F3A|0x3B|wide, src, unused, in(dst))
-		a.bytes(1)
+		a.Bytes(1)
 	case ymmSize:
 		a.lanes(size, packed0F3A|0x39, src, unused, in(dst))
-		a.bytes(1)
+		a.Bytes(1)
 	default:
 		a.lanes(size, packed0F|0x73, shiftBytesRight, dst, in(src))
-		a.bytes(byte(size / 2))
+		a.Bytes(byte(size / 2))
 	}
 }
 
 func (a *assembler) shiftLanes(size int, op ssa.Op, lane cf.Kind, dst, src reg, count uint8) {
 	digit := [...]reg{ssa.Shl: 6, ssa.Shr: 4, ssa.ShrUnsigned: 2}[op]
 	a.lanes(size, laneOpcode(&ssa.Value{Op: op, Kind: lane}, 1), digit, dst, in(src))
-	a.bytes(count)
+	a.Bytes(count)
 }
 
 // truncate keeps the lower half of each integer.
@@ -373,7 +366,7 @@ func (a *assembler) truncate(size int, from cf.Kind, dst, src reg) {
 	const shuffle, evenLanes = escape0F | 0xC6, 0x88
 	a.lanes(xmmSize, forLanes(from, 0, packed0F|0x63, packed0F|0x6B, shuffle, 0), dst, src, in(upper))
 	if from == cf.Long {
-		a.bytes(evenLanes)
+		a.Bytes(evenLanes)
 	}
 }
 
@@ -384,7 +377,7 @@ func (a *assembler) chooseLanes(v *ssa.Value, dst, x, y, ifTrue, ifFalse reg) {
 	}
 	if ssa.TypeFor(v.Kind).IsFloating() {
 		a.lanes(size, forLanes(v.Kind, 0, 0, 0, 0, vCompare), mask, x, in(y))
-		a.bytes([...]byte{
+		a.Bytes([...]byte{
 			ssa.Eq: 0, ssa.Ne: 4, ssa.Lt: 1, ssa.Le: 2, ssa.Ge: 13, ssa.Gt: 14,
 			ssa.Below: 9, ssa.BelowEq: 10, ssa.AboveEq: 5, ssa.Above: 6,
 		}[cond])
@@ -406,6 +399,6 @@ func (a *assembler) chooseLanes(v *ssa.Value, dst, x, y, ifTrue, ifFalse reg) {
 		a.evex(size, forLanes(v.Kind, 0, 0, blend, blend, blend), dst, ifFalse, in(ifTrue), mask)
 	} else {
 		a.lanes(size, packed0F3A|0x4C, dst, ifFalse, in(ifTrue))
-		a.bytes(byte(mask) << 4)
+		a.Bytes(byte(mask) << 4)
 	}
 }

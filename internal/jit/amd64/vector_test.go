@@ -36,10 +36,9 @@ func TestVectorEncodings(t *testing.T) {
 		{"vptestmd k1, zmm9, zmm9; kmovw r8d, k1", "62d2354827c9c57893c1", func(a *assembler) { a.anyLane(64, r8, xmm9) }},
 		{"vpmaskmovd [rax], ymm9, ymm1", "c4e2358e08", func(a *assembler) { a.storeMasked(32, at(rax, 0), xmm1, xmm9) }},
 	} {
-		var a assembler
-		a.reset()
-		test.emit(&a)
-		if got := fmt.Sprintf("%x", a.code); got != test.bytes {
+		a := newAssembler()
+		test.emit(a)
+		if got := fmt.Sprintf("%x", a.Code); got != test.bytes {
 			t.Errorf("%s: got %s, want %s", test.text, got, test.bytes)
 		}
 	}

@@ -56,13 +56,13 @@ func (a *assembler) packed(op opcode, dst, x reg, y operand) { a.vex(bits32, op,
 // packedWith is packed for an instruction that ends with a byte. y must not be a label.
 func (a *assembler) packedWith(op opcode, dst, x reg, y operand, control uint8) {
 	a.packed(op, dst, x, y)
-	a.bytes(control)
+	a.Bytes(control)
 }
 
 // lanesWith is packedWith for registers of any size.
 func (a *assembler) lanesWith(size int, op opcode, dst, x, y reg, control uint8) {
 	a.lanes(size, op, dst, x, in(y))
-	a.bytes(control)
+	a.Bytes(control)
 }
 
 // extractLane copies one 128-bit lane of a wider vector.

@@ -83,6 +83,8 @@ type Builder struct {
 	ssa.Cursor
 	Stubs   *abi.Stubs
 	History History
+	// Supports reports whether the target has code for an operation that only some have an instruction for.
+	Supports func(ssa.Op) bool
 	// Saving makes code for later runs of a VM with an open layer.
 	Saving bool
 	// Explain, if not nil, is told of each call that could have been inlined, at a depth of inlining, and why it was or not.
@@ -106,6 +108,10 @@ type Builder struct {
 	// that among the irregular ones, whose every block gets phis for everything.
 	tangled   *vm.Method
 	irregular []*vm.Method
+	// plain lists the intrinsics that have turned out to need a routine which the target lacks. The graph is then built
+	// again, with their bytecode. replaced is the method whose intrinsic is being built.
+	plain     []*vm.Method
+	replaced  *vm.Method
 	allocates bool // whether the graph does so far
 
 	ids   []ssa.ID // an arena for the locals and stacks of scopes and edges
@@ -120,10 +126,14 @@ func (b *Builder) Build(t *vm.Thread, r Request) error {
 	b.t, b.vm, b.irregular, b.request, b.level = t, t.VM, nil, r, r.Level
 	b.mortals = nil
 	b.keep(r.Method.Class)
-	for b.build(r); b.tangled != nil; b.build(r) {
-		b.irregular = append(b.irregular, b.tangled)
+	for {
+		plain := len(b.plain)
+		if b.build(r); b.tangled != nil {
+			b.irregular = append(b.irregular, b.tangled)
+		} else if len(b.plain) == plain {
+			return nil
+		}
 	}
-	return nil
 }
 
 // compilable reports whether deoptimisation can describe a frame of this code, and its monitors need no checks.

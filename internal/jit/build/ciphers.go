@@ -46,7 +46,7 @@ func (b *Builder) cipherIntrinsic(m *vm.Method, args []ssa.ID) (ssa.ID, bool) {
 		return ssa.None, false
 	}
 	aes, err := b.vm.LoadType(nil, m.Class.Loader, "L"+cipherPackage+"AESCrypt;")
-	if err != nil || !b.Stubs.Routines.Has(r) {
+	if err != nil || !b.has(r) {
 		return ssa.None, false
 	}
 	if m.Class == aes {
@@ -103,13 +103,13 @@ func (b *Builder) counterMode(class *vm.Class, mode ssa.ID, s stream, count, key
 // blocksIntrinsic builds GHASH, ChaCha20 and Poly1305, whose callers check the lengths of the state and the key.
 func (b *Builder) blocksIntrinsic(m *vm.Method, args []ssa.ID) (ssa.ID, bool) {
 	switch {
-	case m.Name == "processBlocks" && len(args) == 5 && b.Stubs.Routines.Has(abi.GHASH):
+	case m.Name == "processBlocks" && len(args) == 5 && b.has(abi.GHASH):
 		b.guard(ssa.If(args[2], ssa.Below, b.Int(1<<31/cipherBlockSize)))
 		b.guardRange(b.whole(args[0], cf.Byte), args[1], b.With(ssa.Shl, args[2], cipherBlockLog))
 		return b.run(abi.GHASH, cf.Long, args...), true
-	case m.Name == "implChaCha20Block" && b.Stubs.Routines.Has(abi.ChaCha20):
+	case m.Name == "implChaCha20Block" && b.has(abi.ChaCha20):
 		return b.ask(abi.ChaCha20, cf.Byte, args...), true
-	case m.Name == "processMultipleBlocks" && len(args) == 6 && b.Stubs.Routines.Has(abi.Poly1305):
+	case m.Name == "processMultipleBlocks" && len(args) == 6 && b.has(abi.Poly1305):
 		b.guardRange(b.whole(args[1], cf.Byte), args[2], args[3])
 		return b.run(abi.Poly1305, cf.Long, args[1], args[2], b.With(ssa.Shr, args[3], cipherBlockLog), args[4], args[5]), true
 	case m.Name == "xor":

@@ -60,7 +60,7 @@ func (b *Builder) checksumIntrinsic(m *vm.Method, args []ssa.ID) (ssa.ID, bool) 
 		b.guardRange(b.whole(args[1], cf.Byte), args[2], args[3])
 		return b.ask(abi.Adler32, cf.Byte, args...), true
 	}
-	if m.Name != "updateBytes0" || !b.Stubs.Routines.Has(abi.CRC32) {
+	if m.Name != "updateBytes0" || !b.has(abi.CRC32) {
 		return ssa.None, false
 	}
 	b.guardRange(b.whole(args[1], cf.Byte), args[2], args[3])
@@ -72,7 +72,7 @@ func (b *Builder) checksumIntrinsic(m *vm.Method, args []ssa.ID) (ssa.ID, bool) 
 // digestIntrinsic keeps SHA-256 in generated code, where the processor makes a block cheaper than a call of Go.
 func (b *Builder) digestIntrinsic(m *vm.Method, args []ssa.ID) (ssa.ID, bool) {
 	const blockShift = 6
-	if m.Name != "implCompress0" && m.Name != "implCompressMultiBlock0" || !b.Stubs.Routines.Has(abi.SHA256) {
+	if m.Name != "implCompress0" && m.Name != "implCompressMultiBlock0" || !b.has(abi.SHA256) {
 		return ssa.None, false
 	}
 	sha2, err := b.vm.LoadType(nil, m.Class.Loader, "Lsun/security/provider/SHA2;")

@@ -14,7 +14,7 @@ import (
 // intrinsic builds a method of the class library that is native, or whose bytecode is far from the best way to do its
 // job. The result of a void method is None. An intrinsic that guards is not used where the guard has failed.
 func (b *Builder) intrinsic(m *vm.Method, args []ssa.ID) (result ssa.ID, ok bool) {
-	if !m.Class.Loader.IsBoot() {
+	if !m.Class.Loader.IsBoot() || !b.mayReplace(m) {
 		return ssa.None, false
 	}
 	if result, ok = b.routineIntrinsic(m, args); ok {
@@ -99,11 +99,13 @@ func (b *Builder) threadField(kind cf.Kind, offset uintptr) ssa.ID {
 func (b *Builder) unsafeIntrinsic(m *vm.Method, args []ssa.ID) (ssa.ID, bool) {
 	switch m.Name {
 	case "fullFence":
-		b.Emit(ssa.Value{Op: ssa.Fence, Flags: ssa.Volatile})
-		return ssa.None, true
-	case "loadFence", "storeFence", "storeStoreFence":
-		b.Emit(ssa.Value{Op: ssa.Fence})
-		return ssa.None, true
+		return b.fence(ssa.OrdersAll), true
+	case "loadFence":
+		return b.fence(ssa.OrdersLoads), true
+	case "storeFence":
+		return b.fence(ssa.OrdersReleases), true
+	case "storeStoreFence":
+		return b.fence(ssa.OrdersStores), true
 	case "copyMemory0": // this and the next are called with checked arguments
 		return b.run(abi.CopyMemory, cf.Byte, args[1:]...), true
 	case "setMemory0":
@@ -137,7 +139,8 @@ func (b *Builder) unsafeIntrinsic(m *vm.Method, args []ssa.ID) (ssa.ID, bool) {
 		case "Volatile":
 			flags = ssa.Volatile
 		case "Release":
-			b.Emit(ssa.Value{Op: ssa.Fence})
+			flags = ssa.Ordered
+			b.fence(ssa.OrdersNothing)
 		}
 		b.unsafeAccess(ssa.Store, kind, flags, args)
 		return ssa.None, true
@@ -151,6 +154,11 @@ func (b *Builder) unsafeIntrinsic(m *vm.Method, args []ssa.ID) (ssa.ID, bool) {
 		return b.unsafeAccess(ssa.Swap, kind, ssa.Volatile, args), true
 	}
 	return ssa.None, false
+}
+
+func (b *Builder) fence(orders int64) ssa.ID {
+	b.Emit(ssa.Value{Op: ssa.Fence, Aux: orders})
+	return ssa.None
 }
 
 // parseAccess splits a name such as getAndAddIntAcquire. The verb is empty if the name has no such form.

@@ -114,6 +114,9 @@ func (b *Builder) bitsOf(x ssa.ID) ssa.ID {
 // bitsIntrinsic builds a static method of a number's box, or returns None.
 func (b *Builder) bitsIntrinsic(m *vm.Method, args []ssa.ID) ssa.ID {
 	emit := func(op ssa.Op) ssa.ID {
+		if !b.Supports(op) {
+			return ssa.None
+		}
 		return b.Emit(ssa.Value{Op: op, Type: ssa.TypeFor(m.Signature().Result)}, args...)
 	}
 	switch m.Name {

@@ -59,12 +59,13 @@ func (b *Builder) awaitEntry(hasInstance bool, initializes *vm.Class) {
 	b.await(conditions, ssa.None)
 }
 
+// holds tests a condition. What follows relies on all that another thread wrote before it made that true.
 func (b *Builder) holds(c vm.Condition, flags ssa.Flags) ssa.Test {
 	cond := ssa.Eq
 	if c.OrMore {
 		cond = ssa.AboveEq
 	}
-	return ssa.If(b.load(cf.Int, b.Int(int32(c.Addr)), 0, flags), cond, b.Int(int32(c.Value)))
+	return ssa.If(b.load(cf.Int, b.Int(int32(c.Addr)), 0, flags|ssa.Ordered), cond, b.Int(int32(c.Value)))
 }
 
 // trapsUntilReady reports whether the current instruction leaves what it awaits to the interpreter.

@@ -105,7 +105,7 @@ const (
 	CompareAndSwap // data: expected, new; yields the old value
 	FetchAdd
 	Swap
-	Fence       // no access moves across it; with Volatile, not even a load before an earlier store
+	Fence       // no pass moves an access across it; Aux says what the processor must keep in order
 	ThreadField // the Kind at offset Aux in the thread's context
 
 	New        // an instance of the class in arg 0, Aux bytes long
@@ -154,6 +154,15 @@ const (
 	TowardPositive
 )
 
+// What a Fence orders.
+const (
+	OrdersNothing  = iota
+	OrdersLoads    // earlier loads before later accesses
+	OrdersStores   // earlier stores before later stores
+	OrdersReleases // earlier accesses before later stores
+	OrdersAll
+)
+
 // The ways to test a class, kept in the Aux of a value whose Cond is a type test. Any other Aux is the offset in a
 // class record at which subclasses of the wanted class name it.
 const (
@@ -178,6 +187,7 @@ const (
 	OutsideFields                   // an Untyped access to an array of primitives, or outside the heap
 	Anchored                        // an allocation whose failure a handler waits for, so that it must not move
 	Open                            // a phi that may yet get more arguments
+	Ordered                         // a load that the processor must keep before later accesses, or a store after earlier ones; passes need not
 )
 
 type opTraits uint8

@@ -1,4 +1,4 @@
-package amd64
+package emit
 
 import "github.com/bromo-vm/bromo/internal/jit/ssa"
 
@@ -12,7 +12,7 @@ const (
 )
 
 func (e *Emitter) copyBudget(from ssa.BlockID) int {
-	if b := e.f.Block(from); b.Cold || b.Frequency < minCopyFrequency {
+	if b := e.Func.Block(from); b.Cold || b.Frequency < minCopyFrequency {
 		return 0
 	}
 	return maxCopiedInstructions
@@ -27,17 +27,17 @@ func (e *Emitter) continueAt(b ssa.BlockID) {
 	if e.spendOnCopy(b) {
 		e.block(b)
 	} else {
-		e.jump(label(b))
+		e.Jump(Label(b))
 	}
 }
 
 // spendOnCopy takes the size of a block from the budget, and reports whether it can be copied.
 func (e *Emitter) spendOnCopy(b ssa.BlockID) bool {
-	if e.spare <= 0 || e.f.Block(b).Loop == 0 {
+	if e.spare <= 0 || e.Func.Block(b).Loop == 0 {
 		return false
 	}
-	for _, id := range e.f.Block(b).Values[len(e.f.Phis(b)):] {
-		switch op := e.f.Value(id).Op; op {
+	for _, id := range e.Func.Block(b).Values[len(e.Func.Phis(b)):] {
+		switch op := e.Func.Value(id).Op; op {
 		case ssa.Add, ssa.Sub, ssa.And, ssa.Load, ssa.Poll, ssa.Jump, ssa.Branch:
 			e.spare -= 1 + len(e.alloc.MovesBefore(id))
 		default:
