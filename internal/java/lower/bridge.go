@@ -10,54 +10,74 @@ import (
 type Bridge struct{ Overridden, Target *types.Method }
 
 // Bridges lists the bridge methods that c must declare.
-func Bridges(u *types.Universe, c *types.Class) (bridges []Bridge) {
-	add := func(overridden, target *types.Method) {
-		same := func(m *types.Method) bool { return m.Name == overridden.Name && sameDescriptor(m, overridden) }
-		if !slices.ContainsFunc(c.MethodsNamed(overridden.Name), same) &&
-			!slices.ContainsFunc(bridges, func(b Bridge) bool { return same(b.Overridden) }) {
-			bridges = append(bridges, Bridge{overridden, target})
+func Bridges(u *types.Universe, c *types.Class) []Bridge {
+	b := bridges{u: u, c: c}
+	for _, m := range c.Methods() {
+		if isVirtual(m) {
+			b.toDeclared(m)
 		}
 	}
-	for _, m := range c.Methods() {
-		if !isVirtual(m) {
+	if c.Super != nil && c.Super != u.Object {
+		b.toInherited()
+		b.toHidden()
+	}
+	return b.list
+}
+
+// bridges gathers those of class c.
+type bridges struct {
+	u    *types.Universe
+	c    *types.Class
+	list []Bridge
+}
+
+func (b *bridges) add(overridden, target *types.Method) {
+	same := func(m *types.Method) bool { return m.Name == overridden.Name && sameDescriptor(m, overridden) }
+	if !slices.ContainsFunc(b.c.MethodsNamed(overridden.Name), same) &&
+		!slices.ContainsFunc(b.list, func(other Bridge) bool { return same(other.Overridden) }) {
+		b.list = append(b.list, Bridge{overridden, target})
+	}
+}
+
+// toDeclared leads to m from each method that it overrides with another erasure.
+func (b *bridges) toDeclared(m *types.Method) {
+	for _, ancestor := range b.c.Ancestors()[1:] {
+		if ancestor == b.u.Object && b.c.Flags.Has(types.Interface) {
 			continue
 		}
-		for _, ancestor := range c.Ancestors() {
-			if ancestor == u.Object && c.Flags.Has(types.Interface) {
-				continue
-			}
-			for _, other := range ancestor.Class().MethodsNamed(m.Name) {
-				if other.Owner != c && isVirtual(other) && !sameDescriptor(m, other) && u.Overrides(m, other, c) {
-					add(other, m)
-				}
+		for _, other := range ancestor.Class().MethodsNamed(m.Name) {
+			if isVirtual(other) && !sameDescriptor(m, other) && b.u.Overrides(m, other, b.c) {
+				b.add(other, m)
 			}
 		}
 	}
-	if c.Super == nil || c.Super == u.Object {
-		return bridges
-	}
-	super := c.Super.Class()
-	for _, ancestor := range c.Ancestors() {
-		// An inherited method may implement an interface that its own class does not.
+}
+
+// toInherited leads to the inherited methods that implement an interface which their own class does not.
+func (b *bridges) toInherited() {
+	super := b.c.Super.Class()
+	for _, ancestor := range b.c.Ancestors() {
 		owner := ancestor.Class()
-		if !owner.Flags.Has(types.Interface) || super.IsSubclass(owner) && (!super.Flags.Has(types.Abstract) || !c.Super.IsParameterized()) {
+		if !owner.Flags.Has(types.Interface) || super.IsSubclass(owner) && (!super.Flags.Has(types.Abstract) || !b.c.Super.IsParameterized()) {
 			continue
 		}
 		for _, m := range owner.Methods() {
-			if target := u.Implementation(c, m); isVirtual(m) && target != nil && !target.Owner.IsSubclass(owner) && !sameDescriptor(m, target) {
-				add(m, target)
+			if target := b.u.Implementation(b.c, m); isVirtual(m) && target != nil && !target.Owner.IsSubclass(owner) && !sameDescriptor(m, target) {
+				b.add(m, target)
 			}
 		}
 	}
-	// As javac does, let reflection call the public methods that a public class inherits from a hidden one.
-	for ; c.Flags.Has(types.Public) && !super.Flags.Has(types.Public); super = super.Super.Class() {
+}
+
+// toHidden lets reflection call the public methods that a public class inherits from a hidden one, as javac does.
+func (b *bridges) toHidden() {
+	for super := b.c.Super.Class(); b.c.Flags.Has(types.Public) && !super.Flags.Has(types.Public); super = super.Super.Class() {
 		for _, m := range super.Methods() {
-			if m.Flags&(types.Public|types.Final|types.Abstract) == types.Public && isVirtual(m) && u.Implementation(c, m) == m {
-				add(m, m)
+			if m.Flags&(types.Public|types.Final|types.Abstract) == types.Public && isVirtual(m) && b.u.Implementation(b.c, m) == m {
+				b.add(m, m)
 			}
 		}
 	}
-	return bridges
 }
 
 func isVirtual(m *types.Method) bool {
