@@ -36,34 +36,55 @@ func (c cli) exitStatus(status int, err error) int {
 
 func (c cli) dispatch(args []string) (status int, err error) {
 	if len(args) > 0 {
-		switch args[0] {
-		case "compile":
-			return c.compile(args[1:]), nil
-		case "repl":
-			return c.repl(args[1:])
-		case "explain":
-			return c.explain(args[1:])
-		case "disasm":
-			return c.disasm(args[1:]), nil
-		case "build":
-			return 0, c.build(args[1:])
-		case "compare":
-			return c.compare(args[1:])
-		case "tombstone":
-			return 0, c.tombstone(args[1:])
-		case "quip":
-			return c.quip(args[1:])
-		case "jdk":
-			return 0, c.jdk(args[1:])
-		case "cache":
-			return 0, c.cache(args[1:])
-		case "help":
-			return c.run([]string{"--help"})
-		case "run":
-			args = args[1:]
+		if command := c.subcommand(args[0]); command != nil {
+			return command(args[1:])
 		}
 	}
 	return c.run(args)
+}
+
+// subcommand returns nil for a word that names none.
+func (c cli) subcommand(name string) func(args []string) (status int, err error) {
+	switch name {
+	case "run":
+		return c.run
+	case "compile":
+		return func(args []string) (int, error) { return c.compile(args), nil }
+	case "repl":
+		return c.repl
+	case "explain":
+		return c.explain
+	case "disasm":
+		return func(args []string) (int, error) { return c.disasm(args), nil }
+	case "build":
+		return withoutStatus(c.build)
+	case "compare":
+		return c.compare
+	case "tombstone":
+		return withoutStatus(c.tombstone)
+	case "quip":
+		return c.quip
+	case "jdk":
+		return withoutStatus(c.jdk)
+	case "cache":
+		return withoutStatus(c.cache)
+	case "help":
+		return c.help
+	}
+	return nil
+}
+
+func withoutStatus(command func([]string) error) func([]string) (int, error) {
+	return func(args []string) (int, error) { return 0, command(args) }
+}
+
+// help shows that of the subcommand which args name, or else bromo's own.
+func (c cli) help(args []string) (status int, err error) {
+	command := c.run
+	if len(args) > 0 && c.subcommand(args[0]) != nil {
+		command = c.subcommand(args[0])
+	}
+	return command([]string{"--help"})
 }
 
 func (c cli) run(args []string) (status int, err error) {

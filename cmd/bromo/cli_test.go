@@ -49,6 +49,8 @@ func TestCommands(t *testing.T) {
 		{"--version", true, 0, "openjdk 25.0.1 2025-10-21\n", ""},
 		{"--version", false, 0, "no JDK 25 found\nbromo ", ""},
 		{"--help", false, 0, "--class-path", ""},
+		{"help disasm", false, 0, "Usage: bromo disasm", ""},
+		{"help Main", true, 0, "Usage: bromo [run]", ""},
 		{"", false, 1, "", "Usage: bromo"},
 		{"-foo", true, 1, "", "Error: Unrecognized option: -foo\n"},
 		{"--offline Main", false, 1, "", "Error: no JDK 25 found\n"},
