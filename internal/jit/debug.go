@@ -113,6 +113,6 @@ func (d *Debug) logTrap(method *compiled, m *vm.Method, at trapSite) {
 func (d *Debug) showStatistics(s statistics) {
 	if d.Statistics {
 		d.printf("compiled %d methods in %.3f s: %d bytes of bytecode (%.0f a second) to %d of machine code; %d traps\n",
-			s.Methods, s.Time.Seconds(), s.Bytecode, float64(s.Bytecode)/s.Time.Seconds(), s.MachineCode, s.Traps)
+			s.Methods, s.Time.Seconds(), s.Bytecode, float64(s.Bytecode)/max(s.Time, 1).Seconds(), s.MachineCode, s.Traps)
 	}
 }

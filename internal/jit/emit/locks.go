@@ -17,12 +17,14 @@ func (w *Writer) owner() Reg { return w.General.Arguments[0] }
 
 func (e *Emitter) lock(id ssa.ID) {
 	word, done := e.Field(e.Arg(id, 0).Reg(), heap.LockOffset), e.NewLabel()
+	slow := e.addSlowPath(id, done, func(e *Emitter, id ssa.ID) { e.lockSlowly(id, e.Stubs.Lock, code.Lock) })
 	e.Load(Bits32, e.word(), word)
-	e.ApplyImmediate(And, Bits32, In(e.word()), mask(heap.AgeMask))
+	e.TestImmediate(Bits32, In(e.word()), mask(^heap.AgeMask))
+	e.JumpIf(NotEqual, slow) // even an exchange that fails takes the word from the other processors' caches
 	e.Load(Bits32, e.Scratch, e.thread(lockID))
 	e.Apply(Or, Bits32, e.Scratch, In(e.word()))
 	e.CompareAndSwap(word, e.Scratch)
-	e.JumpIf(NotEqual, e.addSlowPath(id, done, func(e *Emitter, id ssa.ID) { e.lockSlowly(id, e.Stubs.Lock, code.Lock) }))
+	e.JumpIf(NotEqual, slow)
 	e.Bind(done)
 }
 
