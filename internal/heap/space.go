@@ -17,12 +17,16 @@
 //   - A Ref to an object that is not pinned is valid only until the next
 //     collection. So is every pointer and slice that this package derives from it.
 //   - Every store of a reference dirties the card of the slot it wrote.
+//   - Go code publishes every reference that it stores, so a thread that races to read one finds the object's
+//     header and its final fields written (JLS 17.5).
 //   - Fresh memory is zero.
 package heap
 
 import (
 	"sync/atomic"
 	"unsafe"
+
+	"github.com/bromo-vm/bromo/internal/platform"
 )
 
 // The fixed regions of the address space, as byte offsets from its base.
@@ -96,7 +100,7 @@ func (s Space) Load(obj Ref, offset uintptr) Ref { return *Field[Ref](s, obj, of
 
 // Store writes the reference at offset in obj.
 func (s Space) Store(obj Ref, offset uintptr, value Ref) {
-	*Field[Ref](s, obj, offset) = value
+	platform.Publish(Field[uint32](s, obj, offset), uint32(value))
 	s.Dirty(obj, offset)
 }
 

@@ -3,6 +3,7 @@ package image
 import (
 	"errors"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
 	"unsafe"
@@ -16,6 +17,7 @@ import (
 const (
 	system            = "java/lang/System"
 	miscVM            = "jdk/internal/misc/VM"
+	unsafeConstants   = "jdk/internal/misc/UnsafeConstants"
 	staticProperty    = "jdk/internal/util/StaticProperty"
 	collections       = "java/util/ImmutableCollections"
 	threadIdentifiers = "java/lang/Thread$ThreadIdentifiers"
@@ -28,7 +30,7 @@ const (
 func placeholderProperties() []string {
 	return []string{
 		"user.dir", "user.home", "user.name", "user.language", "user.script", "user.country", "user.variant",
-		"java.class.path", "java.library.path", "java.vm.info", "os.version",
+		"java.class.path", "java.library.path", "java.vm.info", "os.arch", "os.version",
 	}
 }
 
@@ -62,6 +64,7 @@ func refresh(t *vm.Thread, consumed []string) (varying []*vm.Field, err error) {
 	*static[int64](p, collections, "SALT32L") = int64(salt)
 	*static[bool](p, collections, "REVERSE") = salt&1 == 0
 	*static[int64](p, threadIdentifiers, "NEXT_TID_OFFSET") = nextThreadID(t)
+	*static[int32](p, unsafeConstants, "PAGE_SIZE") = int32(os.Getpagesize()) // an executable runs under other kernels
 	p.call("java/util/concurrent/ConcurrentHashMap", "runtimeSetup", "()V")
 	p.field("java/util/concurrent/ConcurrentHashMap", "NCPU") // which that has written
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/bromo-vm/bromo/internal/classfile"
 	"github.com/bromo-vm/bromo/internal/heap"
+	"github.com/bromo-vm/bromo/internal/platform"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
 
@@ -387,7 +388,7 @@ func dispatch(t *vm.Thread) (undone instruction, callee vm.MethodID) {
 					goto leave
 				}
 			}
-			*(*uint32)(element(array, index, heap.RefSize)) = uint32(*f.a(in))
+			platform.Publish((*uint32)(element(array, index, heap.RefSize)), uint32(*f.a(in)))
 			mem.dirty(element(array, index, heap.RefSize))
 		case opLength:
 			obj := mem.object(f.b(in))
@@ -467,7 +468,7 @@ func dispatch(t *vm.Thread) (undone instruction, callee vm.MethodID) {
 			if obj == mem.base {
 				goto leave
 			}
-			*(*uint32)(unsafe.Add(obj, in.c())) = uint32(*f.a(in))
+			platform.Publish((*uint32)(unsafe.Add(obj, in.c())), uint32(*f.a(in)))
 			mem.dirty(unsafe.Add(obj, in.c()))
 
 		case opGetStatic8:
@@ -481,7 +482,7 @@ func dispatch(t *vm.Thread) (undone instruction, callee vm.MethodID) {
 		case opPutStatic64:
 			*(*vm.Value)(mem.at(in.word())) = *f.a(in)
 		case opPutStaticRef:
-			*(*uint32)(mem.at(in.word())) = uint32(*f.a(in))
+			platform.Publish((*uint32)(mem.at(in.word())), uint32(*f.a(in)))
 			mem.dirty(mem.at(in.word()))
 
 		case opNew:
@@ -613,8 +614,8 @@ func dispatch(t *vm.Thread) (undone instruction, callee vm.MethodID) {
 		continue
 
 	call:
-		// A method has a budget only while it can be run from here.
-		if record := (*vm.MethodRecord)(mem.at(method)); record.CallBudget > 0 && uintptr(f.header)-uintptr(record.FrameSize) >= t.StackLimit {
+		// A method has a budget only while it can be run from here, so that is read before its code and its frame's size.
+		if record := (*vm.MethodRecord)(mem.at(method)); atomic.LoadInt32(&record.CallBudget) > 0 && uintptr(f.header)-uintptr(record.FrameSize) >= t.StackLimit {
 			record.CallBudget--
 			(*vm.FrameHeader)(f.header).PC = heap.Addr(uintptr(pc) - uintptr(mem.base))
 			args := unsafe.Pointer(f.a(in))

@@ -2,10 +2,10 @@ package interp
 
 import (
 	"math"
-	"sync/atomic"
 
 	"github.com/bromo-vm/bromo/internal/classfile"
 	"github.com/bromo-vm/bromo/internal/heap"
+	"github.com/bromo-vm/bromo/internal/platform"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
 
@@ -77,14 +77,13 @@ func (x *activation) accessArray(in instruction, array heap.Ref) error {
 
 // accessVolatile gets or puts a field of any kind, between fences (JLS 17.4).
 func (x *activation) accessVolatile(in instruction, obj heap.Ref, offset uintptr, kind classfile.Kind) error {
-	fence := (*uint32)(&x.frame().Flags)
-	atomic.AddUint32(fence, 0)
+	platform.FullFence()
 	if o := in.op(); o == opGetAny || o == opGetStaticAny {
 		*x.slot(in.a()) = x.t.VM.LoadValue(obj, offset, kind)
 	} else {
 		x.t.VM.StoreValue(obj, offset, kind, *x.slot(in.a()))
 	}
-	atomic.AddUint32(fence, 0)
+	platform.FullFence()
 	return x.next(nil)
 }
 

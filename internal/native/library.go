@@ -121,6 +121,8 @@ func (l *Library) Substitutes(class string) vm.Natives {
 		return zip.Substitutes(class)
 	case "sun/awt", "sun/java2d", "sun/java2d/cmm/lcms":
 		return absent.Substitutes(class)
+	case "jdk/internal/util":
+		return util.Substitutes(class)
 	case "jdk/internal/jimage":
 		return loader.Substitutes(l.config.Image, class)
 	}

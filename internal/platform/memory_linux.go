@@ -6,9 +6,12 @@ func (r Reservation) discard(offset, size uintptr) error {
 	return unix.Madvise(r.bytes(offset, size), unix.MADV_DONTNEED)
 }
 
-// PreferHugePages asks that a range be backed by huge pages where possible.
+// PreferHugePages asks that a range be backed by huge pages, if they have HugePageSize. Where a page has 16 or 64 KB
+// they have 32 or 512 MB, all of which one touch would take.
 func (r Reservation) PreferHugePages(offset, size uintptr) {
-	_ = unix.Madvise(r.bytes(offset, size), unix.MADV_HUGEPAGE) // only a hint
+	if unix.Getpagesize() == 4<<10 {
+		_ = unix.Madvise(r.bytes(offset, size), unix.MADV_HUGEPAGE) // only a hint
+	}
 }
 
 // Populate asks that a range be given its pages now, without changing what it holds.

@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/bromo-vm/bromo/internal/heap"
+	"github.com/bromo-vm/bromo/internal/platform"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
 
@@ -36,6 +37,9 @@ func arraycopy(t *vm.Thread, a vm.Args) (vm.Value, error) {
 	}
 	shift := shape.ElementShift
 	size := uintptr(n) << (shift & 3)
+	if bothRefs {
+		platform.StoreFence() // the copy publishes them
+	}
 	copy(unsafe.Slice((*byte)(t.Pointer(to.array, to.offset(shift))), size), unsafe.Slice((*byte)(t.Pointer(from.array, from.offset(shift))), size))
 	if bothRefs {
 		t.DirtyRange(to.array, to.offset(shift), size)

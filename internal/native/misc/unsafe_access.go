@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/bromo-vm/bromo/internal/native/host"
+	"github.com/bromo-vm/bromo/internal/platform"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
 
@@ -35,7 +36,7 @@ func accessNatives() vm.Natives {
 	add("Float", get[uint32], put[uint32], getVolatile32, putVolatile32)
 	add("Long", get[uint64], put[uint64], getVolatile64, putVolatile64)
 	add("Double", get[uint64], put[uint64], getVolatile64, putVolatile64)
-	add("Reference", get[uint32], withBarrier(put[uint32]), getVolatile32, withBarrier(putVolatile32))
+	add("Reference", get[uint32], withBarrier(publish), getVolatile32, withBarrier(putVolatile32))
 
 	natives["compareAndSetInt"], natives["compareAndExchangeInt"] = compareAndSet32, compareAndExchange32
 	natives["compareAndSetLong"], natives["compareAndExchangeLong"] = compareAndSet64, compareAndExchange64
@@ -52,6 +53,11 @@ func get[T narrow | uint32 | uint64](t *vm.Thread, a vm.Args) (vm.Value, error) 
 
 func put[T narrow | uint32 | uint64](t *vm.Thread, a vm.Args) (vm.Value, error) {
 	*at[T](t, a) = T(a.Value(3))
+	return 0, nil
+}
+
+func publish(t *vm.Thread, a vm.Args) (vm.Value, error) {
+	platform.Publish(at[uint32](t, a), uint32(a.Ref(3)))
 	return 0, nil
 }
 
@@ -138,8 +144,7 @@ func compareAndExchange64(t *vm.Thread, a vm.Args) (vm.Value, error) {
 	}
 }
 
-// fullFence relies on an atomic update ordering all accesses around it.
-func fullFence(t *vm.Thread, _ vm.Args) (vm.Value, error) {
-	t.StopRequested.Add(0)
+func fullFence(*vm.Thread, vm.Args) (vm.Value, error) {
+	platform.FullFence()
 	return 0, nil
 }

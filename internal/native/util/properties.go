@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strconv"
 	"strings"
 
@@ -72,10 +71,7 @@ func (c Config) describePlatform() (map[string]string, error) {
 	}
 	var system unix.Utsname
 	_ = unix.Uname(&system) // it can fail only for a bad address
-	arch := runtime.GOARCH
-	if arch == "arm64" {
-		arch = "aarch64"
-	}
+	arch, _ := architecture()
 	users, _ := os.ReadFile("/etc/passwd") // without it the user has no name
 	name, home := findUser(string(users), os.Getuid())
 	if len(home) < 2 {
