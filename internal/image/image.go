@@ -142,9 +142,11 @@ func identity(s *unix.Stat_t) string {
 }
 
 func identifyBuild() (string, error) {
-	// This link leads to the running file even if another has taken its name.
-	if build, err := identify("/proc/self/exe"); err == nil {
-		return build, nil
+	// This link leads to the running file even if another has taken its name. An emulator redirects it only for open.
+	if fd, err := unix.Open("/proc/self/exe", unix.O_PATH|unix.O_CLOEXEC, 0); err == nil {
+		var s unix.Stat_t
+		err = errors.Join(unix.Fstat(fd, &s), unix.Close(fd))
+		return identity(&s), err
 	}
 	path, err := os.Executable()
 	if err != nil {
