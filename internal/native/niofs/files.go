@@ -24,7 +24,9 @@ func (n natives) files() vm.Natives {
 		"init":     posix.Constant(hasOpenAt | hasExtendedAttributes | hasBirthTime),
 		"strerror": returningBytes(func(a arguments) (string, error) { return posix.Strerror(unix.Errno(a.int(0))), nil }),
 
-		"open0":   returningInt(func(a arguments) (int, error) { return h.Open(unix.AT_FDCWD, a.text(0), openFlags(a.int(1)), a.mode(2)) }),
+		"open0": returningInt(func(a arguments) (int, error) {
+			return h.Open(unix.AT_FDCWD, a.text(0), openFlags(a.int(1)), a.mode(2))
+		}),
 		"openat0": returningInt(func(a arguments) (int, error) { return h.Open(a.int(0), a.text(1), openFlags(a.int(2)), a.mode(3)) }),
 		"dup":     returningInt(func(a arguments) (int, error) { return posix.Dup(h, a.int(0)) }),
 		"close0":  returningVoid(func(a arguments) error { return h.CloseDescriptor(a.int(0)) }),
