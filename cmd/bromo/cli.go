@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"runtime/pprof"
 
 	"github.com/bromo-vm/bromo/internal/classpath"
@@ -20,6 +21,18 @@ type cli struct {
 	launch         func(*options.Options, classpath.JDK) (exitStatus int, err error)
 	// asJava is set when bromo was started under the name of one of the JDK's commands.
 	asJava bool
+}
+
+func newCLI(launch func(*options.Options, classpath.JDK) (int, error)) cli {
+	return cli{stdout: os.Stdout, stderr: os.Stderr, getenv: os.Getenv, findJDK: classpath.FindJDK, launch: launch}
+}
+
+// start is main for a whole command line, whose first word may be one of the JDK's commands.
+func (c cli) start(words []string) int {
+	if isJDKCommand(filepath.Base(words[0])) {
+		return c.jdkCommand(words[0], words[1:])
+	}
+	return c.main(words[1:])
 }
 
 // main runs a command and returns the exit status.
@@ -50,24 +63,16 @@ func (c cli) subcommand(name string) func(args []string) (status int, err error)
 		return c.run
 	case "compile":
 		return func(args []string) (int, error) { return c.compile(args), nil }
-	case "repl":
-		return c.repl
-	case "explain":
-		return c.explain
 	case "disasm":
 		return func(args []string) (int, error) { return c.disasm(args), nil }
-	case "build":
-		return withoutStatus(c.build)
-	case "compare":
-		return c.compare
 	case "tombstone":
 		return withoutStatus(c.tombstone)
 	case "quip":
 		return c.quip
 	case "jdk":
 		return withoutStatus(c.jdk)
-	case "cache":
-		return withoutStatus(c.cache)
+	case "repl", "explain", "build", "compare", "cache":
+		return c.machineCommand(name)
 	case "help":
 		return c.help
 	}

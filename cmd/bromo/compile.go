@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"math"
 	"runtime"
 	"runtime/debug"
@@ -17,9 +18,16 @@ func (c cli) compile(args []string) int {
 		Stdout: c.stdout, Stderr: c.stderr, Getenv: c.getenv,
 		Colour:  diag.WantsColour(c.stderr, c.getenv),
 		Prepare: c.prepareHeap,
-		RunJava: func(args []string) int { return c.main(append([]string{"run"}, args...)) },
+		RunJava: c.runJDKsCompiler,
 		FindJDK: func() (classpath.JDK, error) { return c.findJDK(c.getenv) },
 	}.Run(args)
+}
+
+func (c cli) runJDKsCompiler(args []string) int {
+	if err := platform.CheckRunsJava(); err != nil {
+		return c.exitStatus(1, fmt.Errorf("this build needs the JDK's own compiler, which is a Java program: %w", err))
+	}
+	return c.exitStatus(c.run(args))
 }
 
 // prepareHeap puts off Go's first collection. Trees and symbols live until the end, so early ones would find little.

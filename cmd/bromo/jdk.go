@@ -16,6 +16,7 @@ import (
 
 	"github.com/bromo-vm/bromo/internal/classpath"
 	"github.com/bromo-vm/bromo/internal/classpath/temurin"
+	"github.com/bromo-vm/bromo/internal/platform"
 )
 
 const jdkUsage = `Usage: bromo jdk list       show the JDKs on this machine, with * by the one that bromo uses
@@ -71,7 +72,11 @@ func (c cli) listJDKs() error {
 	return errors.Join(err, table.Flush())
 }
 
+// findOrInstallJDK returns the JDK to run programs on.
 func (c cli) findOrInstallJDK(offline bool) (classpath.JDK, error) {
+	if err := platform.CheckRunsJava(); err != nil {
+		return classpath.JDK{}, err
+	}
 	jdk, err := c.findJDK(c.getenv)
 	if offline || !errors.Is(err, classpath.ErrNoJDK) {
 		return jdk, err

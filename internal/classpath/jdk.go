@@ -139,10 +139,10 @@ func InstallDir(getenv func(string) string) (string, error) {
 	if data := getenv("XDG_DATA_HOME"); data != "" {
 		return filepath.Join(data, "bromo", "jdks"), nil
 	}
-	if home := getenv("HOME"); home != "" {
+	if home := getenv(homeVariable); home != "" {
 		return filepath.Join(home, ".local", "share", "bromo", "jdks"), nil
 	}
-	return "", errors.New("no folder to install a JDK in: neither XDG_DATA_HOME nor HOME is set")
+	return "", errors.New("no folder to install a JDK in: neither XDG_DATA_HOME nor " + homeVariable + " is set")
 }
 
 // candidateHomes is lazy, so that an early find spares the later system calls.
@@ -162,7 +162,7 @@ func candidateHomes(getenv func(string) string) iter.Seq[string] {
 			children, _ := os.ReadDir(parent)
 			for _, child := range children {
 				// A hidden folder may be a download in progress.
-				if !strings.HasPrefix(child.Name(), ".") && !yield(filepath.Join(parent, child.Name())) {
+				if !strings.HasPrefix(child.Name(), ".") && !yield(homeIn(filepath.Join(parent, child.Name()))) {
 					return
 				}
 			}
@@ -171,7 +171,7 @@ func candidateHomes(getenv func(string) string) iter.Seq[string] {
 }
 
 func homeOfLauncherIn(dir string) (home string, ok bool) {
-	launcher := filepath.Join(dir, "java")
+	launcher := filepath.Join(dir, launcherName)
 	if _, err := os.Lstat(launcher); err != nil { // one system call for the common miss
 		return "", false
 	}
@@ -181,8 +181,8 @@ func homeOfLauncherIn(dir string) (home string, ok bool) {
 
 // installParents lists the folders whose children may be JDKs.
 func installParents(getenv func(string) string) []string {
-	parents := []string{"/usr/lib/jvm", "/usr/lib64/jvm", "/usr/java", "/opt/java", "/opt"}
-	if home := getenv("HOME"); home != "" {
+	parents := systemParents(getenv)
+	if home := getenv(homeVariable); home != "" {
 		for _, manager := range []string{".sdkman/candidates/java", ".jdks", ".gradle/jdks", ".asdf/installs/java", ".local/share/mise/installs/java"} {
 			parents = append(parents, filepath.Join(home, manager))
 		}

@@ -3,32 +3,12 @@
 package classpath
 
 import (
-	"io/fs"
 	"os"
 	"syscall"
 )
 
-// mapFile maps a whole file read-only. An empty file maps to nil.
-func mapFile(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }()
-	info, err := file.Stat()
-	if err != nil || info.Size() == 0 {
-		return nil, err
-	}
-	data, err := syscall.Mmap(int(file.Fd()), 0, int(info.Size()), syscall.PROT_READ, syscall.MAP_SHARED)
-	if err != nil {
-		return nil, &fs.PathError{Op: "mmap", Path: path, Err: err}
-	}
-	return data, nil
+func mapOpen(file *os.File, size int) ([]byte, error) {
+	return syscall.Mmap(int(file.Fd()), 0, size, syscall.PROT_READ, syscall.MAP_SHARED)
 }
 
-func unmapFile(data []byte) error {
-	if data == nil {
-		return nil
-	}
-	return syscall.Munmap(data)
-}
+func unmap(data []byte) error { return syscall.Munmap(data) }

@@ -53,7 +53,7 @@ func openPrivate(dir int, name, path string, kind uint32) (*os.File, error) {
 	var s unix.Stat_t
 	switch err = unix.Fstat(fd, &s); {
 	case err != nil:
-	case uint32(s.Mode)&unix.S_IFMT != kind: //nolint:unconvert // Mode is narrower on macOS
+	case s.Mode&unix.S_IFMT != kind:
 		err = fmt.Errorf("%s is the wrong kind of file", path)
 	case int(s.Uid) != os.Geteuid() || s.Mode&(unix.S_IWGRP|unix.S_IWOTH) != 0:
 		err = fmt.Errorf("another user could write %s", path)

@@ -12,6 +12,9 @@ import (
 
 const lowestPriority = 19
 
+// HandedDescriptor is where a process from StartDetached has the file that it was handed.
+const HandedDescriptor = 3
+
 // MemoryFile returns a file with some content that is on no disk, ready to be read.
 func MemoryFile(content []byte) (*os.File, error) {
 	fd, err := unix.MemfdCreate("bromo", unix.MFD_CLOEXEC)

@@ -48,8 +48,8 @@ type archive struct {
 	Size   int64  `json:"size"`
 }
 
-// Install returns the newest JDK 25 for this machine, downloading it unless
-// Dir already holds it.
+// Install returns the newest JDK 25, downloading it unless Dir already holds it. It is Linux's on every system: elsewhere
+// bromo only compiles against the class library.
 func (in Installer) Install(ctx context.Context) (classpath.JDK, error) {
 	jdk, err := in.install(ctx)
 	if err != nil {
@@ -89,9 +89,8 @@ func (in Installer) install(ctx context.Context) (classpath.JDK, error) {
 }
 
 func (in Installer) latest(ctx context.Context) (release, error) {
-	system, processor := platform()
-	url := fmt.Sprintf("%s/v3/assets/latest/%d/hotspot?image_type=jdk&vendor=eclipse&os=%s&architecture=%s",
-		strings.TrimSuffix(in.API, "/"), classpath.Release, system, processor)
+	url := fmt.Sprintf("%s/v3/assets/latest/%d/hotspot?image_type=jdk&vendor=eclipse&os=linux&architecture=%s",
+		strings.TrimSuffix(in.API, "/"), classpath.Release, processor())
 	body, err := get(ctx, url)
 	if err != nil {
 		return release{}, err
@@ -102,7 +101,7 @@ func (in Installer) latest(ctx context.Context) (release, error) {
 		return release{}, fmt.Errorf("%s did not answer with a list of releases: %w", in.API, err)
 	}
 	if len(releases) == 0 {
-		return release{}, fmt.Errorf("there is no build for %s on %s", system, processor)
+		return release{}, fmt.Errorf("there is no build for Linux on %s", processor())
 	}
 	if name := releases[0].Name; name != filepath.Base(name) {
 		return release{}, fmt.Errorf("%s named a release %q, which cannot name a folder", in.API, name)
@@ -110,15 +109,15 @@ func (in Installer) latest(ctx context.Context) (release, error) {
 	return releases[0], nil
 }
 
-// platform names this machine in the API's terms.
-func platform() (system, processor string) {
+// processor names this machine's in the API's terms.
+func processor() string {
 	switch runtime.GOARCH {
 	case "amd64":
-		return runtime.GOOS, "x64"
+		return "x64"
 	case "arm64":
-		return runtime.GOOS, "aarch64"
+		return "aarch64"
 	}
-	return runtime.GOOS, runtime.GOARCH
+	return runtime.GOARCH
 }
 
 // stage leaves a checked JDK inside the folder staging, and returns its home.

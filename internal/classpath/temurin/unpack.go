@@ -59,7 +59,7 @@ func unpackMember(root *os.Root, header *tar.Header, content io.Reader) error {
 		if path.IsAbs(header.Linkname) || !filepath.IsLocal(path.Join(path.Dir(name), header.Linkname)) {
 			return fmt.Errorf("%s links outside the JDK", header.Name)
 		}
-		return root.Symlink(header.Linkname, name)
+		return symlink(root, header.Linkname, name)
 	case tar.TypeReg:
 		file, err := root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, header.FileInfo().Mode().Perm())
 		if err != nil {

@@ -1,7 +1,6 @@
 package lang
 
 import (
-	"runtime"
 	"syscall"
 	"time"
 
@@ -45,11 +44,7 @@ func mapLibraryName(t *vm.Thread, a vm.Args) (vm.Value, error) {
 	if a.Ref(0) == 0 {
 		return 0, vm.NullPointer()
 	}
-	suffix := ".so"
-	if runtime.GOOS == "darwin" {
-		suffix = ".dylib"
-	}
-	return vm.Returning(t.NewModifiedString("lib" + t.VM.ModifiedString(a.Ref(0)) + suffix))
+	return vm.Returning(t.NewModifiedString("lib" + t.VM.ModifiedString(a.Ref(0)) + ".so"))
 }
 
 func runtimeNatives(processors int) vm.Natives {

@@ -1,0 +1,4 @@
+package platform
+
+// CheckRunsJava returns nil: a VM runs on Linux.
+func CheckRunsJava() error { return nil }
