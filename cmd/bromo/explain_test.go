@@ -87,7 +87,7 @@ func TestExplainTellsWhyClassesInitialise(t *testing.T) {
 	_, report, run := explainPage(t, inRepo(t, "examples")[0], "Lazy.java")
 	requireMatches(t, run.stdout, `^size 8\nfilling the table\nlast 49\n$`)
 	const cause = `for getstatic in Lazy.main, line 17\n`
-	requireMatches(t, ownTimeline(report), `load Lazy\$Table by the loader .*`+cause+`verify Lazy\$Table `+cause+`link Lazy\$Table `+cause+`initialise Lazy\$Table `+cause)
+	requireMatches(t, ownTimeline(report), `^load Lazy by .* for the launcher`, `load Lazy\$Table by the loader .*`+cause+`verify Lazy\$Table `+cause+`link Lazy\$Table `+cause+`initialise Lazy\$Table `+cause)
 	requireMatches(t, textOf(methodNamed(t, report, "Lazy$Table.<clinit>()").Source), `5 .*SQUARES = new`, `10 .*i \* i`)
 }
 
@@ -286,6 +286,12 @@ func TestExplainTakesOnlyItsOwnOptions(t *testing.T) {
 	t.Parallel()
 	run := runCommand(t, inRepo(t, "examples")[0], "explain", "-cp", ".", "--stage=bytecode", "-Xint", "--method", "main", "Hello.java", "-o", "--stage")
 	requireMatches(t, run.stdout, `^Hello, -o and --stage!\nHello.main\(String\[\]\)\n( .*\n)+\n$`)
+}
+
+func TestExplainPrintsMethodsAsWritten(t *testing.T) {
+	t.Parallel()
+	run := runCommand(t, inRepo(t, "examples")[0], "explain", "--stage=bytecode", "Collatz.java")
+	requireMatches(t, run.stdout, `(?s)\nCollatz.<init>.*\nCollatz.steps.*\nCollatz.main`)
 }
 
 func TestExplainRefusals(t *testing.T) {

@@ -53,6 +53,7 @@ func TestVerdicts(t *testing.T) {
 	}{
 		{`echo same`, true, "java skipped: there is no "},
 		{`echo Error: no >&2; exit 3`, true, `exits with status 3, and its standard error has "Error: no"`},
+		{`exit 3`, true, "exits with status 3.\n"},
 		{`echo $route >&2`, true, `baseline agrees: but against interpreter, standard error has "baseline" at line 1, not "interpreter"`},
 		{`echo a; [ $route = interpreter ] && echo b || echo c`, false, `interpreter differs: against baseline, the output has "b" at line 2, not "c"`},
 		{`[ $route = tiered ] || echo a`, false, `tiered differs: against interpreter, the output ends before line 1, "a"`},

@@ -52,7 +52,7 @@ func (s *session) judge() {
 		s.note("A built executable has the files beside the source only if -cp names their folder, as -cp ./ does.")
 	}
 	if r := usual.median; r.status != 0 {
-		s.note("The program exits with status %d, and its standard error has %.200q.", r.status, r.stderr.complaint())
+		s.note("The program exits with status %d%s.", r.status, r.complaining())
 	}
 	if names := slices.Sorted(maps.Keys(usual.median.written)); len(names) > 0 {
 		s.note("The program changes files, such as %q. It did so in a copy of this folder.", names[0])
@@ -66,7 +66,7 @@ func (r *run) agreesWith(other *run) bool {
 
 func (r *run) differenceFrom(other *run) string {
 	if r.status != other.status {
-		return fmt.Sprintf("the exit status is %d, not %d; standard error has %.200q", r.status, other.status, r.stderr.complaint())
+		return fmt.Sprintf("the exit status is %d, not %d%s", r.status, other.status, r.complaining())
 	}
 	if !r.stdout.equal(other.stdout) {
 		return "the output " + r.stdout.differenceFrom(other.stdout)
@@ -74,6 +74,14 @@ func (r *run) differenceFrom(other *run) string {
 	names := slices.AppendSeq(slices.Collect(maps.Keys(r.written)), maps.Keys(other.written))
 	names = slices.DeleteFunc(names, func(name string) bool { return r.written[name] == other.written[name] })
 	return fmt.Sprintf("the file %q is not the same", slices.Min(names))
+}
+
+// complaining returns the end of a sentence about an exit status.
+func (r *run) complaining() string {
+	if complaint := r.stderr.complaint(); complaint != "" {
+		return fmt.Sprintf(", and its standard error has %.200q", complaint)
+	}
+	return ""
 }
 
 func (o *output) differenceFrom(other *output) string {

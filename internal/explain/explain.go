@@ -46,7 +46,7 @@ func Run(request Request) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	if r.report == nil || status != 0 && !r.begun && !sources.rejected {
+	if r.report == nil || status != 0 && !r.inMain && len(r.ownClasses) == 0 && !sources.rejected {
 		return nil, errors.New("the program did not start, so there is nothing to explain")
 	}
 	report := r.report

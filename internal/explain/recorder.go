@@ -38,8 +38,8 @@ type recorder struct {
 	tiers                   [numTiers]time.Duration
 	compiling               time.Duration
 	lines, codeLines, steps int // that may still be kept
-	// begun is set once a class of the program is loaded, or a main method is called.
-	begun bool
+	// inMain is set once a main method has been called.
+	inMain bool
 	// ended is set once the program has. Only what is compiled on request is heard after that.
 	ended, rehearsing bool
 	report            *Report
@@ -183,7 +183,7 @@ func stageNames() *[4]string { return &[...]string{"load", "verify", "link", "in
 func (r *recorder) classAdvanced(e event.ClassAdvanced) {
 	c := r.machine.Class(vm.ClassID(e.Class))
 	if isOwn(c) {
-		r.begun, r.ownClasses[c] = true, true
+		r.ownClasses[c] = true
 	}
 	var parts []string
 	if e.Failed {
@@ -192,9 +192,12 @@ func (r *recorder) classAdvanced(e event.ClassAdvanced) {
 	if e.Stage == event.Loaded {
 		parts = append(parts, "by the loader "+r.machine.LoaderName(c.Loader))
 	}
-	if e.Cause.Method == 0 {
+	switch {
+	case isOwn(c) && !r.inMain && (e.Cause.Method == 0 || !isOwn(r.view(e.Cause.Method).Class)):
+		parts = append(parts, "for the launcher, on its way to main")
+	case e.Cause.Method == 0:
 		parts = append(parts, "for the VM")
-	} else {
+	default:
 		parts = append(parts, "for "+describePosition(r.view(e.Cause.Method), e.Cause.BCI))
 	}
 	r.note(Moment{Kind: stageNames()[e.Stage], Took: e.Took, Subject: strings.Clone(c.String()), What: strings.Join(parts, ", "), Own: isOwn(c)})

@@ -32,7 +32,7 @@ type recording struct {
 func (r *recorder) called(e event.Called) {
 	r.sampling.Do(func() { go r.sample() }) // by now the VM has its compiler
 	m := r.method(r.view(e.Method))
-	r.begun = r.begun || m.isMain
+	r.inMain = r.inMain || m.isMain
 	if delete(r.frames, e.Frame); !m.watched { // an earlier frame there has thrown
 		return
 	}

@@ -2,6 +2,7 @@ package explain
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -37,7 +38,7 @@ func (s Stage) NeedsRun() bool { return s != Tokens && s != Tree && s != Types }
 // WriteStage writes one stage of each method, with the source lines in the margin.
 func (r *Report) WriteStage(w io.Writer, stage Stage) error {
 	out := bufio.NewWriter(w)
-	for _, m := range r.Methods {
+	for _, m := range slices.SortedStableFunc(slices.Values(r.Methods), asWritten) {
 		if stage.NeedsRun() && (r.Rejected || !m.asked) {
 			continue
 		}
@@ -60,6 +61,12 @@ func (r *Report) WriteStage(w io.Writer, stage Stage) error {
 		fmt.Fprintf(out, "%d more methods are not shown. Name one with --method.\n", r.Unshown)
 	}
 	return out.Flush()
+}
+
+// asWritten is an order that does not depend on timing.
+func asWritten(a, b *Method) int {
+	return cmp.Or(cmp.Compare(a.place.class, b.place.class), slices.Compare(a.place.lines, b.place.lines),
+		cmp.Compare(a.place.name, b.place.name), cmp.Compare(a.place.descriptor, b.place.descriptor))
 }
 
 func (m *Method) writeCompilations(out io.Writer, stage Stage) {
