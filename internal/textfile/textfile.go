@@ -7,7 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
+	"math"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -26,6 +26,12 @@ func (e *Error) Unwrap() error { return e.Err }
 // EachLine calls visit for each line as soon as it is read, and stops at the first error. One from visit becomes an
 // *Error.
 func EachLine(r io.Reader, visit func(number int, text string) error) error {
+	return EachLineUpTo(r, math.MaxInt, visit)
+}
+
+// EachLineUpTo is EachLine with a limit on the bytes of a line. It does not read the rest of one that is too long.
+func EachLineUpTo(r io.Reader, limit int, visit func(number int, text string) error) error {
+	const notText = "this is not UTF-8 text; save the file as UTF-8"
 	in := bufio.NewReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
 	var line []byte
 	number, afterCR := 0, false
@@ -40,13 +46,17 @@ func EachLine(r io.Reader, visit func(number int, text string) error) error {
 		case b == '\n' || b == '\r' || err == io.EOF:
 			number++
 			text := string(line)
-			if !utf8.ValidString(text) || strings.Contains(text, "\x00") {
-				return &Error{number, errors.New("this is not UTF-8 text; save the file as UTF-8")}
+			if !utf8.ValidString(text) {
+				return &Error{number, errors.New(notText)}
 			}
 			if err := visit(number, text); err != nil {
 				return &Error{number, err}
 			}
 			line = line[:0]
+		case b == 0:
+			return &Error{number + 1, errors.New(notText)}
+		case len(line) == limit:
+			return &Error{number + 1, fmt.Errorf("a line can have at most %d bytes", limit)}
 		default:
 			line = append(line, b)
 		}

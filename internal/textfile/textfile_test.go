@@ -2,8 +2,10 @@ package textfile
 
 import (
 	"fmt"
+	"io"
 	"strings"
 	"testing"
+	"testing/iotest"
 )
 
 func TestEachLine(t *testing.T) {
@@ -26,6 +28,15 @@ func TestEachLine(t *testing.T) {
 		}
 		if got != want {
 			t.Errorf("%q gives %q, want %q", input, got, want)
+		}
+	}
+}
+
+func TestRefusesWithoutReadingOn(t *testing.T) {
+	for start, want := range map[string]string{"abc\nabcd": "line 2: a line can have at most 3 bytes", "\x00": "line 1: this is not UTF-8"} {
+		r := io.MultiReader(strings.NewReader(start+"rest"), iotest.ErrReader(io.ErrNoProgress))
+		if err := EachLineUpTo(r, 3, func(int, string) error { return nil }); err == nil || !strings.HasPrefix(err.Error(), want) {
+			t.Errorf("%q: got %v", start, err)
 		}
 	}
 }

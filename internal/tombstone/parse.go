@@ -17,7 +17,7 @@ const (
 // Parse reads a notation and checks it. A fault in a line is a *textfile.Error.
 func Parse(r io.Reader) (*Diagram, error) {
 	p := parser{named: map[string]*piece{}, supersets: subsets{}}
-	if err := textfile.EachLine(r, p.statement); err != nil {
+	if err := textfile.EachLineUpTo(r, maxLineBytes, p.statement); err != nil {
 		return nil, err
 	}
 	if p.caption != "" {
@@ -39,9 +39,6 @@ type parser struct {
 }
 
 func (p *parser) statement(line int, text string) error {
-	if len(text) > maxLineBytes {
-		return fmt.Errorf("a line can have at most %d bytes", maxLineBytes)
-	}
 	words, err := split(text)
 	if len(words) == 0 {
 		return err
