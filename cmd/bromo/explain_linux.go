@@ -114,16 +114,21 @@ func (c cli) compileQuip(request *explain.Request, path string, vmArgs []string)
 	if err != nil {
 		return err
 	}
-	request.Origin = &explain.Origin{Name: path, Language: "QuipScript"}
-	program, err := quip.Parse(bytes.NewReader(text))
-	if err == nil {
-		err = textfile.EachLine(bytes.NewReader(text), func(_ int, line string) error {
-			request.Origin.Lines = append(request.Origin.Lines, line)
-			return nil
-		})
-	}
+	origin := &explain.Origin{Name: path, Language: "QuipScript"}
+	err = textfile.EachLine(bytes.NewReader(text), func(_ int, line string) error {
+		origin.Lines = append(origin.Lines, line)
+		return nil
+	})
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
+	}
+	request.Origin = origin
+	program, err := quip.Parse(bytes.NewReader(text))
+	if errors.As(err, &origin.Fault) {
+		fmt.Fprintf(c.stderr, "%s: %v\n", path, err)
+		return nil
+	} else if err != nil {
+		return err
 	}
 	request.Options, err = c.quipOptions(program, path, vmArgs)
 	return err

@@ -97,6 +97,16 @@ func TestExplainPage(t *testing.T) {
 	}
 	b.expect(`[$("program").textContent, document.images.length, window.ran]`, `^<b>Markup.java,0,$`)
 
+	writeFiles(t, dir, map[string]string{"long.qs": strings.Repeat("+a\n", 4000) + "-4000\n"})
+	page, _, _ = explainPage(t, dir, "-Xint", "--method", "main", "long.qs")
+	b.open(page)
+	b.tabTo("source")
+	b.press("End")
+	b.expect(litIn("source")+"+"+litIn("bytecode"), `^-4000.*int 4000`)
+	b.expect(`$("bytecode").firstChild.textContent`, `^6,003 rows before$`)
+	b.evaluate(`$("bytecode").querySelector("button").click()`)
+	b.expect(`$("bytecode").firstChild.textContent + $("bytecode").lastChild.textContent`, `^5,002 rows before1,001 rows after$`)
+
 	if *otherPage != "" {
 		b.open(*otherPage)
 		t.Logf("opened in %s ms", b.evaluate(`performance.getEntriesByType("navigation")[0].loadEventStart`))

@@ -280,6 +280,18 @@ func TestExplainQuipScript(t *testing.T) {
 	_, report, run := explainPage(t, inRepo(t, "examples")[0], "quip/hello.qs")
 	m := methodNamed(t, report, "hello.main(String[])")
 	requireMatches(t, run.stdout+textOf(m.Source)+textOf(m.Bytecode)+report.Route, `^Hello, world\n`, `2 \+Hello, world`, `2 .*ldc`, `QuipScript`)
+
+	_, report, run = explainPage(t, inRepo(t, "examples")[0], "quip/broken.qs")
+	requireMatches(t, fmt.Sprint(run.status, report.Rejected, run.stdout, report.Errors, textOf(report.Methods[0].Source)), `^1 true\[.*The parser.*line 4: `, `4 o`)
+}
+
+func TestExplainHasRoomForOnlySoMuchBytecode(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	writeFiles(t, dir, map[string]string{"long.qs": strings.Repeat("-1\n", 30_000)})
+	if _, report, _ := explainPage(t, dir, "-Xint", "long.qs"); report.Unshown != 2 {
+		t.Errorf("%d of three methods of 50 KB are left out", report.Unshown)
+	}
 }
 
 func TestExplainTakesOnlyItsOwnOptions(t *testing.T) {

@@ -29,14 +29,11 @@ type Request struct {
 	Origin *Origin
 }
 
-// Origin is the source of a program in another language.
-type Origin struct {
-	Name, Language string
-	Lines          []string
-}
-
 // Run runs the program, as launch.Run does, and returns what there is to tell.
 func Run(request Request) (*Report, error) {
+	if origin := request.Origin; origin != nil && origin.Fault != nil {
+		return origin.rejection(), nil
+	}
 	sources, err := readSources(request)
 	if err != nil {
 		return nil, err

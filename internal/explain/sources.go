@@ -149,7 +149,7 @@ func (s *sources) complete(m *Method) {
 		return
 	}
 	if origin := s.Origin; origin != nil && filepath.Base(at.file) == filepath.Base(origin.Name) {
-		m.Source = origin.list(at.lines)
+		m.Source = origin.list(at.lines[0], at.lines[len(at.lines)-1])
 		return
 	}
 	file := s.classes[at.class].from
@@ -175,20 +175,11 @@ func (s *sources) complete(m *Method) {
 		return
 	}
 	if parts == nil {
-		m.Story += " The compiler wrote it, for the lines shown."
+		m.Story += " It is not in the source: the source compiler added it."
 	}
 	if m.Recording != nil {
 		m.Recording.nameLocals(compiled, same, func(bci int) int { return positions[bci] })
 	}
-}
-
-// list returns the lines from the first to the last of some.
-func (o *Origin) list(lines []int) []Row {
-	var numbers []int
-	for line := lines[0]; line <= lines[len(lines)-1]; line++ {
-		numbers = append(numbers, line)
-	}
-	return listLines(o.Lines, numbers)
 }
 
 // align gives the position in b of each instruction of a, or nil if they are not the same instructions. Their constant

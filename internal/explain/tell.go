@@ -21,6 +21,8 @@ import (
 const (
 	maxHottest = 15
 	maxMethods = 120
+	// maxBytecode is for all the methods together, and leaves room for the largest that there can be.
+	maxBytecode = 100_000
 	// The methods that come first use up the lines of graphs that are made on request, and of machine code.
 	requestedLines, codeLines = 50_000, 60_000
 )
@@ -99,38 +101,48 @@ func (r *recorder) choose(hottest []*method) (chosen []*method, unshown int) {
 	}
 	slices.SortFunc(chosen, hotterFirst)
 	slices.SortFunc(others, hotterFirst)
-	if len(chosen) > maxMethods {
-		chosen, unshown = chosen[:maxMethods], unshown+len(chosen)-maxMethods
+	var kept []*method
+	room := r.room(maxBytecode)
+	for _, m := range chosen[:min(len(chosen), maxMethods)] {
+		if size := len(m.view.Body().Bytecode); size <= room {
+			kept, room = append(kept, m), room-size
+		}
 	}
-	return append(chosen, others...), unshown
+	return append(kept, others...), unshown + len(chosen) - len(kept)
 }
 
 // lineTable gives the line of each of a method's instructions.
 type lineTable struct {
-	m        *vm.Method
-	hasLines bool
-	known    map[int]int
+	m *vm.Method
+	// inFile is indexed by position in the class file's code.
+	inFile []int
 }
 
-// inFile takes a position in the class file's code.
-func (l lineTable) inFile(bci int) int {
-	if !l.hasLines {
-		return bci + 1
+// newLineTable gives each instruction a line of its own if the class file has no lines.
+func newLineTable(m *vm.Method, hasLines bool) lineTable {
+	code := m.Class.File.Code(m.Member)
+	lines := make([]int, len(code.Bytecode))
+	for bci, line := range m.Class.File.LineNumbers(code) {
+		if bci < len(lines) {
+			lines[bci] = cmp.Or(lines[bci], line)
+		}
 	}
-	line, ok := l.known[bci]
-	if !ok {
-		line = max(0, l.m.Class.File.LineNumber(l.m.Body().Code, bci))
-		l.known[bci] = line
+	current := 0
+	for bci := range lines {
+		if current = cmp.Or(lines[bci], current); !hasLines {
+			current = bci + 1
+		}
+		lines[bci] = current
 	}
-	return line
+	return lineTable{m, lines}
 }
 
 // of takes a position in the code that the engines run, or -1.
 func (l lineTable) of(bci int) int {
-	if bci < 0 {
+	if bci < 0 || bci >= len(l.m.Body().Bytecode) {
 		return 0
 	}
-	return l.inFile(l.m.Body().Origins.Of(bci))
+	return l.inFile[l.m.Body().Origins.Of(bci)]
 }
 
 func (l lineTable) rows(lines []event.Line) []Row {
@@ -145,7 +157,7 @@ func (x teller) describe(m *method) *Method {
 	view := m.view
 	told := &Method{Name: m.name, Time: m.time, Story: x.story(m), asked: m.watched, place: placeOf(view.Class.File, view.Member)}
 	told.HasLines = len(told.place.lines) > 0
-	lines := lineTable{view, told.HasLines, map[int]int{}}
+	lines := newLineTable(view, told.HasLines)
 	rows := told.listBytecode(view, lines)
 	if m.recording != nil && len(m.recording.steps) > 0 {
 		told.Recording = m.recording.tell(view, rows)
@@ -180,8 +192,8 @@ func (told *Method) listBytecode(m *vm.Method, lines lineTable) map[int]int {
 	rows, line := map[int]int{}, 0
 	for text := range strings.Lines(listing) {
 		number, rest, _ := strings.Cut(strings.TrimSpace(text), ": ")
-		if bci, err := strconv.Atoi(number); err == nil && rest != "" && rest[0] >= 'a' { // and not a case of a switch
-			rows[bci], line = len(told.Bytecode), lines.inFile(bci)
+		if bci, err := strconv.Atoi(number); err == nil && bci >= 0 && bci < len(lines.inFile) && rest != "" && rest[0] >= 'a' { // and not a case of a switch
+			rows[bci], line = len(told.Bytecode), lines.inFile[bci]
 		} else if strings.HasSuffix(text, "Exception table:\n") {
 			line = 0
 		}

@@ -30,16 +30,45 @@ const count = n => n.toLocaleString("en");
 
 const note = text => ({ t: text, className: "note" });
 
+// A long pane has only a window of its rows in the page, since layout takes time for each.
+const windowRows = 2000;
+const contents = new Map(); // by pane: its rows, and the elements of those from an index on
+
 // showRows takes what to say if there are none.
 function showRows(id, rows, otherwise) {
-  fill($(id), (rows?.length ? rows : [note(otherwise)]).map(row => {
-    const line = element("div", row.className, row.t || " ");
-    if (row.l) line.dataset.line = row.l;
-    if (row.d) line.style.paddingLeft = `calc(.5rem + ${1.5 * row.d}ch)`;
-    return line;
-  }));
+  contents.set($(id), { rows: rows?.length ? rows : [note(otherwise)] });
+  drawWindow($(id), 0);
   $(id).scrollTo(0, 0);
   light($(id));
+}
+
+function drawWindow(pane, around) {
+  const content = contents.get(pane), { rows } = content;
+  const from = content.from = Math.max(0, Math.min(around - windowRows / 2, rows.length - windowRows)), to = from + windowRows;
+  content.drawn = rows.slice(from, to).map(row => {
+    const line = element("div", row.className, row.t || " ");
+    if (row.l) line.dataset.line = row.l;
+    if (row.l === selectedLine) line.classList.add("lit");
+    if (row.d) line.style.paddingLeft = `calc(.5rem + ${1.5 * row.d}ch)`;
+    return line;
+  });
+  const leadTo = (index, text) => {
+    const button = element("button", "", text);
+    button.onclick = () => { reveal(pane, rowAt(pane, index)); pane.focus(); };
+    return element("div", "note", button);
+  };
+  fill(pane, [
+    ...from > 0 ? [leadTo(from - 1, `${count(from)} rows before`)] : [],
+    ...content.drawn,
+    ...to < rows.length ? [leadTo(to, `${count(rows.length - to)} rows after`)] : [],
+  ]);
+}
+
+// rowAt returns the element of a row, and moves the window if need be.
+function rowAt(pane, index) {
+  const content = contents.get(pane);
+  if (!content.drawn[index - content.from]) drawWindow(pane, index);
+  return content.drawn[index - content.from];
 }
 
 function reveal(pane, first, last = first) {
@@ -51,6 +80,8 @@ function reveal(pane, first, last = first) {
 
 function light(pane, scroll = true) {
   for (const row of pane.querySelectorAll(".lit")) row.classList.remove("lit");
+  const first = contents.get(pane)?.rows.findIndex(row => row.l === selectedLine);
+  if (scroll && first >= 0) rowAt(pane, first);
   const rows = pane.querySelectorAll(`[data-line="${selectedLine}"]`);
   for (const row of rows) row.classList.add("lit");
   if (scroll && rows.length) reveal(pane, rows[0], rows[rows.length - 1]);
@@ -63,7 +94,7 @@ function selectLine(line, clicked) {
 }
 
 function moveSelection(pane, event) {
-  const lines = [...new Set([...pane.querySelectorAll("[data-line]")].map(row => Number(row.dataset.line)))].sort((a, b) => a - b);
+  const lines = [...new Set(contents.get(pane).rows.map(row => row.l).filter(Boolean))].sort((a, b) => a - b);
   const line = {
     ArrowDown: lines.find(line => line > selectedLine),
     ArrowUp: lines.findLast(line => line < selectedLine),
@@ -105,8 +136,9 @@ function showMethod(index) {
   showRows("outcome", method.BreakEven ? [{ t: method.BreakEven }, ...outcome] : outcome);
 
   const compilations = method.Compilations ?? [];
-  const ran = compilations.findLastIndex(c => c.Code && (c.Passes ? !c.Note : !compilations.at(-1).Passes));
-  offer("compilation", compilations.map(c => c.Title), ran >= 0 ? ran : compilations.length - 1);
+  // It opens on the last code that ran, unless only code that was made on request has its passes.
+  const ran = compilations.findLastIndex(c => c.Code && !c.Note), last = compilations.length - 1;
+  offer("compilation", compilations.map(c => c.Title), ran >= 0 && (compilations[ran].Passes || !compilations[last].Passes) ? ran : last);
   showCompilation();
 
   $("controls").hidden = !method.Recording;
@@ -142,15 +174,16 @@ function showStep(index) {
   }
   if (!step) return;
   $("step").value = index;
-  const row = $("bytecode").children[step.Row];
+  const instruction = method.Bytecode[step.Row];
   const values = texts => texts?.length ? texts.map(text => element("code", "", text)) : [" none"];
   fill($("frame"), [
-    element("p", "", `Step ${index + 1} of ${recording.Steps.length}, before`, ...values([row.textContent.trim().replace(/ +/g, " ")])),
+    element("p", "", `Step ${index + 1} of ${recording.Steps.length}, before`, ...values([instruction.t.trim().replace(/ +/g, " ")])),
     element("p", "", "Operands, top last:", ...values(step.Stack)),
     element("p", "", "Live locals:", ...values(step.Locals?.map(local => `${local.Name || "local " + local.Slot} = ${local.Value}`))),
     element("p", "quiet", index === recording.Steps.length - 1 ? recording.End : ""),
   ]);
-  selectLine(Number(row.dataset.line ?? 0));
+  selectLine(instruction.l ?? 0);
+  const row = rowAt($("bytecode"), step.Row);
   $("bytecode").querySelector(".next")?.classList.remove("next");
   row.classList.add("next");
   reveal($("bytecode"), row);
@@ -237,7 +270,7 @@ function showRun() {
 document.title = `${report.Program} · bromo explain`;
 $("program").textContent = report.Program;
 $("summary").textContent = report.Rejected ? "It does not compile." : `It ran for ${duration(report.Duration)}, and ended with status ${report.Status}.`;
-$("unshown").textContent = report.Unshown ? `${count(report.Unshown)} colder methods are not shown. Name one with --method.` : "";
+$("unshown").textContent = report.Unshown ? `${count(report.Unshown)} more methods are not shown. Name one with --method.` : "";
 for (const part of document.querySelectorAll(".ran")) part.hidden = report.Rejected;
 for (const mistake of report.Errors ?? []) {
   $("errors").hidden = false;
