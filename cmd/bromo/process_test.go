@@ -4,9 +4,12 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"flag"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -16,6 +19,8 @@ import (
 
 // asBromo makes the test binary behave as the command, so that tests can run whole processes.
 const asBromo = "BROMO_TEST_AS_COMMAND"
+
+var subject = flag.String("subject", "", "a command to test in place of this build, such as 'qemu-aarch64 /path/to/bromo'")
 
 func TestMain(m *testing.M) {
 	if os.Getenv(asBromo) != "" || bundle.IsRunning() {
@@ -67,7 +72,11 @@ func newCommand(t *testing.T, dir string, args ...string) *exec.Cmd {
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
 	t.Cleanup(cancel)
-	cmd := exec.CommandContext(ctx, self, args...)
+	command := []string{self}
+	if *subject != "" && !slices.Contains(args, javac) { // which only prepares a test
+		command = strings.Fields(*subject)
+	}
+	cmd := exec.CommandContext(ctx, command[0], append(command[1:], args...)...)
 	cmd.Dir = dir
 	cmd.Env = append(os.Environ(), asBromo+"=1", "LC_ALL=C.UTF-8", "TZ=UTC", "CLASSPATH=", "JAVA_TOOL_OPTIONS=", "JDK_JAVA_OPTIONS=")
 	return cmd

@@ -471,21 +471,28 @@ func dispatch(t *vm.Thread) (undone instruction, callee vm.MethodID) {
 			platform.Publish((*uint32)(unsafe.Add(obj, in.c())), uint32(*f.a(in)))
 			mem.dirty(unsafe.Add(obj, in.c()))
 
+		// Another thread may have initialised the class and then linked the instruction, and what follows must see all
+		// that it wrote (JLS 12.4.2). A static call's load of its budget acquires too, as the wider loads here do.
 		case opGetStatic8:
+			platform.Acquire((*uint64)(pc))
 			*f.a(in) = vm.Value(*(*int8)(mem.at(in.word())))
 		case opGetStatic32:
 			*f.a(in) = vm.Value(atomic.LoadUint32((*uint32)(mem.at(in.word()))))
 		case opGetStatic64:
 			*f.a(in) = vm.Value(atomic.LoadUint64((*uint64)(mem.at(in.word()))))
 		case opPutStatic32:
+			platform.Acquire((*uint64)(pc))
 			*(*uint32)(mem.at(in.word())) = uint32(*f.a(in))
 		case opPutStatic64:
+			platform.Acquire((*uint64)(pc))
 			*(*vm.Value)(mem.at(in.word())) = *f.a(in)
 		case opPutStaticRef:
+			platform.Acquire((*uint64)(pc))
 			platform.Publish((*uint32)(mem.at(in.word())), uint32(*f.a(in)))
 			mem.dirty(mem.at(in.word()))
 
 		case opNew:
+			platform.Acquire((*uint64)(pc))
 			obj, units := t.Buffer.Top, heap.Ref((*vm.ClassRecord)(mem.at(in.word())).Size>>heap.RefShift)
 			if units > t.Buffer.End-obj {
 				goto leave

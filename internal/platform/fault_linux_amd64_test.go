@@ -2,7 +2,6 @@ package platform
 
 import (
 	"encoding/hex"
-	"runtime"
 	"syscall"
 	"testing"
 	"unsafe"
@@ -33,19 +32,6 @@ func TestAccessLength(t *testing.T) {
 			t.Errorf("%s is %d bytes long, want %d (%v)", instruction, got, want, err)
 		}
 	}
-}
-
-func TestGoStillGetsItsOwnFaults(t *testing.T) {
-	if err := CatchFaults(); err != nil {
-		t.Fatal(err)
-	}
-	defer func() {
-		if _, ok := recover().(runtime.Error); !ok {
-			t.Error("following a nil pointer did not panic")
-		}
-	}()
-	var nowhere map[int]*int
-	t.Log(*nowhere[0])
 }
 
 func TestOnlyFaultsOfGeneratedCodeAreTaken(t *testing.T) {

@@ -1,3 +1,5 @@
+//go:build amd64 || arm64
+
 package platform
 
 import (
@@ -21,13 +23,7 @@ func TestGoroutineLeadsToItsThread(t *testing.T) {
 
 func TestProbeFindsCodeThatNeverPolls(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
-	text := []byte{
-		0x48, 0x8D, 0x05, 0xF9, 0xFF, 0xFF, 0xFF, // lea rax, [this instruction]
-		0x49, 0x89, 0x45, 0x00, // mov [r13], rax
-		0x49, 0x83, 0x7D, 0x00, 0x00, // again: cmp qword [r13], 0
-		0x75, 0xF9, // jne again
-		0xC3, // ret
-	}
+	text := spinWhileSet()
 	var start atomic.Uintptr
 	g, offset := CurrentGoroutine(), make(chan uintptr, 1)
 	defer debug.SetGCPercent(debug.SetGCPercent(-1)) // which would wait for the loop
