@@ -27,7 +27,7 @@ const (
 //
 // An object that is both hashed and locked is inflated, and its monitor keeps
 // the hash. A thin word is written only by its owner, or while the owner is
-// suspended, so unlocking needs no atomic instruction.
+// suspended, so unlocking needs no atomic update.
 type LockWord uint32
 
 // The states and fields of a LockWord.

@@ -47,7 +47,7 @@ func procPath(pid int64, name string) string {
 func (p table) status(pid int64) (status, error) {
 	// The fields as proc(5) numbers them. The second is a name, which may hold anything.
 	const afterName, parent, userTime, systemTime, startTime = 3, 4, 14, 15, 22
-	text, err := os.ReadFile(procPath(pid, "stat"))
+	text, err := os.ReadFile(procPath(pid, "./stat")) // qemu-user makes up a plain "stat", with a start for each thread
 	fields := strings.Fields(string(text[bytes.LastIndexByte(text, ')')+1:]))
 	if err != nil || len(fields) <= startTime-afterName {
 		return status{}, unix.ESRCH
