@@ -54,6 +54,26 @@ func (x *thread) trap(top frame, reason code.Reason) heap.Addr {
 	return x.deoptimize(top, states, thrown)
 }
 
+// failToLock throws from a site whose state is the one that follows taking the lock.
+func (x *thread) failToLock(err error) heap.Addr {
+	err = x.Throw(x.Catch(err))
+	top, _ := x.c.topFrame(x.run())
+	states, complete := x.frameStates(top)
+	if last := len(states) - 1; states[last].BCI > 0 {
+		states[last].BCI-- // to the monitorenter
+	} else { // a synchronized method, none of whose handlers may run
+		states = states[:last]
+	}
+	switch {
+	case !complete:
+		return x.abandon(top, states)
+	case len(states) == 0:
+		top.run.Extent = top.callerExtent()
+		return x.throw(err)
+	}
+	return x.deoptimize(top, states, err)
+}
+
 // leaveInvalidCode is reached from the call that was patched in at a site, as control returned there.
 func (x *thread) leaveInvalidCode() heap.Addr {
 	run := x.run()

@@ -124,7 +124,7 @@ func (x *thread) serveSite() heap.Addr {
 		return x.poll()
 	case code.Lock:
 		if err := x.Lock(heap.Ref(operand(0))); err != nil {
-			return x.throw(err)
+			return x.failToLock(err)
 		}
 		return x.c.stubs.Resume
 	case code.Unlock:

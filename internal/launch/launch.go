@@ -95,7 +95,11 @@ func newMachine(opts *options.Options, jdk classpath.JDK) (*vm.VM, error) {
 	if err != nil {
 		return nil, err
 	}
-	return vm.New(vm.Config{
+	return vm.New(machineConfig(opts), library, interp.New())
+}
+
+func machineConfig(opts *options.Options) vm.Config {
+	return vm.Config{
 		Heap: heap.Config{
 			MaxSize: maxHeap(opts), InitialSize: uint64(opts.InitialHeap), YoungSize: uint64(opts.Nursery),
 			MaxMetadata: uint64(opts.MaxMetadata), Stress: opts.Stress.GC, Verify: opts.Stress.Verify,
@@ -107,7 +111,7 @@ func newMachine(opts *options.Options, jdk classpath.JDK) (*vm.VM, error) {
 		UnloadClasses:     !opts.KeepClasses,
 		StressStack:       opts.Stress.Stack,
 		Warnings:          os.Stderr,
-	}, library, interp.New())
+	}
 }
 
 func maxHeap(opts *options.Options) uint64 {

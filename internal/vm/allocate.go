@@ -12,8 +12,10 @@ func (t *Thread) allocate(class ClassID, size uintptr, length int) (heap.Ref, er
 		return obj, nil
 	}
 	// Threads that run out together queue here, and all but the first find room.
-	t.Blocking(t.VM.collectLock.Lock)
+	t.BecomeSafe()
+	t.VM.collectLock.Lock()
 	defer t.VM.collectLock.Unlock()
+	t.BecomeRunning()
 	if obj = t.tryAllocate(class, size, length); obj != 0 {
 		return obj, nil
 	}
@@ -78,6 +80,10 @@ func (vm *VM) collect(threads []*Thread, request heap.Request, cause string) {
 	for _, t := range threads {
 		t.Buffer = heap.Buffer{}
 	}
+	embedder := vm.Config.Embedder
+	if embedder != nil {
+		embedder.BeforeCollection(request)
+	}
 	request.Anchors = func(reach func(heap.Ref)) {
 		for _, t := range threads {
 			t.reachCode(reach)
@@ -101,6 +107,9 @@ func (vm *VM) collect(threads []*Thread, request heap.Request, cause string) {
 	})
 	vm.statistics.countCollection(report)
 	vm.unload(report)
+	if embedder != nil {
+		embedder.AfterCollection(report)
+	}
 	if report.Capacity > heap.WorthTrimming && !vm.watchesIdleness {
 		vm.watchesIdleness = true
 		go vm.trimWhenIdle()

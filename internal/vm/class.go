@@ -26,6 +26,8 @@ type Class struct {
 	Super      *Class
 	Interfaces []*Class
 	Element    *Class
+	// EmbedderState belongs to the Embedder.
+	EmbedderState atomic.Value
 
 	// A run uses few of the members of its classes, so their views are built on first use too (declared.go).
 	methods     []atomic.Pointer[Method]

@@ -18,25 +18,27 @@ const (
 )
 
 // Guard runs the body of a thread's goroutine. If that panics the VM fails: with one line if the JDK is damaged, and
-// otherwise with a report.
+// otherwise with a report. Guard also returns if an embedded VM halts.
 func (t *Thread) Guard(body func()) {
 	debug.SetPanicOnFault(true)
 	defer func() {
-		fault := recover()
-		if fault == nil {
-			return
+		if fault := recover(); fault != nil {
+			t.Recover(fault)
 		}
-		if err := t.VM.FindDamage(); err != nil {
-			t.abort(1, err)
-		}
-		problem := fmt.Sprint(fault)
-		if address, ok := faultAddress(fault); ok {
-			problem = fmt.Sprintf("invalid memory access at %#x", address)
-		}
-		_, goStack, _ := strings.Cut(string(debug.Stack()), "\npanic(")
-		t.Crash(problem, "\nGo stack:\npanic("+goStack)
 	}()
 	body()
+}
+
+func (t *Thread) failWith(fault any) {
+	if err := t.VM.FindDamage(); err != nil {
+		t.abort(1, err)
+	}
+	problem := fmt.Sprint(fault)
+	if address, ok := faultAddress(fault); ok {
+		problem = fmt.Sprintf("invalid memory access at %#x", address)
+	}
+	_, goStack, _ := strings.Cut(string(debug.Stack()), "\npanic(")
+	t.Crash(problem, "\nGo stack:\npanic("+goStack)
 }
 
 func faultAddress(fault any) (uintptr, bool) {
@@ -81,6 +83,9 @@ func (t *Thread) writeCrashedStack(report *strings.Builder) {
 
 // abort is halt for a thread that may have locks which stopping the world needs, so it tells of the end first.
 func (t *Thread) abort(status int, cause error) {
+	if t.VM.Config.Embedder != nil {
+		t.endEmbedded(status, cause)
+	}
 	t.VM.announceEnd(status, cause)
 	t.halt(status, cause)
 }

@@ -157,7 +157,9 @@ func (t *Thread) claimInitialization(c *Class) (bool, error) {
 		case state != Initializing || current.by == t:
 			return state == Linked, nil
 		}
-		t.Blocking(func() { <-current.done })
+		if err := t.AwaitOrStop(current.done); err != nil {
+			return false, err
+		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/bromo-vm/bromo/internal/classfile"
@@ -94,6 +95,10 @@ func (t *Thread) InvokeNative(m *Method, args []Value) (Value, error) {
 		result, err = t.callSynchronized(m, a)
 	} else {
 		result, err = m.Native()(t, a)
+	}
+	if t.stop.broken {
+		t.stop.broken = false
+		err = cmp.Or(t.stopWaiting(), err)
 	}
 	if err != nil {
 		err = t.Throw(t.Catch(err)) // made here, so that the stack trace shows this frame

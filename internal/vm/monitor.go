@@ -71,36 +71,60 @@ func (t *Thread) Lock(obj heap.Ref) error {
 		case word.State() == heap.Thin && spins < lockSpins:
 		default:
 			m, err := t.inflate(obj)
-			if err == nil {
-				t.enter(m)
+			if err != nil {
+				return err
 			}
-			return err
+			return t.enter(m, t.IsStoppable())
 		}
 	}
 }
 
-func (t *Thread) enter(m *monitor) {
+// enter can fail only if it is stoppable.
+func (t *Thread) enter(m *monitor, stoppable bool) (err error) {
 	if m.Owner.Load() == uint32(t.LockID) {
 		m.Depth++
-		return
+		return nil
 	}
 	acquire := func() bool { return m.Owner.Load() == 0 && m.Owner.CompareAndSwap(0, uint32(t.LockID)) }
 	for range lockSpins {
 		if acquire() {
-			return
+			return nil
 		}
 	}
 	m.users.Add(1)
 	t.awaited = m
 	t.blocks++
-	t.blockingAs(statusBlocked, func() {
-		// The flag stays set for whoever else sleeps, so leaving wakes the next.
-		for m.Contenders.Store(1); !acquire(); m.Contenders.Store(1) {
-			<-m.vacancy
+	for owns := false; !owns && err == nil; {
+		t.blockingAs(statusBlocked, func() {
+			// The flag stays set for whoever else sleeps, so leaving wakes the next.
+			for m.Contenders.Store(1); !acquire(); m.Contenders.Store(1) {
+				if !t.awaitVacancy(m, stoppable) {
+					return
+				}
+			}
+			owns = true
+		})
+		if !owns {
+			err = t.CheckStop()
 		}
-	})
+	}
 	t.awaited = nil
 	m.users.Add(-1)
+	return err
+}
+
+// awaitVacancy reports false if the thread has been woken for another reason.
+func (t *Thread) awaitVacancy(m *monitor, stoppable bool) bool {
+	if !stoppable {
+		<-m.vacancy
+		return !t.VM.HasEnded()
+	}
+	select {
+	case <-m.vacancy:
+		return true
+	case <-t.wakeup:
+		return false
+	}
 }
 
 // Unlock is monitorexit on an object that is not null. Objects do not move.
@@ -243,7 +267,7 @@ func (t *Thread) Wait(obj heap.Ref, timeout time.Duration) error {
 	t.awaited = m
 	t.await(statusWaiting, timeout, self.notified.Load)
 	t.awaited = nil
-	t.enter(m)
+	_ = t.enter(m, false)       // it must return with the lock, even to throw
 	t.setStatus(statusRunnable) // a notifier may have marked it blocked just after it had woken
 	m.Depth = depth
 	m.users.Add(-1)

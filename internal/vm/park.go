@@ -82,7 +82,8 @@ func (t *Thread) interrupted() *bool {
 	return heap.Field[bool](t.Space, t.Object, t.VM.Offsets.interrupted)
 }
 
-func (t *Thread) takeInterrupt() bool {
+// TakeInterrupt is Thread.interrupted. Objects do not move.
+func (t *Thread) TakeInterrupt() bool {
 	was := *t.interrupted()
 	if was {
 		*t.interrupted() = false

@@ -51,6 +51,10 @@ func (t *Thread) resume() bool {
 
 func (t *Thread) awaitGate() {
 	t.VM.gate.RLock()
+	if t.VM.HasEnded() {
+		t.VM.gate.RUnlock()
+		t.unwind()
+	}
 	t.resume()
 	t.VM.gate.RUnlock()
 }
@@ -80,6 +84,9 @@ func (t *Thread) Suspend(target *Thread, f func()) {
 func (t *Thread) closeGate() {
 	t.BecomeSafe()
 	t.VM.gate.Lock()
+	if t.holdsGate = true; t.VM.HasEnded() {
+		t.unwind()
+	}
 	t.resume()
 }
 
@@ -92,6 +99,9 @@ func (t *Thread) hold(targets ...*Thread) {
 	}
 	for _, target := range targets {
 		for spins := 0; target != t && !target.status.CompareAndSwap(safe, held); spins++ {
+			if t.VM.HasEnded() { // the target may have crashed
+				t.unwind()
+			}
 			t.VM.armPoll(target)
 			if spins < 2000 {
 				runtime.Gosched()
@@ -115,5 +125,6 @@ func (t *Thread) openGate(targets ...*Thread) {
 			target.status.Store(safe)
 		}
 	}
+	t.holdsGate = false
 	t.VM.gate.Unlock()
 }

@@ -2,6 +2,7 @@ package vm
 
 import (
 	"context"
+	"sync/atomic"
 	"time"
 
 	"github.com/bromo-vm/bromo/internal/classfile"
@@ -12,6 +13,8 @@ import (
 const (
 	// stopPatience is how long the library's code is spared.
 	stopPatience = 100 * time.Millisecond
+	// initializerPatience is how long a class's initialiser is spared, since the error leaves the class unusable.
+	initializerPatience = time.Second
 	// stopGrace is how long handlers may run before the error is thrown again.
 	stopGrace = 100 * time.Millisecond
 )
@@ -21,71 +24,139 @@ const ThreadDeath = "java/lang/ThreadDeath"
 
 // stopRequest is written by its thread, and by another only while that has it suspended.
 type stopRequest struct {
-	pending, anywhere bool
-	since             time.Time // when pending last changed
+	pending, anywhere, inInitializers bool
+	// broken says that a system call of the current native method has been broken off for this.
+	broken bool
+	since  time.Time // when pending last changed
 }
 
-// Stoppable runs call, which runs Java on t, and stops it if ctx ends first. The error is then ctx's.
-// A thread that waits for a monitor, or in a system call that nothing breaks, stops only once that is over.
-func (t *Thread) Stoppable(ctx context.Context, call func() error) error {
-	ended, stopperGone := make(chan struct{}), make(chan struct{})
-	cancel := context.AfterFunc(ctx, func() {
-		defer close(stopperGone)
-		t.VM.keepStopping(t, ended)
+// Watch stops the calls that one thread makes between Begin and End, if a context ends. It serves any number of calls
+// in turn, which then allocate nothing.
+type Watch struct {
+	t      *Thread
+	forget func() bool
+	// call is nil between calls, &undisturbed during one, and something else once that is being stopped.
+	call        atomic.Pointer[stopping]
+	undisturbed stopping
+}
+
+type stopping struct{ ended, stopperGone chan struct{} }
+
+// NewWatch makes a Watch, which Forget ends. For the time of notice, it does no more than interrupt the thread.
+func (t *Thread) NewWatch(ctx context.Context, notice time.Duration) *Watch {
+	w := &Watch{t: t}
+	w.forget = context.AfterFunc(ctx, func() {
+		s := &stopping{make(chan struct{}), make(chan struct{})}
+		if w.call.CompareAndSwap(&w.undisturbed, s) {
+			defer close(s.stopperGone)
+			t.VM.keepStopping(t, notice, s.ended)
+		}
 	})
-	err := call()
-	if cancel() {
-		return err
+	return w
+}
+
+// Forget lets go of the context. Any goroutine may call it.
+func (w *Watch) Forget() { w.forget() }
+
+// Begin starts a call. The context may have ended already, so the caller looks at it next.
+func (w *Watch) Begin() {
+	w.t.watches++
+	w.call.Store(&w.undisturbed)
+}
+
+// End ends a call, and reports whether stopping it had begun. No exception or interrupt is then left pending.
+func (w *Watch) End() (stopped bool) {
+	t, s := w.t, w.call.Swap(nil)
+	if t.watches--; s == &w.undisturbed {
+		return false
 	}
-	close(ended)
-	t.Blocking(func() { <-stopperGone })
+	close(s.ended)
+	t.Blocking(func() { <-s.stopperGone })
 	t.stop, t.Pending = stopRequest{}, 0
-	t.takeInterrupt()
-	return ctx.Err()
+	t.TakeInterrupt()
+	return true
+}
+
+// IsStoppable reports whether the thread is in a call that a Watch could stop.
+func (t *Thread) IsStoppable() bool { return t.watches > 0 }
+
+// Stoppable runs call, which runs Java on t, and stops it if ctx ends first. The error is then ctx's.
+// A thread in a system call that nothing breaks stops only once that is over.
+func (t *Thread) Stoppable(ctx context.Context, call func() error) error {
+	w := t.NewWatch(ctx, 0)
+	defer w.Forget()
+	w.Begin()
+	err := ctx.Err()
+	if err == nil {
+		err = call()
+	}
+	if w.End() {
+		return ctx.Err()
+	}
+	return err
 }
 
 // keepStopping asks again and again, because compiled code polls only at the moment when it is asked to.
-func (vm *VM) keepStopping(target *Thread, ended <-chan struct{}) {
+func (vm *VM) keepStopping(target *Thread, notice time.Duration, ended <-chan struct{}) {
 	t, err := vm.NewThread(0)
 	if err != nil {
 		return
 	}
 	defer t.Detach()
-	for start := time.Now(); ; {
-		t.BecomeRunning()
-		t.Suspend(target, target.urgeToStop)
-		t.breakSystemCall(target)
+	goesOnAfter := func(wait time.Duration) bool {
 		t.BecomeSafe()
 		select {
 		case <-ended:
-			return
-		case <-time.After(min(time.Millisecond+time.Since(start)/100, time.Second)):
+		case <-vm.halted:
+		case <-time.After(wait):
+			t.BecomeRunning()
+			return true
 		}
+		return false
 	}
+	t.Guard(func() {
+		t.BecomeRunning()
+		if notice > 0 {
+			if t.Suspend(target, target.raiseInterrupt); !goesOnAfter(notice) {
+				return
+			}
+		}
+		for start, more := time.Now(), true; more; more = goesOnAfter(min(time.Millisecond+time.Since(start)/100, time.Second)) {
+			t.Suspend(target, target.urgeToStop)
+			t.breakSystemCall(target)
+		}
+	})
+}
+
+func (t *Thread) raiseInterrupt() {
+	*t.interrupted() = true
+	t.Interrupt()
 }
 
 func (t *Thread) urgeToStop() {
 	switch waited := time.Since(t.stop.since); {
 	case t.stop.pending:
-		t.stop.anywhere = waited > stopPatience
+		t.stop.anywhere, t.stop.inInitializers = waited > stopPatience, waited > initializerPatience
+		t.Interrupt()
 	case waited > stopGrace:
 		t.stop = stopRequest{pending: true, since: time.Now()}
-		*t.interrupted() = true // the library's locks and queues know how to give up on an interrupt
-		t.Interrupt()
+		t.raiseInterrupt() // the library's locks and queues know how to give up on an interrupt
 	}
 	for frame := range t.Frames() {
 		frame.Method.LoopBudget = 0 // so that the interpreter polls in the next iteration
 	}
 }
 
-// breakSystemCall wakes a thread from a socket or a channel, as the library does. It knows threads by their ids.
+// breakSystemCall wakes a thread from a socket, a pipe or a channel, as the library does. It knows threads by their ids.
 func (t *Thread) breakSystemCall(target *Thread) {
-	if c := t.VM.FindLoaded(t.VM.BootLoader(), "sun/nio/ch/NativeThread"); c != nil && c.IsInitialized() {
-		if signal := c.DeclaredMethod("signal0", "(J)V"); signal != nil {
-			_, _ = t.InvokeNative(signal, []Value{Long(int(target.id))}) // it never throws
-		}
+	if signal, err := t.BootMethod("sun/nio/ch/NativeThread", "signal0", "(J)V"); err == nil {
+		_, _ = t.InvokeNative(signal, []Value{Long(int(target.id))}) // it never throws
 	}
 }
+
+// NoteBrokenCall is told that a system call has ended with EINTR. The library would only try again, so if the thread is to
+// stop, the native method throws.
+func (t *Thread) NoteBrokenCall() { t.stop.broken = t.stop.pending }
 
 // CheckStop throws if the thread has been asked to stop and this is a place for it. The engines call it after a poll.
 func (t *Thread) CheckStop() error {
@@ -107,18 +178,35 @@ func (t *Thread) stopWaiting() error {
 		return nil
 	}
 	for frame := range t.Frames() {
-		if m := frame.Method; m.Name == classfile.ClassInitializerName && m.Class.Flags&Privileged != 0 {
-			return nil // the class would be unusable for good
+		if m := frame.Method; m.Name == classfile.ClassInitializerName && (m.Class.Flags&Privileged != 0 || !t.stop.inInitializers) {
+			return nil
 		}
 	}
 	t.stop = stopRequest{since: time.Now()}
-	t.takeInterrupt()
+	t.TakeInterrupt()
 	return &Exception{Class: ThreadDeath}
+}
+
+// AwaitOrStop blocks until done is closed, or throws if the thread is stopped first.
+func (t *Thread) AwaitOrStop(done <-chan struct{}) (err error) {
+	for over := false; !over && err == nil; {
+		t.Blocking(func() {
+			select {
+			case <-done:
+				over = true
+			case <-t.wakeup:
+			}
+		})
+		if !over {
+			err = t.stopWaiting()
+		}
+	}
+	return err
 }
 
 // interruption returns the exception that ends a sleep or a wait early, if any, and clears the interrupt.
 func (t *Thread) interruption(message string) error {
-	if err := t.stopWaiting(); err != nil || !t.takeInterrupt() {
+	if err := t.stopWaiting(); err != nil || !t.TakeInterrupt() {
 		return err
 	}
 	return &Exception{Class: InterruptedException, Message: message}

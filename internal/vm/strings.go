@@ -45,16 +45,20 @@ func (vm *VM) bodyOf(s heap.Ref) stringBody {
 }
 
 func (t *Thread) newString(body stringBody) (heap.Ref, error) {
-	vm := t.VM
-	value, err := t.Holding(NewArrayOf(t, classfile.Byte, body.bytes))
-	defer value.Release()
+	value, err := NewArrayOf(t, classfile.Byte, body.bytes)
 	if err != nil {
 		return 0, err
 	}
+	return t.stringAround(value, body.wide)
+}
+
+func (t *Thread) stringAround(bytes heap.Ref, wide bool) (heap.Ref, error) {
+	vm, value := t.VM, t.Hold(bytes)
+	defer value.Release()
 	s, err := t.allocate(vm.Known.String.ID, uintptr(vm.Known.String.Size), 0)
 	if err == nil {
 		vm.Store(s, vm.Offsets.StringValue, value.Ref())
-		*heap.Field[bool](vm.Space, s, vm.Offsets.StringCoder) = body.wide
+		*heap.Field[bool](vm.Space, s, vm.Offsets.StringCoder) = wide
 	}
 	return s, err
 }
@@ -86,7 +90,7 @@ func (t *Thread) NewStringArray(texts []string) (heap.Ref, error) {
 func (vm *VM) UTF16(s heap.Ref) []uint16 {
 	body := vm.bodyOf(s)
 	if body.wide {
-		return slices.Clone(unsafe.Slice((*uint16)(unsafe.Pointer(unsafe.SliceData(body.bytes))), len(body.bytes)/2))
+		return slices.Clone(body.units())
 	}
 	units := make([]uint16, len(body.bytes))
 	for i, b := range body.bytes {

@@ -41,8 +41,10 @@ type Thread struct {
 	Context
 	heap.Space
 	VM *VM
-	// CompilerState belongs to the Compiler.
-	CompilerState any
+	// CompilerState belongs to the Compiler, and EmbedderState to the Embedder.
+	CompilerState, EmbedderState any
+	// Away is set by the Embedder while the thread is in the program's own code, where nothing can wake it.
+	Away atomic.Bool
 
 	stackBase       unsafe.Pointer
 	stackBytes      uintptr
@@ -65,9 +67,11 @@ type Thread struct {
 	waitTimes     waitTimes
 	enrolled      bool // in the statistics
 
-	stop stopRequest
+	stop    stopRequest
+	watches int // that have begun
 	// isLast is set once the thread has stopped all others for good.
-	isLast bool
+	isLast    bool
+	holdsGate bool
 
 	permit chan struct{} // for park
 	wakeup chan struct{} // for sleep and wait

@@ -61,6 +61,9 @@ func (vm *VM) NewThread(stackSize uintptr) (*Thread, error) {
 	census := &vm.census
 	census.lock.Lock()
 	defer census.lock.Unlock()
+	if vm.HasEnded() {
+		return nil, errHalted
+	}
 	if last := len(census.freeIDs) - 1; last >= 0 {
 		t.id, census.freeIDs = census.freeIDs[last], census.freeIDs[:last]
 	} else if census.lastID+1 < registryLimit {
@@ -79,6 +82,9 @@ func (vm *VM) NewThread(stackSize uintptr) (*Thread, error) {
 func (t *Thread) Detach() {
 	vm := t.VM
 	t.status.CompareAndSwap(running, safe)
+	if t.EmbedderState != nil {
+		vm.Config.Embedder.Detaching(t)
+	}
 	vm.gate.RLock()
 	defer vm.gate.RUnlock()
 	t.Object, t.Top = 0, 0
@@ -86,6 +92,9 @@ func (t *Thread) Detach() {
 	vm.census.lock.Lock()
 	defer vm.census.lock.Unlock()
 	vm.census.freeIDs = append(vm.census.freeIDs, t.id)
+	if vm.HasEnded() {
+		signal(vm.departures)
+	}
 }
 
 // Threads returns the threads that have a java.lang.Thread. The caller must be running.
@@ -166,24 +175,33 @@ func (t *Thread) Start(obj heap.Ref) error {
 	stackSize, daemon := max(0, *FieldOf[int64](vm, holder, "stackSize")), *FieldOf[bool](vm, holder, "daemon")
 	var child *Thread
 	var err error
+	started := false
+	defer func() {
+		if child != nil && !started { // the VM has halted
+			child.Detach()
+		}
+	}()
 	if t.Blocking(func() { child, err = vm.NewThread(uintptr(stackSize)) }); err != nil {
 		return err
 	}
+	started = true
 	child.Object = h.Ref()
 	child.enrol()
 	child.setStatus(statusRunnable)
 	if !daemon {
 		vm.census.addUsers(1)
 	}
-	go child.Guard(func() {
-		child.BecomeRunning()
-		_, err := child.CallVirtual("run", "()V", Object(child.Object))
-		child.Finish(err)
-		child.Detach()
+	go func() {
 		if !daemon {
-			vm.census.addUsers(-1)
+			defer vm.census.addUsers(-1)
 		}
-	})
+		defer child.Detach()
+		child.Guard(func() {
+			child.BecomeRunning()
+			_, err := child.CallVirtual("run", "()V", Object(child.Object))
+			child.Finish(err)
+		})
+	}()
 	return nil
 }
 

@@ -37,6 +37,8 @@ type Config struct {
 	StressStack bool
 	// Warnings gets what the VM itself has to say while a program runs.
 	Warnings io.Writer
+	// Embedder is nil if the process ends when the VM halts.
+	Embedder Embedder
 }
 
 // VM is one Java virtual machine. A process can hold several.
@@ -85,6 +87,9 @@ type VM struct {
 	failure error
 	halted  chan struct{}
 	status  int
+
+	ended      atomic.Bool // set instead of keeping the gate, if the VM is embedded
+	departures chan struct{}
 }
 
 // Known holds the classes that the VM itself uses.
@@ -115,7 +120,7 @@ func New(config Config, library Library, interpreter Interpreter) (*VM, error) {
 	}
 	vm := &VM{
 		Space: h.Space, Heap: h, Config: config, Started: time.Now(), Library: library, Interpreter: interpreter,
-		pendings: make(chan struct{}, 1), halted: make(chan struct{}),
+		pendings: make(chan struct{}, 1), halted: make(chan struct{}), departures: make(chan struct{}, 1),
 	}
 	vm.census.usersGone = sync.NewCond(&vm.census.lock)
 	if err := vm.makeRoot(); err != nil {
@@ -158,6 +163,9 @@ func (t *Thread) halt(status int, cause error) {
 		if cause == nil && t.VM.Events.Wants(event.Halt) {
 			t.isLast = true
 			t.VM.Events.Report(event.Halting{Thread: t})
+		}
+		if t.VM.Config.Embedder != nil {
+			t.endEmbedded(status, cause)
 		}
 		t.VM.announceEnd(status, cause)
 		select {}

@@ -80,6 +80,9 @@ func (h *Host) IsRegular(fd int) bool {
 // CloseDescriptor closes fd, which may block. A standard stream is pointed at /dev/null
 // instead, so that the next file to be opened does not take its place.
 func (h *Host) CloseDescriptor(fd int) error {
+	if h.isBorrowed(fd) {
+		return nil
+	}
 	d := h.descriptors.at(fd)
 	d.fileType.Store(0)
 	d.owned.Store(false)
@@ -91,6 +94,8 @@ func (h *Host) CloseDescriptor(fd int) error {
 	}
 	return closeNumber(fd)
 }
+
+func (h *Host) isBorrowed(fd int) bool { return h.IsGuest && uint(fd) <= uint(unix.Stderr) }
 
 func closeNumber(fd int) error {
 	if err := unix.Close(fd); err != unix.EINTR { // it is closed even if interrupted
@@ -107,8 +112,8 @@ func silence(fd int) error {
 	return errors.Join(unix.Dup2(null, fd), unix.Close(null))
 }
 
-// closeDescriptors closes all that the VM has opened, and ends the waits for them.
-func (h *Host) closeDescriptors() (err error) {
+// CloseDescriptors closes all that the VM has opened, and ends the waits for them.
+func (h *Host) CloseDescriptors() (err error) {
 	for fd := range len(h.descriptors.existing()) * descriptorsPerPage {
 		d := h.descriptors.at(fd)
 		p := d.pollable.Load()

@@ -19,6 +19,8 @@ import (
 type Host struct {
 	// StandIn, if set before the VM runs, returns the file to execute when Java starts a program.
 	StandIn func(program string) (string, error)
+	// IsGuest, if set before the VM runs, says that the standard descriptors are another's, and not to be changed.
+	IsGuest bool
 
 	environment []string
 	memory      allocator
@@ -63,5 +65,5 @@ func (h *Host) Getwd() (string, error) { return unix.Getwd() }
 func (h *Host) Close() error {
 	h.signals.close()
 	h.objects.clear()
-	return errors.Join(h.closeDescriptors(), h.mappings.unmapAll())
+	return errors.Join(h.CloseDescriptors(), h.mappings.unmapAll())
 }

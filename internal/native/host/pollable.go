@@ -116,6 +116,9 @@ func (h *Host) Detach(fd int) error {
 
 // Replace makes fd refer to the open file of source, and ends the waits for what it referred to.
 func (h *Host) Replace(fd, source int) error {
+	if h.isBorrowed(fd) {
+		return nil
+	}
 	if err := errors.Join(h.Detach(source), duplicateAs(fd, source)); err != nil {
 		return err
 	}

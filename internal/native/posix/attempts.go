@@ -67,7 +67,9 @@ func (a *Attempts) Again(err *error) bool {
 	} else if a.breakable {
 		a.host.EndWakeable(Waiter(a.t))
 	}
-	a.t.BecomeRunning()
+	if a.t.BecomeRunning(); *err == unix.EINTR {
+		a.t.NoteBrokenCall()
+	}
 	return false
 }
 
@@ -107,6 +109,9 @@ func Await(h *host.Host, t *vm.Thread, fd int, d host.Direction, timeout time.Du
 			defer p.Release()
 			err = h.Await(waiter, p, d, timeout)
 		})
+		if err == unix.EINTR {
+			t.NoteBrokenCall()
+		}
 		return err
 	}
 	watched := []unix.PollFd{{Fd: int32(fd), Events: int16(d)}}

@@ -61,9 +61,14 @@ func Waiter(t *vm.Thread) uint32 { return uint32(t.LockID >> heap.OwnerShift) }
 
 // Interruptible runs, once, a system call that may block until NativeThread.signal breaks it.
 func Interruptible[T any](h *host.Host, t *vm.Thread, call func() (T, error)) (result T, err error) {
-	h.BeginWakeable(Waiter(t))
-	t.Blocking(func() { result, err = call() })
-	h.EndWakeable(Waiter(t))
+	t.Blocking(func() {
+		h.BeginWakeable(Waiter(t))
+		result, err = call()
+		h.EndWakeable(Waiter(t))
+	})
+	if err == unix.EINTR {
+		t.NoteBrokenCall()
+	}
 	return result, err
 }
 

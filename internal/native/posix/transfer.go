@@ -63,6 +63,14 @@ type vector struct{ address, size int }
 
 type vectors []vector
 
+// Buffers returns the pieces of native memory that arguments i and i+1 name: an array of struct iovec, and its length.
+func Buffers(a vm.Args, i int) (buffers [][]byte) {
+	for _, v := range unsafe.Slice((*vector)(host.Pointer(a.Long(i))), a.Int(i+1)) {
+		buffers = append(buffers, host.Bytes(int64(v.address), v.size))
+	}
+	return buffers
+}
+
 func (all vectors) size() (total int) {
 	for _, v := range all {
 		total += v.size

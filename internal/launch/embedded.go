@@ -1,0 +1,120 @@
+package launch
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/bromo-vm/bromo/internal/classpath"
+	"github.com/bromo-vm/bromo/internal/image"
+	"github.com/bromo-vm/bromo/internal/interp"
+	"github.com/bromo-vm/bromo/internal/launch/options"
+	"github.com/bromo-vm/bromo/internal/native"
+	"github.com/bromo-vm/bromo/internal/native/host"
+	"github.com/bromo-vm/bromo/internal/vm"
+)
+
+// Embedding says how a VM fits into a Go program.
+type Embedding struct {
+	Embedder vm.Embedder
+	// Wrap returns the library that the VM is to use, given the JDK's.
+	Wrap func(vm.Library) vm.Library
+	// Log gets what the options ask to have logged, and Warnings what the VM itself has to say.
+	Log, Warnings io.Writer
+}
+
+// Embedded is a VM that shares its process. Unlike a launched one, it changes no setting of Go's runtime, starts no
+// process to fill the cache, and can be given back.
+type Embedded struct {
+	VM   *vm.VM
+	Host *host.Host
+
+	saved   *image.Image // nil if it has to boot
+	closers []io.Closer
+}
+
+// Embed makes a VM that has no threads yet. It comes from the library's image if that can be had.
+func Embed(opts *options.Options, jdk classpath.JDK, how Embedding) (_ *Embedded, err error) {
+	e := new(Embedded)
+	defer func() {
+		if err != nil {
+			err = errors.Join(err, e.Close())
+		}
+	}()
+	if jdk, err = e.openOnce(jdk); err != nil {
+		return nil, err
+	}
+	library, err := libraryConfig(opts, jdk)
+	e.Host, e.closers = library.Host, append(e.closers, library.Host, library.BootPath)
+	for _, patch := range library.Patches {
+		e.closers = append(e.closers, patch)
+	}
+	if err != nil {
+		return nil, err
+	}
+	e.Host.IsGuest = true
+	config := machineConfig(opts)
+	config.Embedder, config.Warnings = how.Embedder, how.Warnings
+	create := func() (*vm.VM, error) { return vm.New(config, how.Wrap(native.New(library)), interp.New()) }
+	if caches, miss := cacheFor(opts); miss == nil {
+		e.VM, e.saved, _ = caches.Library.Obtain(Recipe(opts, jdk), create) // after a miss it boots
+	}
+	if e.VM == nil {
+		e.saved = nil
+		if e.VM, err = create(); err != nil {
+			return nil, err
+		}
+	}
+	e.closers = append(e.closers, e.VM.Heap)
+	logEvents(e.VM, opts.Log, how.Log)
+	err = attachCompiler(e.VM, opts)
+	if compiler, ok := e.VM.Compiler.(io.Closer); ok {
+		e.closers = append(e.closers, compiler)
+	}
+	return e, err
+}
+
+// openOnce maps the class library for this VM, and for any that is booted in order to save it.
+func (e *Embedded) openOnce(jdk classpath.JDK) (_ classpath.JDK, err error) {
+	if jdk.Carried == nil {
+		if jdk.Carried, err = jdk.OpenLibrary(); err == nil {
+			e.closers = append(e.closers, jdk.Carried)
+		}
+	}
+	return jdk, err
+}
+
+// Start brings up the class library on t, a new thread that becomes the main one.
+func (e *Embedded) Start(t *vm.Thread) error {
+	start := (*vm.Thread).Boot
+	if e.saved != nil {
+		start = e.saved.Resume
+	}
+	if err := start(t); err != nil {
+		return cmp.Or(e.VM.FindDamage(), fmt.Errorf("the class library failed to start: %w", err))
+	}
+	return nil
+}
+
+// Close gives back the memory and descriptors of a VM that has no threads.
+func (e *Embedded) Close() (err error) {
+	for _, closer := range e.closers {
+		err = errors.Join(err, closer.Close())
+	}
+	e.closers = nil
+	return err
+}
+
+// Precompile saves the library's image with its machine code, as a launched VM leaves another process to do.
+func Precompile(opts *options.Options, jdk classpath.JDK) error {
+	caches, err := cacheFor(opts)
+	if err != nil {
+		return err
+	}
+	e := new(Embedded)
+	if jdk, err = e.openOnce(jdk); err == nil {
+		err = caches.Library.Warm(Recipe(opts, jdk))
+	}
+	return errors.Join(err, e.Close())
+}
