@@ -1,0 +1,361 @@
+package bromo
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/bromo-vm/bromo/internal/classfile"
+	"github.com/bromo-vm/bromo/internal/heap"
+	"github.com/bromo-vm/bromo/internal/vm"
+)
+
+// Methods implements a Java interface with Go functions, as a lone function implements a functional interface. Pass it
+// where the interface is wanted. A key is the name of a method, with its descriptor if overloads with as many
+// parameters need different functions. Every abstract method needs one; default methods, toString, equals and hashCode
+// may have one.
+//
+// A function has a parameter for each of the method's, and a result unless that is void. It may also take a
+// context.Context first, which is that of the call from Go, and return an error last, which Java gets as a
+// RuntimeException unless it is an [*Exception]. So does a panic. When that exception comes back to Go, its Cause is the
+// error, or a [*PanicError].
+//
+// Java's threads may call a function at the same time. Calls that it makes back into the VM run on the thread that called
+// it, and so hold the same locks.
+type Methods map[string]any
+
+// SetNative implements a native method of the class with a function like those of [Methods]. For an instance method the
+// function takes the receiver first. The name has a descriptor if there are native overloads.
+func (c *Class) SetNative(ctx context.Context, method string, function any) error {
+	return c.run(ctx, func(t *thread) error {
+		var found []*vm.Method
+		for m := range c.view.Methods() {
+			if parseSelector(method).matches(m) && m.Access.Has(classfile.AccNative) && c.view.Flags&vm.Privileged == 0 {
+				found = append(found, m)
+			}
+		}
+		if len(found) == 0 {
+			return noMember("%s has no native method %s that Go can implement", c, method)
+		} else if len(found) > 1 {
+			return noMember("%s.%s could be any of %s", c, method, spellAll(found))
+		}
+		called, err := t.newUpcall(found[0], 0)
+		if err != nil {
+			return err
+		}
+		f, err := t.newGoFunction(reflect.ValueOf(function), called)
+		if err != nil {
+			return err
+		}
+		owner := t.owner
+		found[0].SetNative(func(t *vm.Thread, a vm.Args) (vm.Value, error) {
+			return owner.thread(owner.machine.ThreadOf(t)).callGo(f, called, a)
+		})
+		return nil
+	})
+}
+
+// upcall is a Java method that Go implements.
+type upcall struct {
+	method *vm.Method
+	// skipped is 1 if Go does not get the receiver. params are the kinds of what it does get.
+	skipped int
+	params  []classfile.Kind
+	result  javaType
+}
+
+func (t *thread) newUpcall(m *vm.Method, skipped int) (*upcall, error) {
+	_, result, err := t.typesOf(m)
+	return &upcall{m, skipped, m.Signature().Params[skipped:], result}, err
+}
+
+// shape is the type of a Go function, less the context and the error.
+type shape struct {
+	typ                        reflect.Type
+	first, params              int // first is 1 if it takes a context
+	returnsValue, returnsError bool
+}
+
+func shapeOf(typ reflect.Type) (s shape, ok bool) {
+	s = shape{typ: typ, params: typ.NumIn()}
+	if s.params > 0 && typ.In(0) == reflect.TypeFor[context.Context]() {
+		s.first, s.params = 1, s.params-1
+	}
+	results := typ.NumOut()
+	if s.returnsError = results > 0 && typ.Out(results-1) == reflect.TypeFor[error](); s.returnsError {
+		results--
+	}
+	s.returnsValue = results == 1
+	return s, results <= 1
+}
+
+func (t *thread) upcallFit(typ reflect.Type, called *upcall) (worst fit) {
+	s, ok := shapeOf(typ)
+	if !ok || s.params != len(called.params) {
+		return unfit
+	}
+	for i, kind := range called.params {
+		worst = max(worst, goFit(kind, typ.In(s.first+i)))
+	}
+	switch isVoid := called.result.kind == classfile.Void; {
+	case !s.returnsValue:
+		return max(worst, fitIf(isVoid, strict))
+	case isVoid:
+		return max(worst, lenient)
+	case typ.Out(0).Kind() == reflect.Func: // looking further might never end
+		return max(worst, loose)
+	}
+	return max(worst, t.fit(staticType(typ.Out(0)), &called.result))
+}
+
+// functionFit is fit for a function and an interface that may be functional (JLS 9.8). It loads no classes.
+func (t *thread) functionFit(typ reflect.Type, c *vm.Class) fit {
+	methods := functionalMethods(c)
+	if len(methods) == 0 {
+		return unfit
+	}
+	m := methods[0]
+	result := t.VM.Known.Object
+	if kind := m.Signature().Result; kind != classfile.Reference {
+		result = t.VM.Primitive(kind)
+	}
+	called := &upcall{params: m.Signature().Params[1:], result: typeOfClass(result)}
+	f := t.upcallFit(typ, called)
+	if s, ok := shapeOf(typ); f == unfit && ok && s.returnsValue && s.params == len(called.params) && result == t.VM.Known.Object {
+		return lenient // the result's own type may take what Object does not
+	}
+	return f
+}
+
+// abstractMethods returns those that a class which implements an interface must have.
+func abstractMethods(c *vm.Class) []*vm.Method {
+	known := &stateOf(c).abstract
+	if methods := known.Load(); methods != nil {
+		return *methods
+	}
+	methods := slices.DeleteFunc(overridableMethods(c), func(m *vm.Method) bool {
+		inherited := c.VM.Known.Object.DeclaredMethod(m.Name, m.Descriptor)
+		return !c.LookupMethod(m.Name, m.Descriptor).Access.Has(classfile.AccAbstract) || inherited != nil && inherited.Access.Has(classfile.AccPublic)
+	})
+	known.Store(&methods)
+	return methods
+}
+
+func overridableMethods(c *vm.Class) (methods []*vm.Method) {
+	seen := map[selector]bool{}
+	for _, holder := range supertypes(c) {
+		for m := range holder.Methods() {
+			if key := (selector{m.Name, m.Descriptor}); m.Access.Has(classfile.AccPublic) && !m.IsFinal() && !seen[key] {
+				seen[key], methods = true, append(methods, m)
+			}
+		}
+	}
+	return methods
+}
+
+// functionalMethods returns the erased forms of a functional interface's method, or none for any other class.
+func functionalMethods(c *vm.Class) []*vm.Method {
+	if !c.IsInterface() {
+		return nil
+	}
+	methods := abstractMethods(c)
+	if slices.ContainsFunc(methods, func(m *vm.Method) bool {
+		return m.Name != methods[0].Name || !slices.Equal(m.Signature().Params, methods[0].Signature().Params)
+	}) {
+		return nil
+	}
+	return methods
+}
+
+// goFunction is a function that suits an upcall.
+type goFunction struct {
+	shape
+	value reflect.Value
+}
+
+func (t *thread) newGoFunction(v reflect.Value, called *upcall) (*goFunction, error) {
+	if v.Kind() != reflect.Func || v.IsNil() {
+		return nil, cannotConvert("a value that is nil or no function to the method %s", called.method)
+	}
+	if t.upcallFit(v.Type(), called) == unfit {
+		return nil, cannotConvert("%s to the method %s", v.Type(), called.method)
+	}
+	s, _ := shapeOf(v.Type())
+	return &goFunction{s, reflect.ValueOf(v.Interface())}, nil // not the variable that v may be
+}
+
+// implementation is a stand-in for an interface. The peer of an instance has a goFunction for each of its upcalls.
+type implementation struct {
+	*standIn
+	upcalls []*upcall
+}
+
+// implement makes an instance of an interface out of a function or Methods.
+func (t *thread) implement(c *vm.Class, v reflect.Value) (_ heap.Ref, err error) {
+	methods, functions, key := functionalMethods(c), []reflect.Value(nil), ""
+	if v.Kind() != reflect.Func {
+		if methods, functions, err = assign(c, v.Interface().(Methods)); err != nil {
+			return 0, err
+		}
+		key = "(" + spellAll(methods) + ")"
+	} else if functions = slices.Repeat([]reflect.Value{v}, len(methods)); len(methods) == 0 {
+		return 0, cannotConvert("%s to %s, which is no functional interface", v.Type(), c)
+	}
+	class := stateOf(c).implementations.get(key)
+	if class == nil {
+		if class, err = t.defineImplementation(c, methods); err != nil {
+			return 0, err
+		}
+		stateOf(c).implementations.put(key, class)
+	}
+	peer := make([]*goFunction, len(methods))
+	for i := range peer {
+		if peer[i], err = t.newGoFunction(functions[i], class.upcalls[i]); err != nil {
+			return 0, err
+		}
+	}
+	return t.newStandIn(class.standIn, peer)
+}
+
+// assign finds the function for each method that has one.
+func assign(c *vm.Class, given Methods) (methods []*vm.Method, functions []reflect.Value, err error) {
+	unused, missing := maps.Clone(given), []*vm.Method(nil)
+	for _, m := range overridableMethods(c) {
+		keys := []string{m.Name + m.Descriptor, m.Name + parametersOf(m), m.Name}
+		i := slices.IndexFunc(keys, func(key string) bool {
+			f, ok := given[classfile.ToGoString(key)]
+			if typ := reflect.TypeOf(f); key == m.Name && typ != nil && typ.Kind() == reflect.Func {
+				s, _ := shapeOf(typ)
+				return s.params == len(m.Signature().Params)-1
+			}
+			return ok
+		})
+		if i >= 0 {
+			key := classfile.ToGoString(keys[i])
+			methods, functions = append(methods, m), append(functions, reflect.ValueOf(given[key]))
+			delete(unused, key)
+		} else if slices.Contains(abstractMethods(c), m) {
+			missing = append(missing, m)
+		}
+	}
+	if len(unused) != 0 {
+		return nil, nil, cannotConvert("Methods to %s, which has no %s with such parameters", c, strings.Join(slices.Sorted(maps.Keys(unused)), " or "))
+	} else if len(missing) != 0 {
+		return nil, nil, cannotConvert("Methods to %s, which also needs %s", c, spellAll(missing))
+	}
+	return methods, functions, nil
+}
+
+func (t *thread) defineImplementation(c *vm.Class, methods []*vm.Method) (_ *implementation, err error) {
+	class, bodies := new(implementation), make([]standInMethod, len(methods))
+	for i, m := range methods {
+		called, err := t.newUpcall(m, 1)
+		if err != nil {
+			return nil, err
+		}
+		class.upcalls = append(class.upcalls, called)
+		bodies[i] = standInMethod{m.Name, m.Descriptor, func(t *thread, peer any, a vm.Args) (vm.Value, error) {
+			return t.callGo(peer.([]*goFunction)[i], called, a)
+		}}
+	}
+	class.standIn, err = t.defineStandIn(c, bodies)
+	return class, err
+}
+
+// lentSlice is an array of primitives that a function has been given a copy of.
+type lentSlice struct {
+	index         int
+	slice, before reflect.Value
+}
+
+func (t *thread) callGo(f *goFunction, called *upcall, a vm.Args) (vm.Value, error) {
+	in, lent := make([]reflect.Value, 0, usualArguments), []lentSlice(nil)
+	if ctx := t.Context(); f.first == 1 {
+		in = append(in, reflect.ValueOf(ctx))
+	}
+	for i, kind := range called.params {
+		at, arg := called.skipped+i, reflect.New(f.typ.In(f.first+i)).Elem()
+		if err := t.toGo(kind, a.Value(at), arg, 0); err != nil {
+			return 0, t.throwIfOurs(err, "argument %d of %s", i+1, called.method)
+		}
+		if in = append(in, arg); arg.Kind() == reflect.Slice && arg.Len() > 0 && primitiveKind(arg.Type().Elem().Kind()) != classfile.Void {
+			if typ := typeOfClass(t.ClassOf(a.Ref(at))); typ.isPrimitiveArray() {
+				lent = append(lent, lentSlice{at, arg, reflect.AppendSlice(reflect.Zero(arg.Type()), arg)})
+			}
+		}
+	}
+	var out []reflect.Value
+	failure := t.RunAway(func() error {
+		if f.typ.IsVariadic() {
+			out = f.value.CallSlice(in)
+		} else {
+			out = f.value.Call(in)
+		}
+		if !f.returnsError {
+			return nil
+		}
+		err, _ := out[len(out)-1].Interface().(error)
+		return err
+	})
+	for _, l := range lent {
+		if err := t.storeChanges(l, a.Ref(l.index)); err != nil && failure == nil {
+			return 0, t.throwIfOurs(err, "argument %d of %s", l.index+1-called.skipped, called.method)
+		}
+	}
+	if failure != nil {
+		return 0, t.throw(failure, runtimeException)
+	} else if called.result.kind == classfile.Void {
+		return 0, nil
+	}
+	result, err := t.valueToJava(out[0], &called.result, 0)
+	if err != nil {
+		return 0, t.throwIfOurs(err, "the result of %s", called.method)
+	}
+	return result, nil
+}
+
+// storeChanges writes only the elements that the function has changed, since Java's threads may share the array.
+func (t *thread) storeChanges(l lentSlice, array heap.Ref) error {
+	now, before := bytesOfSlice(l.slice), bytesOfSlice(l.before)
+	if bytes.Equal(now, before) {
+		return nil
+	}
+	component, size := typeOfClass(t.ClassOf(array).Element), len(now)/l.slice.Len()
+	if sharesLayout(l.slice, component.kind) {
+		elements := t.bytesOfArray(array)
+		for i, b := range now {
+			if b != before[i] {
+				elements[i] = b
+			}
+		}
+		return nil
+	}
+	for i := range l.slice.Len() {
+		if !bytes.Equal(now[i*size:][:size], before[i*size:][:size]) {
+			value, err := t.valueToJava(l.slice.Index(i), &component, 0)
+			if err != nil {
+				return err
+			}
+			t.VM.StoreValue(array, offsetOfElement(i, component.kind), component.kind, value)
+		}
+	}
+	return nil
+}
+
+// throwIfOurs throws an error of this package's, saying what it is about. An exception goes on as it is.
+func (t *thread) throwIfOurs(err error, format string, args ...any) error {
+	if isThrowable(err) {
+		return err
+	}
+	return t.throw(fmt.Errorf("%w, as %s", err, fmt.Sprintf(format, args...)), runtimeException)
+}
+
+func isThrowable(err error) bool {
+	_, described := errors.AsType[*vm.Exception](err)
+	return described || errors.Is(err, vm.ErrThrown)
+}

@@ -1,0 +1,76 @@
+package bromo_test
+
+import (
+	"context"
+	"io"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/bromo-vm/bromo"
+)
+
+// waysToStick are methods of Stuck.
+const waysToStick = "spin spinHot recurse swallow library sleep await park monitor method accept pipe select stdin"
+
+func silentInput(t testing.TB) io.Reader {
+	reader, writer := io.Pipe()
+	t.Cleanup(func() { check(writer.Close()) })
+	return reader
+}
+
+// cancelOnceStarted calls a method of Stuck, and cancels it when it has had time to get stuck.
+func cancelOnceStarted(t *testing.T, stuck *bromo.Class, method string) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	if _, err := stuck.Call(ctx, method, func() { time.AfterFunc(10*time.Millisecond, cancel) }); err != context.Canceled {
+		t.Errorf("%s gave %v", method, err)
+	}
+}
+
+func TestCancellingEndsAnyCall(t *testing.T) {
+	for _, tier := range []string{"-Xint", "-XX:TieredStopAtLevel=1", "-Xbatch"} {
+		t.Run(tier, func(t *testing.T) {
+			t.Parallel()
+			vm := newVM(t, bromo.Config{Options: []string{tier}, Stdin: silentInput(t)})
+			for method := range strings.FieldsSeq(waysToStick) {
+				cancelOnceStarted(t, classIn(vm, "Stuck"), method)
+				gives(t, false, classIn(vm, "java.lang.Thread"), "interrupted")
+			}
+		})
+	}
+}
+
+func TestCancellingInterruptsAndThenUnwinds(t *testing.T) {
+	stuck := class("Stuck")
+	for method, want := range map[string]string{"cooperate": "interrupt", "unwind": "error"} {
+		cancelOnceStarted(t, stuck, method)
+		if got := must(bromo.Get[string](ctx, stuck, "noticed")); got != want {
+			t.Errorf("%s noticed %s", method, got)
+		}
+	}
+	gives(t, false, class("java.lang.Thread"), "holdsLock", must(bromo.Get[*bromo.Object](ctx, stuck, "LOCK")))
+
+	over, cancel := context.WithCancel(ctx)
+	cancel()
+	fails(t, failure(stuck.Call(over, "spin", func() { t.Error("it ran") })), context.Canceled, "")
+}
+
+func TestCancellingEndsAWaitForAStream(t *testing.T) {
+	unread, writer := io.Pipe()
+	defer func() { check(unread.Close()) }()
+	for method, args := range map[string][]any{"copy": {silentInput(t), io.Discard}, "write": {writer}} {
+		ctx, cancel := context.WithTimeout(ctx, 10*time.Millisecond)
+		fails(t, failure(class("Streams").Call(ctx, method, args...)), context.DeadlineExceeded, "")
+		cancel()
+	}
+}
+
+func TestCancellingANestedCallSparesTheOuterOne(t *testing.T) {
+	if got, err := bromo.Call[bool](t.Context(), class("Callbacks"), "whileLocked", func(ctx context.Context) (bool, error) {
+		cancelOnceStarted(t, class("Stuck"), "spin")
+		return bromo.Call[bool](ctx, class("Callbacks"), "holdsLock")
+	}); !got || err != nil {
+		t.Errorf("got %v, %v", got, err)
+	}
+}

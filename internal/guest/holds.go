@@ -1,0 +1,160 @@
+package guest
+
+import (
+	"runtime"
+	"runtime/metrics"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"weak"
+
+	"github.com/bromo-vm/bromo/internal/heap"
+	"github.com/bromo-vm/bromo/internal/vm"
+)
+
+// Each side's collector sees only a few bytes of what it keeps alive on the other. So each prompts the other: Java's asks
+// for a collection of Go's when its heap has doubled or is full, and one of Go's leads to a minor one of Java's.
+
+const (
+	// fewHolds is how many there can be before their doubling calls for a look at them.
+	fewHolds = 1024
+	// unpromptedGrowth is how far Java's heap grows, beyond doubling, before it asks Go to collect.
+	unpromptedGrowth = 64 << 20
+)
+
+func goCollections() uint64 {
+	sample := [1]metrics.Sample{{Name: "/gc/cycles/total:gc-cycles"}}
+	metrics.Read(sample[:])
+	return sample[0].Value.Uint64()
+}
+
+// Root keeps a Java object alive for as long as Go can reach the Root, or what that is a field of.
+type Root struct {
+	Machine *Machine
+	cell    heap.Cell
+	self    *Root // so that a copy keeps the original
+}
+
+// Ref returns the object, or null once it has been released. The caller must be running.
+func (r *Root) Ref() heap.Ref {
+	obj := r.Machine.VM.Get(r.cell)
+	runtime.KeepAlive(r)
+	return obj
+}
+
+// Release lets the object go. The cell stays the Root's, for whoever else is about to read it. The caller must be running.
+func (r *Root) Release() {
+	r.Machine.VM.Set(r.cell, 0)
+	runtime.KeepAlive(r)
+}
+
+// roots frees the cells of the Roots that Go has collected. Weak pointers tell which as soon as runtime.GC has returned,
+// where cleanups would come at some later time.
+type roots struct {
+	lock      sync.Mutex
+	all       []rootEntry
+	survivors int    // of the last sweep
+	swept     uint64 // goCollections at that time
+	lowWater  uint64 // the least that the heap has held before a collection, since Go last collected
+}
+
+type rootEntry struct {
+	root weak.Pointer[Root]
+	cell heap.Cell
+}
+
+// SetRoot makes a new Root hold obj. Objects do not move.
+func (t *Thread) SetRoot(r *Root, obj heap.Ref) (err error) {
+	if r.cell, err = t.VM.NewRoot(obj); err != nil {
+		return err
+	}
+	r.Machine, r.self = t.m, r
+	entry, roots := rootEntry{weak.Make(r), r.cell}, &t.m.roots
+	roots.lock.Lock()
+	defer roots.lock.Unlock()
+	if roots.all = append(roots.all, entry); len(roots.all) > 2*roots.survivors+fewHolds {
+		roots.sweep(t.VM)
+	}
+	return nil
+}
+
+// sweep reports whether Go has collected since the last one.
+func (r *roots) sweep(machine *vm.VM) (collected bool) {
+	now := goCollections()
+	if collected = now != r.swept; collected {
+		r.swept, r.all = now, slices.DeleteFunc(r.all, func(e rootEntry) bool {
+			dead := e.root.Value() == nil
+			if dead {
+				machine.FreeRoot(e.cell)
+			}
+			return dead
+		})
+	}
+	r.survivors = len(r.all)
+	return collected
+}
+
+func (r *roots) beforeCollection(machine *vm.VM, request heap.Request) {
+	r.lock.Lock()
+	defer r.lock.Unlock()
+	used, _, _ := machine.Heap.Usage()
+	if len(r.all) != 0 && (request.ClearSoft || used > 2*r.lowWater+unpromptedGrowth) {
+		runtime.GC()
+	}
+	if r.sweep(machine) || used < r.lowWater {
+		r.lowWater = used
+	}
+}
+
+// PeerID is the number by which a Java object knows its Go value. It is never zero.
+type PeerID heap.Cell
+
+// peers keeps Go values for as long as the Java objects that stand for them. An id is a weak cell.
+type peers struct {
+	byID      sync.Map
+	count     atomic.Int64
+	made      atomic.Int64
+	survivors int64         // of the last sweep
+	swept     atomic.Uint64 // goCollections at Java's last collection
+}
+
+// NewPeer keeps a value for as long as an object lives.
+func (t *Thread) NewPeer(obj vm.Handle, value any) (PeerID, error) {
+	const peersPerLook = 8
+	p := &t.m.peers
+	if p.made.Add(1)%peersPerLook == 0 {
+		if now := goCollections(); p.swept.Swap(now) != now {
+			t.CollectYoung("Go Collection")
+		}
+	}
+	cell, err := t.VM.Heap.NewWeakCell(obj.Ref())
+	if err != nil {
+		return 0, vm.Errorf(vm.OutOfMemoryError, "%v", err)
+	}
+	p.byID.Store(PeerID(cell), value)
+	p.count.Add(1)
+	return PeerID(cell), nil
+}
+
+// Peer returns the value of an object that is alive, or nil if id is none.
+func (m *Machine) Peer(id PeerID) any {
+	value, _ := m.peers.byID.Load(id)
+	return value
+}
+
+func (p *peers) afterCollection(machine *vm.VM, report heap.Report) {
+	count := p.count.Load()
+	if count == 0 || !report.Full && count > fewHolds && count < p.survivors+p.survivors/4 {
+		return
+	}
+	for id := range p.byID.Range {
+		if cell := heap.Cell(id.(PeerID)); machine.Get(cell) == 0 {
+			p.byID.Delete(id)
+			machine.Heap.FreeWeakCell(cell)
+			count--
+		}
+	}
+	p.count.Store(count)
+	p.survivors = count
+	p.swept.Store(goCollections())
+}

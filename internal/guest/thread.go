@@ -1,0 +1,287 @@
+package guest
+
+import (
+	"context"
+	"errors"
+	"runtime/debug"
+	"strconv"
+	"time"
+
+	"github.com/bromo-vm/bromo/internal/vm"
+)
+
+// interruptNotice is how long a cancelled call has to act on its interrupt, before it is stopped.
+const interruptNotice = 50 * time.Millisecond
+
+// Thread is a Java thread on which Go calls Java or Java calls Go. It is either lent to a goroutine for a call, or one that
+// Java has started. While it is in Go code it is bound to the goroutine, whose calls then nest: they hold the same locks.
+type Thread struct {
+	*vm.Thread
+	m *Machine
+	// State belongs to package bromo.
+	State any
+
+	ctx         context.Context // of the innermost call
+	depth, pins int             // the calls in progress, and the calls of Pin
+	boundTo     goroutine
+
+	// watches has an entry for each context that differs from the one outside it. The first watching are in use, and
+	// the rest are kept, since the next call often has the same context.
+	watches  []watch
+	watching int
+}
+
+type watch struct {
+	*vm.Watch
+	done <-chan struct{}
+}
+
+func (m *Machine) newThread() (*Thread, error) {
+	t, err := m.VM.NewThread(0)
+	if err != nil {
+		return nil, err
+	}
+	return m.adopt(t), nil
+}
+
+func (m *Machine) adopt(t *vm.Thread) *Thread {
+	adopted := &Thread{Thread: t, m: m}
+	t.EmbedderState = adopted
+	return adopted
+}
+
+// ThreadOf returns the Thread that a native method is running on.
+func (m *Machine) ThreadOf(t *vm.Thread) *Thread {
+	if known, ok := t.EmbedderState.(*Thread); ok {
+		return known
+	}
+	own := m.adopt(t)
+	own.ctx, own.depth = m.life, 1
+	return own
+}
+
+// Context returns that of the call which the thread is serving. For Java's own threads it lasts as long as the VM.
+func (t *Thread) Context() context.Context { return t.ctx }
+
+// Call runs f on a thread that is running, and stops it if ctx ends. The handles that f makes are released.
+func (m *Machine) Call(ctx context.Context, f func(*Thread) error) (err error) {
+	g := currentGoroutine()
+	l := m.pool.laneOf(g)
+	t, err := m.borrow(l, g)
+	if err != nil {
+		return err
+	}
+	returned, outer, faults := false, t.ctx, debug.SetPanicOnFault(true)
+	t.ctx, t.depth = ctx, t.depth+1
+	defer func() {
+		if !returned {
+			err = t.abandon(recover())
+		}
+		debug.SetPanicOnFault(faults)
+	}()
+	t.BecomeRunning()
+	if t.Object == 0 {
+		if err := t.attach(); err != nil {
+			t.retire()
+			returned = true
+			return err
+		}
+	}
+	handles := t.Hold(0)
+	if done := ctx.Done(); done != nil {
+		err = t.runWatched(ctx, done, f)
+	} else if err = f(t); err != nil {
+		err = m.config.Translate(t, err)
+	}
+	handles.Release()
+	t.ctx, t.depth = outer, t.depth-1
+	t.giveBack(l)
+	returned = true
+	return err
+}
+
+func (m *Machine) borrow(l *lane, g goroutine) (t *Thread, err error) {
+	if l.nBound.Load() != 0 {
+		if t = l.boundTo(g); t != nil {
+			t.Away.Store(false)
+			return t, nil
+		}
+	}
+	if t = l.idle.Swap(nil); t != nil {
+		return t, nil
+	}
+	if t = m.pool.takeAny(); t != nil {
+		return t, nil
+	}
+	if t, err = m.newThread(); m.VM.HasEnded() && err != nil {
+		err = m.Err()
+	}
+	return t, err
+}
+
+func (t *Thread) giveBack(l *lane) {
+	if t.depth+t.pins > 0 {
+		t.BecomeSafe()
+		t.Away.Store(true)
+		return
+	}
+	t.TakeInterrupt() // or the next goroutine would get it
+	t.unbind()
+	if t.BecomeSafe(); !t.m.pool.put(l, t) {
+		t.depth = 1 // in case it is abandoned
+		t.BecomeRunning()
+		t.retire()
+	}
+}
+
+// attach gives a new thread its java.lang.Thread.
+func (t *Thread) attach() error {
+	machine := t.VM
+	name, err := t.Holding(t.NewString("Go-" + strconv.FormatInt(t.m.pool.made.Add(1), 10)))
+	defer name.Release()
+	if err == nil {
+		err = t.Attach(t.Hold(machine.Get(t.m.group)), name)
+	}
+	if err != nil {
+		return errors.New("cannot make a Java thread: " + t.Describe(err))
+	}
+	machine.SetRef(t.Object, "contextClassLoader", machine.LoaderObject(t.m.Loader))
+	return nil
+}
+
+// retire ends a thread that is running.
+func (t *Thread) retire() {
+	if t.Object != 0 {
+		t.Finish(nil)
+	}
+	t.Detach()
+}
+
+// abandon is for a call that has been unwound, by a panic or, if fault is nil, by runtime.Goexit.
+func (t *Thread) abandon(fault any) error {
+	if fault != nil {
+		t.Recover(fault)
+	}
+	if t.depth > 1 {
+		t.depth--
+		t.Away.Store(true)
+	} else {
+		t.Detach()
+	}
+	return t.m.Err()
+}
+
+// forget lets go of a thread that is detaching.
+func (t *Thread) forget() {
+	t.unbind()
+	for _, w := range t.watches {
+		w.Forget()
+	}
+}
+
+func (t *Thread) bind() {
+	if t.boundTo == 0 {
+		t.boundTo = currentGoroutine()
+		t.m.pool.laneOf(t.boundTo).bind(t.boundTo, t)
+	}
+}
+
+func (t *Thread) unbind() {
+	if t.boundTo != 0 {
+		t.m.pool.laneOf(t.boundTo).unbind(t.boundTo)
+		t.boundTo = 0
+	}
+}
+
+func (t *Thread) runWatched(ctx context.Context, done <-chan struct{}, f func(*Thread) error) (err error) {
+	var w *vm.Watch
+	if t.watching == 0 || t.watches[t.watching-1].done != done { // else the call outside is stopped, and this one with it
+		w = t.nextWatch(ctx, done)
+		t.watching++
+		w.Begin()
+	}
+	if err = ctx.Err(); err == nil {
+		if err = f(t); err != nil && ctx.Err() != nil {
+			t.Pending, err = 0, ctx.Err()
+		} else if err != nil {
+			err = t.m.config.Translate(t, err)
+		}
+	}
+	if w != nil {
+		if t.watching--; w.End() {
+			return ctx.Err()
+		}
+	} else if err == nil {
+		err = ctx.Err() // the interrupt may have cut its work short
+	}
+	return err
+}
+
+func (t *Thread) nextWatch(ctx context.Context, done <-chan struct{}) *vm.Watch {
+	if t.watching == len(t.watches) {
+		t.watches = append(t.watches, watch{t.NewWatch(ctx, interruptNotice), done})
+	} else if kept := &t.watches[t.watching]; kept.done != done {
+		kept.Forget()
+		*kept = watch{t.NewWatch(ctx, interruptNotice), done}
+	}
+	return t.watches[t.watching].Watch
+}
+
+// Pin has the calls that this goroutine makes within f run on one thread.
+func (m *Machine) Pin(ctx context.Context, f func() error) error {
+	pin := func(n int) func(*Thread) error {
+		return func(t *Thread) error {
+			t.pins += n
+			t.bind()
+			return nil
+		}
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if err := m.Call(context.Background(), pin(1)); err != nil {
+		return err
+	}
+	defer func() { _ = m.Call(context.Background(), pin(-1)) }() // it fails only if the VM has ended, and the pin with it
+	return f()
+}
+
+// Panic is the error of a function that has panicked.
+type Panic struct {
+	Value any
+	Stack []byte
+}
+
+func (*Panic) Error() string { return "panic" }
+
+var errGoexit = errors.New("a Go function that Java had called ran runtime.Goexit")
+
+// RunAway runs the program's own code while the thread is safe. If that panics, the error is a *Panic.
+func (t *Thread) RunAway(f func() error) (err error) {
+	t.bind()
+	t.BecomeSafe()
+	t.Away.Store(true)
+	returned := false
+	defer func() {
+		if !returned { // the goroutine is ending, and nothing can unlock what its Java frames hold
+			t.Guard(func() {
+				t.BecomeRunning()
+				t.Fail(errGoexit)
+			})
+		}
+	}()
+	err = catching(f)
+	returned = true
+	t.Away.Store(false)
+	t.BecomeRunning()
+	return err
+}
+
+func catching(f func() error) (err error) {
+	defer func() {
+		if value := recover(); value != nil {
+			err = &Panic{value, debug.Stack()}
+		}
+	}()
+	return f()
+}

@@ -1,0 +1,5 @@
+//go:build race
+
+package bromo_test
+
+const isRaceBuild = true
