@@ -90,7 +90,7 @@ func (t *Thread) Stoppable(ctx context.Context, call func() error) error {
 	if err == nil {
 		err = call()
 	}
-	if w.End() {
+	if w.End(); ctx.Err() != nil {
 		return ctx.Err()
 	}
 	return err
