@@ -2,11 +2,14 @@ package main
 
 import (
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"slices"
 
+	"github.com/bromo-vm/bromo/internal/account"
 	"github.com/bromo-vm/bromo/internal/bundle"
+	"github.com/bromo-vm/bromo/internal/classpath"
 	"github.com/bromo-vm/bromo/internal/image"
 	"github.com/bromo-vm/bromo/internal/launch"
 	"github.com/bromo-vm/bromo/internal/launch/options"
@@ -21,6 +24,10 @@ options are as for bromo itself, and the options are kept in the executable.
   --add-modules <modules>     carry these modules of the JDK too; ALL-DEFAULT is all of them
   --train                     first run the program once, with the arguments that follow it,
                               and compile what it uses; Ctrl-C ends that run
+  --target <target>           linux/amd64 or linux/arm64, in place of this machine's kind
+  --target-runtime <path>     the target's release archive of this version of bromo, or a folder
+                              of its source; otherwise Go builds it
+  --target-jdk <folder>       carry this JDK 25's class library, in place of the one that bromo uses
 `
 
 func (c cli) build(args []string) error {
@@ -35,6 +42,18 @@ func (c cli) build(args []string) error {
 	}
 	if i := slices.Index(args, "--train"); i >= 0 {
 		request.Train, args = true, slices.Delete(args, i, i+1)
+	}
+	var target, targetJDK string
+	flags := flag.NewFlagSet("build", flag.ContinueOnError)
+	flags.StringVar(&target, "target", "", "")
+	flags.StringVar(&targetJDK, "target-jdk", "", "")
+	flags.StringVar(&request.Runtime, "target-runtime", "", "")
+	args, err := parseBeforeProgram(flags, args)
+	if err == nil && target != "" {
+		request.Target, err = bundle.ParseTarget(target)
+	}
+	if err != nil {
+		return err
 	}
 	// Options in the environment are for this machine, and are not to be kept.
 	opts, err := options.Parse(args, func(name string) string {
@@ -60,17 +79,41 @@ func (c cli) build(args []string) error {
 		fmt.Fprintln(c.stderr, note)
 	}
 	request.Options = opts
-	if request.JDK, err = c.findOrInstallJDK(opts.Offline); err != nil {
+	if request.JDK, err = c.carriedJDK(targetJDK, opts.Offline); err != nil {
 		return err
 	}
-	if caches, err := image.Locate(c.getenv); err == nil { // or else there is no cache to learn from
-		request.Cached = caches.Account(launch.ProgramRecipe(opts, request.JDK))
-	}
+	request.Cached = c.cachedAccount(opts)
 	size, err := bundle.Build(request)
 	if err == nil {
 		fmt.Fprintf(c.stderr, "Wrote %s, %.1f MB\n", request.Output, megabytes(size))
 	}
 	return err
+}
+
+// carriedJDK returns the JDK in a folder, or without one the JDK that bromo runs on.
+func (c cli) carriedJDK(folder string, offline bool) (classpath.JDK, error) {
+	if folder == "" {
+		jdk, err := c.findOrInstallJDK(offline)
+		if err != nil {
+			err = fmt.Errorf("the class library to carry is missing: %w; --target-jdk also takes one", err)
+		}
+		return jdk, err
+	}
+	jdk, err := bundle.ReadTargetJDK(folder)
+	if err != nil {
+		err = fmt.Errorf("--target-jdk: %w", err)
+	}
+	return jdk, err
+}
+
+// cachedAccount returns what runs on this machine have learned of a program, or nil.
+func (c cli) cachedAccount(opts *options.Options) *account.Account {
+	jdk, noJDK := c.findJDK(c.getenv)
+	caches, noCache := image.Locate(c.getenv)
+	if noJDK != nil || noCache != nil {
+		return nil
+	}
+	return caches.Account(launch.ProgramRecipe(opts, jdk))
 }
 
 // runBuilt is the whole command line of a stand-alone executable: every argument is the program's.

@@ -1,6 +1,7 @@
 package bundle
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"github.com/bromo-vm/bromo/internal/account"
 	"github.com/bromo-vm/bromo/internal/bundle/needs"
 	"github.com/bromo-vm/bromo/internal/classpath"
+	"github.com/bromo-vm/bromo/internal/jit"
 	"github.com/bromo-vm/bromo/internal/launch/options"
 )
 
@@ -22,6 +24,10 @@ type Request struct {
 	// Options are the program's command line. Its Args are only for training.
 	Options *options.Options
 	JDK     classpath.JDK
+	// Target is the processor that runs the executable, if not this one.
+	Target jit.Target
+	// Runtime says where the target's bromo is, as cross.Request.From does.
+	Runtime string
 	// Train has a draft of the executable run once, with this process's standard streams, to learn from.
 	Train bool
 	// Cached is what the cache has learned of the program, or nil. The build changes it.
@@ -41,22 +47,16 @@ type builder struct {
 	settings settings
 	// runOptions are those that the executable has in an empty environment.
 	runOptions *options.Options
-	self       program
 	main       string // the class to launch, in internal form, or "" if a module names it
 }
 
 // Build writes a stand-alone executable, and returns its size. Output is replaced whole or not at all.
 func Build(r Request) (size int64, err error) {
+	r.Target = cmp.Or(r.Target, jit.Host)
 	b := &builder{Request: r, tree: tree{}}
 	b.inputs.warn = b.warn
 	if err := b.checkOutput(); err != nil {
 		return 0, err
-	}
-	if b.self, err = ownProgram(); err != nil {
-		return 0, err
-	}
-	if !b.self.isStatic() {
-		b.warn("this bromo was built with cgo, so the executable needs the C library too; build bromo with CGO_ENABLED=0")
 	}
 	if b.image, err = classpath.OpenImage(r.JDK.ImagePath()); err != nil {
 		return 0, err
@@ -65,15 +65,22 @@ func Build(r Request) (size int64, err error) {
 	if err := b.gather(); err != nil {
 		return 0, err
 	}
+	runtime, err := b.obtainRuntime()
+	if err != nil {
+		return 0, err
+	} else if !runtime.isStatic() {
+		b.warn("bromo was built with cgo, so the executable needs the C library too; build bromo with CGO_ENABLED=0")
+	}
 	layer, err := b.planLayer()
 	if err != nil {
 		return 0, err
 	}
+	layer.Target = b.Target
 	parts, err := b.assemble(layer, compact)
 	if err != nil {
 		return 0, err
 	}
-	return b.write(parts, func(draft string) error { return b.cannotWrite(os.Rename(draft, b.Output)) })
+	return b.write(runtime, parts, func(draft string) error { return b.cannotWrite(os.Rename(draft, b.Output)) })
 }
 
 func (b *builder) checkOutput() (err error) {
@@ -95,7 +102,7 @@ func (b *builder) gather() (err error) {
 		return err
 	}
 	b.needs = needs.NewProgram(b.index)
-	for _, step := range []func() error{b.carryProgram, b.chooseModules, b.carryHome} {
+	for _, step := range []func() error{b.carryProgram, b.chooseModules, b.carryHome, b.adaptHome} {
 		if err := step(); err != nil {
 			return err
 		}
@@ -109,7 +116,7 @@ func (b *builder) gather() (err error) {
 }
 
 // write makes a draft beside the output, which lasts until use returns.
-func (b *builder) write(parts []part, use func(draft string) error) (size int64, err error) {
+func (b *builder) write(runtime program, parts []part, use func(draft string) error) (size int64, err error) {
 	// Ctrl-C must not leave a draft behind. In training it is how a server is stopped, and the build goes on.
 	interrupted := make(chan os.Signal, 1)
 	signal.Notify(interrupted, os.Interrupt)
@@ -119,7 +126,7 @@ func (b *builder) write(parts []part, use func(draft string) error) (size int64,
 		return 0, err
 	}
 	defer func() { _ = os.Remove(draft) }() // it may have been renamed
-	if size, err = writeExecutable(draft, b.self, parts); err != nil {
+	if size, err = writeExecutable(draft, runtime, parts); err != nil {
 		return 0, b.cannotWrite(err)
 	} else if len(interrupted) > 0 {
 		return 0, errors.New("interrupted")
@@ -127,12 +134,12 @@ func (b *builder) write(parts []part, use func(draft string) error) (size int64,
 	return size, use(draft)
 }
 
-func writeExecutable(path string, self program, parts []part) (size int64, err error) {
+func writeExecutable(path string, runtime program, parts []part) (size int64, err error) {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o777)
 	if err != nil {
 		return 0, err
 	}
-	if err = self.write(file, parts); err == nil {
+	if err = runtime.write(file, parts); err == nil {
 		size, err = file.Seek(0, io.SeekEnd)
 	}
 	return size, errors.Join(err, file.Close())

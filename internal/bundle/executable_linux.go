@@ -109,7 +109,7 @@ func isBuilt(path string) bool {
 	return segmentsOf(start[:n]).find(tableSegment) != nil
 }
 
-// A program is the part of bromo's own file that runs, without its symbols and debugging tables.
+// A program is the part of bromo's file that runs, without its symbols and debugging tables.
 type program []byte
 
 func ownProgram() (program, error) {
@@ -121,14 +121,22 @@ func ownProgram() (program, error) {
 	if err = errors.Join(err, file.Close()); err != nil {
 		return nil, err
 	}
+	return programIn(whole)
+}
+
+// programIn takes the content of bromo's file, and changes it.
+func programIn(whole []byte) (program, error) {
 	if segmentsOf(whole).find(noteSegment) == nil {
-		return nil, errors.New("this bromo was linked without a build ID, whose program header a built executable takes over")
+		return nil, errors.New("bromo was linked without a build ID, whose program header a built executable takes over")
 	}
 	var end uint64
 	for header := range slices.Chunk(segmentsOf(whole), segmentSize) {
 		if place := spanOf(header); binary.LittleEndian.Uint32(header) == loadSegment {
 			end = max(end, place.offset+place.size)
 		}
+	}
+	if end > uint64(len(whole)) {
+		return nil, errors.New("bromo's file has been cut short")
 	}
 	clear(whole[elfSectionsAt:][:8])
 	clear(whole[elfSectionCountAt:][:4])

@@ -29,12 +29,10 @@ func (b *builder) carryProgram() (err error) {
 		classPath = nil
 	}
 	// Paths are respelled once the places of all inputs are known.
-	kept := b.keptOptions()
+	kept := opts.Repeat()
 	named := make([][]input, len(kept))
 	for i, option := range kept {
-		var entries []string
-		kept[i], entries = splitPathOption(option)
-		if named[i], err = b.inputs.addPath(entries); err != nil {
+		if named[i], err = b.inputs.addPath(option.Paths); err != nil {
 			return err
 		}
 	}
@@ -47,35 +45,13 @@ func (b *builder) carryProgram() (err error) {
 			return err
 		}
 	}
-	for i, prefix := range kept {
-		b.settings.words = append(b.settings.words, prefix+joinPath(b.inputs.mountedPath(named[i])))
+	for i, option := range kept {
+		b.settings.words = append(b.settings.words, option.With(b.inputs.mountedPath(named[i])))
 	}
 	return b.carryMain(b.inputs.mountedPath(onClassPath))
 }
 
 func joinPath(entries []string) string { return strings.Join(entries, string(filepath.ListSeparator)) }
-
-// keptOptions leaves out those that the launcher derives from the kind of program.
-func (b *builder) keptOptions() []string {
-	return slices.DeleteFunc(slices.Clone(b.Options.VMArgs), func(option string) bool {
-		return strings.HasPrefix(option, "-Djdk.module.main=") || b.Options.Mode == options.ModeSource &&
-			(option == "--add-modules=ALL-DEFAULT" || strings.HasPrefix(option, "-Djdk.internal.javac.source="))
-	})
-}
-
-// splitPathOption takes apart an option that names folders and jars. Any other is all prefix.
-func splitPathOption(option string) (prefix string, entries []string) {
-	name, list, _ := strings.Cut(option, "=")
-	switch {
-	case name == "--patch-module":
-		_, list, _ = strings.Cut(list, "=")
-	case strings.HasPrefix(option, "-Xbootclasspath/a:"):
-		_, list, _ = strings.Cut(option, ":")
-	case name != "--module-path" && name != "--upgrade-module-path":
-		return option, nil
-	}
-	return strings.TrimSuffix(option, list), filepath.SplitList(list)
-}
 
 func (b *builder) carryInput(i input) error {
 	if info, err := os.Stat(i.path); err == nil && os.SameFile(info, b.replaced) {

@@ -19,7 +19,11 @@ func (b *builder) train(layer image.Layer) (told *account.Account, err error) {
 	if err != nil {
 		return nil, err
 	}
-	_, err = b.write(parts, func(draft string) (err error) {
+	own, err := ownProgram() // an account serves any target
+	if err != nil {
+		return nil, err
+	}
+	_, err = b.write(own, parts, func(draft string) (err error) {
 		told, err = b.run(draft)
 		return err
 	})

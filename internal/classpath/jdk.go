@@ -24,6 +24,8 @@ type JDK struct {
 	RuntimeVersion string // "25.0.3+9-LTS"
 	Date           string // "2026-04-21"
 	Vendor         string // "Eclipse Adoptium"
+	System         string // "Linux"
+	Processor      string // "x86_64"
 	// Carried is the class library of a JDK that is inside an executable, and otherwise nil.
 	Carried *Image
 }
@@ -65,6 +67,10 @@ func readRelease(home string) (JDK, error) {
 			jdk.Date = value
 		case "IMPLEMENTOR":
 			jdk.Vendor = value
+		case "OS_NAME":
+			jdk.System = value
+		case "OS_ARCH":
+			jdk.Processor = value
 		}
 	}
 	// Before Java 9 versions read "1.8.0".

@@ -71,34 +71,19 @@ func (s *session) prepareSource(ctx context.Context, classPath []string) error {
 // launching returns the end of a command line.
 func (s *session) launching(classPath []string, main ...string) []string {
 	if len(classPath) > 0 {
-		main = append([]string{"-cp", absoluteList(strings.Join(classPath, string(filepath.ListSeparator)))}, main...)
+		main = append([]string{"-cp", strings.Join(allAbsolute(classPath), string(filepath.ListSeparator))}, main...)
 	}
 	return append(main, s.Options.Args...)
 }
 
-// portableOptions returns the VM's options with absolute paths, and without those that the launcher derived.
+// portableOptions returns the VM's options with absolute paths, unless one is for the routes to choose.
 func portableOptions(opts *options.Options) (kept []string, err error) {
-	for _, option := range opts.VMArgs {
-		name, value, _ := strings.Cut(option, "=")
-		switch name {
+	for _, option := range opts.Repeat() {
+		switch name, _, _ := strings.Cut(option.Prefix, "="); name {
 		case "-Xint", "-Xcomp", "-XX:TieredStopAtLevel", "--cache", "--stress":
-			return nil, fmt.Errorf("leave out %s: each route decides how the program runs, and --routes picks among them", option)
-		case "-Djdk.module.main", "-Djdk.internal.javac.source":
-			continue
-		case "--add-modules":
-			if opts.Mode == options.ModeSource && value == "ALL-DEFAULT" {
-				continue
-			}
-		case "--module-path", "--upgrade-module-path":
-			option = name + "=" + absoluteList(value)
-		case "--patch-module":
-			module, list, _ := strings.Cut(value, "=")
-			option = name + "=" + module + "=" + absoluteList(list)
+			return nil, fmt.Errorf("leave out %s: each route decides how the program runs, and --routes picks among them", option.Prefix)
 		}
-		if list, ok := strings.CutPrefix(option, "-Xbootclasspath/a:"); ok {
-			option = "-Xbootclasspath/a:" + absoluteList(list)
-		}
-		kept = append(kept, option)
+		kept = append(kept, option.With(allAbsolute(option.Paths)))
 	}
 	return kept, nil
 }
@@ -110,12 +95,11 @@ func absolute(path string) string {
 	return path
 }
 
-func absoluteList(list string) string {
-	paths := filepath.SplitList(list)
-	for i := range paths {
-		paths[i] = absolute(paths[i])
+func allAbsolute(paths []string) (full []string) {
+	for _, path := range paths {
+		full = append(full, absolute(path))
 	}
-	return strings.Join(paths, string(filepath.ListSeparator))
+	return full
 }
 
 // translate has a child call Translate, and passes on what the compiler says.

@@ -16,6 +16,7 @@ import (
 	"github.com/bromo-vm/bromo/internal/account"
 	"github.com/bromo-vm/bromo/internal/heap"
 	"github.com/bromo-vm/bromo/internal/interp"
+	"github.com/bromo-vm/bromo/internal/jit"
 	"github.com/bromo-vm/bromo/internal/native"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
@@ -39,6 +40,8 @@ type plan struct {
 	gathers bool
 	// bare leaves out the layer, where adding that has failed.
 	bare bool
+	// target is the processor that the code is for, if not this one.
+	target jit.Target
 	// overrun, if it is not nil, tells when to give up.
 	overrun <-chan error
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/bromo-vm/bromo/internal/account"
 	"github.com/bromo-vm/bromo/internal/heap"
+	"github.com/bromo-vm/bromo/internal/jit"
 	"github.com/bromo-vm/bromo/internal/native"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
@@ -35,6 +36,8 @@ type Layer struct {
 	Library *account.Account
 	// Gathers spends room on having the classes of the first account lie together.
 	Gathers bool
+	// Target is the processor that the code is for, if not this one. Nothing else in an image depends on it.
+	Target jit.Target
 }
 
 // Encode returns the content of a Section, or ErrRefused. The recipe's library must be in a UTF-8 locale.
@@ -44,7 +47,7 @@ func Encode(r *Recipe, layer Layer) ([]byte, error) {
 		return nil, err
 	}
 	var content bytes.Buffer
-	p := plan{generation: 1, accounts: layer.Accounts, library: layer.Library, gathers: layer.Gathers, forgets: true, bare: layer.Accounts == nil}
+	p := plan{generation: 1, accounts: layer.Accounts, library: layer.Library, gathers: layer.Gathers, target: layer.Target, forgets: true, bare: layer.Accounts == nil}
 	if err := dump(&content, r, key, p); err != nil {
 		return nil, err
 	}

@@ -27,7 +27,7 @@ type layering struct {
 	t           *vm.Thread
 	layer       *vm.Layer
 	interpreter *interp.Interpreter
-	compiler    *jit.Saver // nil on a machine that cannot run generated code
+	compiler    *jit.Saver // nil for a processor that has no back end
 
 	// loaders holds those of the latest account. Any other has ceased to be part of the program.
 	loaders map[account.Loader]bool
@@ -77,7 +77,7 @@ func addLayer(t *vm.Thread, p plan, varying []*vm.Field) (merged *account.Accoun
 	if l.layer, err = t.OpenLayer(varying); err != nil {
 		return nil, err
 	}
-	if l.compiler, err = jit.NewSaver(t); err == nil {
+	if l.compiler, err = jit.NewSaver(t, p.target); err == nil {
 		defer func() { err = errors.Join(err, l.compiler.Close()) }()
 	} else if !errors.Is(err, errors.ErrUnsupported) {
 		return nil, err

@@ -41,8 +41,8 @@ func (r *portableRoutines) Has(routine abi.Routine) bool {
 }
 
 // NewSaver makes a compiler for a VM with an open layer. It is not the VM's: no Java may run once it has compiled.
-func NewSaver(t *vm.Thread) (*Saver, error) {
-	c, err := New(t.VM, Options{TopLevel: build.Optimized, CodeCache: mostSavedCode, saving: true})
+func NewSaver(t *vm.Thread, target Target) (*Saver, error) {
+	c, err := New(t.VM, Options{Target: target, TopLevel: build.Optimized, CodeCache: mostSavedCode, saving: true})
 	if err != nil {
 		return nil, err
 	}
