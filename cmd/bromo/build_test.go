@@ -277,21 +277,23 @@ func TestBuildRefusesMistakesAndKeepsTheOldOutput(t *testing.T) {
 	}
 	writeFiles(t, dir, files)
 	for args, want := range map[string]string{
-		"-o app":                          "needs a program",
-		"Main":                            "needs -o",
-		"Main -o":                         "-o requires",
-		"-o app Main extra":               `"extra" follows the program`,
-		"-o app Main":                     "There is no class Main",
-		"-o app Bad.java":                 "Bad.java:1: error",
-		"-o app Early.java":               "Late.java:1: error",
-		"-o app -jar none.jar":            "There is no file none.jar",
-		"-o app -jar cut.jar":             "not a valid jar",
-		"-o app -jar library.jar":         "names no Main-Class",
-		"-o app -m nothing":               "there is no module nothing",
-		"-o . Main":                       "it is a folder",
-		"-o none/app Main":                "cannot write none/app",
-		"-o library.jar -jar library.jar": "cannot be the output too",
-		"-o Bad.java Bad.java":            "cannot be the output too",
+		"-o app":                            "needs a program",
+		"Main":                              "needs -o",
+		"Main -o":                           "-o requires",
+		"-o app Main extra":                 `"extra" follows the program`,
+		"-o app Main":                       "There is no class Main",
+		"-o app Bad.java":                   "Bad.java:1: error",
+		"-o app Early.java":                 "Late.java:1: error",
+		"-o app -jar none.jar":              "There is no file none.jar",
+		"-o app -jar cut.jar":               "not a valid jar",
+		"-o app -jar library.jar":           "names no Main-Class",
+		"-o app -m nothing":                 "there is no module nothing",
+		"-o app --target darwin/arm64 Main": "not for darwin/arm64",
+		"-o app --target-jdk . Main":        "--target-jdk: . is not a JDK",
+		"-o . Main":                         "it is a folder",
+		"-o none/app Main":                  "cannot write none/app",
+		"-o library.jar -jar library.jar":   "cannot be the output too",
+		"-o Bad.java Bad.java":              "cannot be the output too",
 	} {
 		if got := runCommand(t, dir, append([]string{"build"}, strings.Fields(args)...)...); got.status != 1 || !strings.Contains(got.stderr, want) {
 			t.Errorf("build %s: got %+v, want %q", args, got, want)

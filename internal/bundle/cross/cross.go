@@ -59,15 +59,15 @@ func (r Request) Runtime() (executable []byte, err error) {
 }
 
 func (r Request) advice() string {
-	if !isExact(r.Own.Version) {
+	if !IsExact(r.Own.Version) {
 		return "With Go installed, --target-runtime takes the folder of this bromo's source."
 	}
 	return fmt.Sprintf("--target-runtime takes the release archive %s, or with Go installed a folder of that version's source.",
 		ArchiveName(r.Own.Version, r.Processor))
 }
 
-// isExact reports whether a version names one state of the source.
-func isExact(version string) bool {
+// IsExact reports whether a version names one state of the source.
+func IsExact(version string) bool {
 	return strings.HasPrefix(version, "v") && !strings.HasSuffix(version, "+dirty")
 }
 
@@ -83,7 +83,7 @@ func (r Request) check(executable []byte, source string) error {
 	switch {
 	case settings["GOOS"] != "linux" || settings["GOARCH"] != r.Processor:
 		return fmt.Errorf("%s is for %s/%s", source, settings["GOOS"], settings["GOARCH"])
-	case !isExact(r.Own.Version):
+	case !IsExact(r.Own.Version):
 		r.Warn("this bromo has no exact version, so the executable works only if bromo was built from the same source as %s", source)
 	case info.Main.Version != r.Own.Version:
 		return fmt.Errorf("%s has version %s, and this bromo is %s", source, info.Main.Version, r.Own.Version)

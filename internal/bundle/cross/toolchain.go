@@ -47,7 +47,7 @@ func (r Request) buildCheckout(folder string) ([]byte, error) {
 
 // buildModule has Go fetch this version, as a requirement of a module that has nothing else.
 func (r Request) buildModule() (executable []byte, err error) {
-	if !isExact(r.Own.Version) {
+	if !IsExact(r.Own.Version) {
 		return nil, errors.New("this bromo has no exact version, and does not know where its source is")
 	}
 	r.Progress("Building the runtime for linux/%s with Go, from %s@%s", r.Processor, module, r.Own.Version)
