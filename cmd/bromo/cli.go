@@ -73,6 +73,8 @@ func (c cli) subcommand(name string) func(args []string) (status int, err error)
 		return withoutStatus(c.jdk)
 	case "repl", "explain", "build", "compare", "cache":
 		return c.machineCommand(name)
+	case "completion":
+		return withoutStatus(c.completion)
 	case "help":
 		return c.help
 	}

@@ -4,13 +4,14 @@ const usage = `Usage: bromo [run] [options] <program> [arguments]
        bromo compile [javac's options] <source files>
        bromo repl [options] [scripts]
        bromo disasm [javap's options] <class files, jars or class names>
-       bromo build -o <file> [options] <program>
+       bromo build -o <file> [--target linux/arm64] [options] <program>
        bromo compare [--routes <list>] [--json] [options] <program> [arguments]
        bromo explain [-o <page>] [--method <name>] [--stage <stage>] [options] <program>
        bromo tombstone [-o <file.svg>] <notation file>
        bromo quip [--compile | --optimise | --to class|js] <file.qs>
        bromo jdk list | install | home <folder>
        bromo cache list | warm | explain | clear
+       bromo completion bash | zsh | fish
 
 The program is one of:
   Main, com.example.Main      a class on the class path
