@@ -1,0 +1,53 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/bromo-vm/bromo/internal/bundle/cross"
+)
+
+// listFormat gives, for each package of another project: its folder, its project's folder, and that project's name.
+const listFormat = `{{if .Standard}}{{.Dir}}	{{.Root}}	Go{{else if not .Module.Main}}{{.Dir}}	{{.Module.Dir}}	{{.Module}}{{end}}`
+
+// notices returns the licences of all that is linked into bromo. A package may have one of its own, beside its project's.
+func notices(checkout, processor string) ([]byte, error) {
+	list, err := output(checkout, cross.Environment(processor), "go", "list", "-deps", "-f", listFormat, "./cmd/bromo")
+	if err != nil {
+		return nil, err
+	}
+	isNotice := regexp.MustCompile(`^(LICEN[CS]E|COPYING|NOTICE|PATENTS)`)
+	texts := map[string][]byte{} // by heading
+	for line := range strings.Lines(list) {
+		fields := strings.Split(strings.TrimSpace(line), "\t")
+		folder, root, project, found := fields[0], fields[1], fields[2], false
+		for ; strings.HasPrefix(folder, root); folder = filepath.Dir(folder) {
+			entries, err := os.ReadDir(folder)
+			for _, entry := range entries {
+				if err == nil && isNotice.MatchString(entry.Name()) {
+					heading := project + ": " + path.Join(".", filepath.ToSlash(folder[len(root):]), entry.Name())
+					texts[heading], err = os.ReadFile(filepath.Join(folder, entry.Name()))
+					found = true
+				}
+			}
+			if err != nil {
+				return nil, err
+			}
+		}
+		if !found {
+			return nil, fmt.Errorf("%s has no licence in %s", project, root)
+		}
+	}
+	all := []byte("bromo contains the following software, under these terms.\n")
+	for _, heading := range slices.Sorted(maps.Keys(texts)) {
+		all = fmt.Appendf(all, "\n==== %s\n\n%s\n", heading, bytes.TrimSpace(texts[heading]))
+	}
+	return all, nil
+}
