@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"errors"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -49,6 +50,19 @@ func TestQuitDumpsThreadsAndGoesOn(t *testing.T) {
 		`\nFound 1 deadlock.\n`)
 	if err := errors.Join(stdin.Close(), cmd.Wait()); err != nil {
 		t.Errorf("after the dump: %v", err)
+	}
+}
+
+func TestALogThatNobodyReadsDoesNotEndTheProgram(t *testing.T) {
+	t.Parallel()
+	reader, writer, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	cmd := newCommand(t, t.TempDir(), "-Xlog:class+load", inRepo(t, "examples/Hello.java")[0])
+	cmd.Stdout = writer
+	if err := errors.Join(reader.Close(), cmd.Run(), writer.Close()); err != nil {
+		t.Error(err)
 	}
 }
 

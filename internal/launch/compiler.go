@@ -8,6 +8,7 @@ import (
 	"github.com/bromo-vm/bromo/internal/jit"
 	"github.com/bromo-vm/bromo/internal/jit/build"
 	"github.com/bromo-vm/bromo/internal/launch/options"
+	"github.com/bromo-vm/bromo/internal/native/host"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
 
@@ -31,7 +32,7 @@ func attachCompiler(machine *vm.VM, opts *options.Options) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", compilerSwitches, err)
 	}
-	debug.Output = os.Stderr
+	debug.Output = host.Stderr
 	if debug.Symbols {
 		// The path is the one that perf reads. The file stays open for as long as the process compiles.
 		if debug.SymbolMap, err = os.Create(fmt.Sprintf("/tmp/perf-%d.map", os.Getpid())); err != nil {

@@ -60,7 +60,7 @@ func (l *launcher) run(obtain func() (*vm.VM, *image.Image, error)) (exitStatus 
 	if l.source != nil {
 		l.source.Attach(machine)
 	}
-	logEvents(machine, opts.Log, os.Stdout)
+	logEvents(machine, opts.Log, host.Stdout)
 	if err := attachCompiler(machine, opts); err != nil {
 		return 1, err
 	}
@@ -110,7 +110,7 @@ func machineConfig(opts *options.Options) vm.Config {
 		EnablePreview:     opts.EnablePreview,
 		UnloadClasses:     !opts.KeepClasses,
 		StressStack:       opts.Stress.Stack,
-		Warnings:          os.Stderr,
+		Warnings:          host.Stderr,
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"github.com/bromo-vm/bromo/internal/classfile"
 	"github.com/bromo-vm/bromo/internal/heap"
 	"github.com/bromo-vm/bromo/internal/launch/options"
+	"github.com/bromo-vm/bromo/internal/native/host"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
 
@@ -17,7 +18,7 @@ const DryRunVariable = "BROMO_DRY_RUN"
 
 // perform does what the command line asks for, on a VM that has booted.
 func (l *launcher) perform(t *vm.Thread) error {
-	go dumpThreadsOnQuit(t.VM, os.Stdout)
+	go dumpThreadsOnQuit(t.VM, host.Stdout)
 	if err := l.showSettings(t); err != nil {
 		return err
 	}

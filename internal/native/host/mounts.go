@@ -149,7 +149,7 @@ func openMounted(files fs.FS, name string, flags int) (fd int, err error) {
 	}
 	if isFolder {
 		err = writeListing(fd, folder)
-	} else if _, err = io.Copy(descriptorWriter(fd), file); err == nil {
+	} else if _, err = io.Copy(Writer(fd), file); err == nil {
 		_, err = unix.Seek(fd, 0, unix.SEEK_SET)
 	}
 	if err != nil {
@@ -173,21 +173,8 @@ func writeListing(fd int, folder fs.ReadDirFile) error {
 	for _, entry := range entries {
 		text = append(append(text, entry.Name()...), '/')
 	}
-	_, err = descriptorWriter(fd).Write(text)
+	_, err = Writer(fd).Write(text)
 	return errors.Join(err, unix.Fchmod(fd, listingMode))
-}
-
-type descriptorWriter int
-
-func (fd descriptorWriter) Write(data []byte) (written int, err error) {
-	for written < len(data) {
-		n, err := unix.Write(int(fd), data[written:])
-		if err != nil && err != unix.EINTR {
-			return written, err
-		}
-		written += max(n, 0)
-	}
-	return written, nil
 }
 
 // asErrno words the error of a file system as the system would.
