@@ -162,6 +162,35 @@ func TestAccesses(t *testing.T) {
 	})
 }
 
+func TestAnAddressServesAgainWhileItIsSure(t *testing.T) {
+	type asm = assembler
+	for name, c := range map[string]struct {
+		between func(*asm)
+		reused  bool
+	}{
+		"arithmetic":       {func(a *asm) { a.Advance(x1, 1); a.general(opMul, bits32, x2, x3, x3) }, true},
+		"a store":          {func(a *asm) { a.Store(bits32, emit.At(stack, 8), x3) }, true},
+		"a guard":          {func(a *asm) { a.jumpIfZero(bits32, x3, true, 1); a.JumpIf(emit.Less, 1) }, true},
+		"a new reference":  {func(a *asm) { a.Load(bits32, x3, emit.At(stack, 8)) }, false},
+		"a conversion":     {func(a *asm) { a.copy(bits32, x3, v1) }, false},
+		"a step":           {func(a *asm) { a.transferThenStep(opStr, bits8, x1, x3, 1) }, false},
+		"a large constant": {func(a *asm) { a.Advance(x1, 0x12345) }, false},
+		"a call":           {func(a *asm) { a.CallStub(heap.CodeStart) }, false},
+		"a label":          {func(a *asm) { a.Here() }, false},
+		"a landing":        {func(a *asm) { a.Land(a.SkipIf(emit.Less)) }, false},
+	} {
+		got := assemble(func(a *asm) {
+			a.Here()
+			a.Load(bits32, x1, a.Field(x3, 8))
+			c.between(a)
+			a.Load(bits32, x2, a.Field(x3, 12))
+		})
+		if reused := strings.Count(got, "add x17, x27, x3") == 1; reused != c.reused {
+			t.Errorf("after %s: %s", name, got)
+		}
+	}
+}
+
 // No emulator shows a missing barrier, so this pins them.
 func TestOrderedAccesses(t *testing.T) {
 	type asm = assembler

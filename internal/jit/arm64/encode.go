@@ -292,7 +292,7 @@ func (a *assembler) reach(s size, m operand) operand {
 		a.LoadImmediate(bits64, pointer, int64(m.Disp))
 		return emit.Indexed(m.Base, pointer, 0, 0)
 	case fits:
-		a.LoadAddress(bits64, pointer, emit.Indexed(m.Base, m.Index, m.Scale, 0))
+		a.pointTo(m.Base, m.Index, m.Scale)
 		return emit.At(pointer, m.Disp)
 	}
 	a.LoadAddress(bits64, pointer, m)

@@ -68,6 +68,7 @@ func (a *assembler) skip(jump opcode) emit.Skip {
 
 func (a *assembler) Land(s emit.Skip) {
 	at := int(s) - instructionSize
+	a.Joined = len(a.Code)
 	complete(a.Code[at:], shortDistance(int32(len(a.Code)-at)))
 }
 

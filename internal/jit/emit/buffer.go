@@ -25,6 +25,8 @@ type Buffer struct {
 	Fixups []Fixup
 	// Far asks for jumps that reach any label, on a processor that has shorter ones.
 	Far bool
+	// Joined is the latest offset that a jump may lead to.
+	Joined int
 
 	places      []int32 // by label: offsets, or -1 until bound
 	relocations []code.Relocation
@@ -33,6 +35,7 @@ type Buffer struct {
 // Reset empties the buffer, keeping its memory.
 func (b *Buffer) Reset() {
 	b.Code, b.places, b.Fixups, b.relocations = b.Code[:0], append(b.places[:0], -1), b.Fixups[:0], b.relocations[:0]
+	b.Joined = 0
 }
 
 // Offset returns where the next byte goes.
@@ -54,7 +57,7 @@ func (b *Buffer) NewLabel() Label {
 }
 
 // Bind puts a label before the next byte.
-func (b *Buffer) Bind(l Label) { b.places[l] = int32(len(b.Code)) }
+func (b *Buffer) Bind(l Label) { b.places[l], b.Joined = int32(len(b.Code)), len(b.Code) }
 
 // Here returns a new label that is bound.
 func (b *Buffer) Here() Label {

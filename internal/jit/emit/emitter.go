@@ -170,7 +170,12 @@ func (e *Emitter) prologue(checkStack bool) {
 }
 
 func (e *Emitter) callsMethods() bool {
-	return slices.ContainsFunc(e.Func.Values, func(v ssa.Value) bool { return v.Op == ssa.Call })
+	for i := range e.Func.Values { // which are too big to copy
+		if e.Func.Values[i].Op == ssa.Call {
+			return true
+		}
+	}
+	return false
 }
 
 func (e *Emitter) value(id ssa.ID) {
