@@ -10,8 +10,9 @@ import (
 // The processor may reorder any two accesses to different places, unless the address of the second comes from the
 // first. An emulator on x86-64 does not, so no test there shows a missing barrier. Java's memory model (JLS 17.4) needs:
 //
-//   - Volatile accesses in one total order. A load acquires (LDAR) and a store releases (STLR), and the processor keeps
-//     such a store before such a load. An atomic update does both. Go's sync/atomic uses the same instructions.
+//   - Volatile accesses in one total order. A load acquires (LDAR), a store releases (STLR), and an atomic update
+//     does both, as in Go's sync/atomic. The processor keeps such a store before such a load, but qemu does not, so a
+//     barrier follows the store.
 //   - A thread that gets a reference by a race to see the object's header, its zeros and its final fields, with what
 //     those lead to (JLS 17.5). Every store that can publish an object releases, as heap.Space.Store does, and the
 //     reader's loads depend on the reference. So allocation and constructors need no barrier of their own.
@@ -45,6 +46,9 @@ func (e *generator) access(id ssa.ID) {
 		e.ordered(opStlr, s, temp, address, none)
 	default:
 		e.ordered(opStlr, s, data, address, none)
+	}
+	if v.Op == ssa.Store && v.Flags&ssa.Volatile != 0 {
+		e.word(opOrderAll)
 	}
 	if needsCard {
 		e.dirtyCard(address)
