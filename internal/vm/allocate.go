@@ -3,6 +3,7 @@ package vm
 import (
 	"github.com/bromo-vm/bromo/internal/event"
 	"github.com/bromo-vm/bromo/internal/heap"
+	"github.com/bromo-vm/bromo/internal/platform"
 )
 
 // allocate returns an object with its header, collecting if need be. length is for arrays.
@@ -135,6 +136,9 @@ func (t *Thread) AwaitPendingReferences() {
 
 // signal sets a one-place channel, if it is not set already.
 func signal(flag chan struct{}) {
+	// Go finds a channel full by a plain load. Should that pass the store that is being signalled, the sleeper could take
+	// the earlier signal, miss the store and sleep again.
+	platform.FenceAfterAtomics()
 	select {
 	case flag <- struct{}{}:
 	default:

@@ -3,9 +3,11 @@ package vm
 import (
 	"cmp"
 	"slices"
+	"unsafe"
 
 	"github.com/bromo-vm/bromo/internal/classfile"
 	"github.com/bromo-vm/bromo/internal/heap"
+	"github.com/bromo-vm/bromo/internal/platform"
 )
 
 // The calls and loop iterations that the interpreter makes between reports to the compiler.
@@ -63,7 +65,7 @@ func (t *Thread) ReportCalls(m *Method) {
 	if m.Code != 0 && !m.IsCompiled() {
 		budget := min(max(m.Calls/2, firstCallBudget), largestCallBudget)
 		m.Calls += budget
-		m.CallBudget = int32(budget)
+		platform.Publish((*uint32)(unsafe.Pointer(&m.CallBudget)), budget) // whoever finds a budget takes the code to be ready
 	}
 }
 

@@ -97,7 +97,7 @@ func (t *Thread) enter(m *monitor, stoppable bool) (err error) {
 	for owns := false; !owns && err == nil; {
 		t.blockingAs(statusBlocked, func() {
 			// The flag stays set for whoever else sleeps, so leaving wakes the next.
-			for m.Contenders.Store(1); !acquire(); m.Contenders.Store(1) {
+			for m.Contenders.Swap(1); !acquire(); m.Contenders.Swap(1) {
 				if !t.awaitVacancy(m, stoppable) {
 					return
 				}
@@ -147,8 +147,10 @@ func (t *Thread) Unlock(obj heap.Ref) error {
 	return nil
 }
 
+// leave and a contender each write one word and then read the other's. They swap, since qemu lets an atomic load pass an
+// atomic store.
 func (m *monitor) leave() {
-	m.Owner.Store(0)
+	m.Owner.Swap(0)
 	if m.Contenders.Load() != 0 && m.Contenders.Swap(0) != 0 {
 		signal(m.vacancy)
 	}

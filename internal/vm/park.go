@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/bromo-vm/bromo/internal/heap"
+	"github.com/bromo-vm/bromo/internal/platform"
 )
 
 // javaStatus is what Thread.getState reads: a set of JVMTI's thread state bits.
@@ -87,6 +88,7 @@ func (t *Thread) TakeInterrupt() bool {
 	was := *t.interrupted()
 	if was {
 		*t.interrupted() = false
+		platform.FullFence() // the field is volatile: the thread must see what came before the interrupt (JLS 17.4.4)
 	}
 	return was
 }

@@ -110,13 +110,14 @@ func getVolatile64(t *vm.Thread, a vm.Args) (vm.Value, error) {
 	return vm.Value(at[atomic.Uint64](t, a).Load()), nil
 }
 
+// putVolatile32 and putVolatile64 swap, since qemu lets an atomic load pass an atomic store.
 func putVolatile32(t *vm.Thread, a vm.Args) (vm.Value, error) {
-	at[atomic.Int32](t, a).Store(a.Int(3))
+	at[atomic.Int32](t, a).Swap(a.Int(3))
 	return 0, nil
 }
 
 func putVolatile64(t *vm.Thread, a vm.Args) (vm.Value, error) {
-	at[atomic.Int64](t, a).Store(a.Long(3))
+	at[atomic.Int64](t, a).Swap(a.Long(3))
 	return 0, nil
 }
 
