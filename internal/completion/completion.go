@@ -23,7 +23,7 @@ func Words(args []string, help func(subcommand string) string) (words []string) 
 	switch {
 	case strings.HasPrefix(typed, "-"):
 		text := help(subcommand)
-		if strings.Contains(text, "as for bromo itself") {
+		if regexp.MustCompile(`bromo ` + subcommand + ` .*<program>`).MatchString(help("")) { // so it takes the VM's too
 			text += help("")
 		}
 		words = optionsIn(text)

@@ -7,9 +7,12 @@ import (
 	"time"
 
 	"github.com/bromo-vm/bromo/internal/heap"
-	"github.com/bromo-vm/bromo/internal/native/posix"
+	"github.com/bromo-vm/bromo/internal/native/glue"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
+
+// endOfStream is what a read returns in Java once there is no more.
+const endOfStream = -1
 
 // Nothing can stop a Go function. So where a call may have to be stopped, a Read or Write that could block runs on a
 // goroutine of its own, and the thread waits for that in a way that can be.
@@ -136,7 +139,7 @@ func (s *Source) read(t *Thread, n int, deliver func([]byte)) (int, error) {
 	}
 	err := s.err
 	if s.err = nil; err == io.EOF {
-		return posix.EOF, nil
+		return endOfStream, nil
 	}
 	return 0, streamError(err)
 }
@@ -158,14 +161,14 @@ func (s *Source) fill() {
 
 // ReadOne is InputStream.read().
 func (s *Source) ReadOne(t *Thread, _ vm.Args) (vm.Value, error) {
-	b := posix.EOF
+	b := endOfStream
 	_, err := s.read(t, 1, func(got []byte) { b = int(got[0]) })
 	return vm.Int(b), err
 }
 
 // ReadRange is InputStream.read(byte[], int, int).
 func (s *Source) ReadRange(t *Thread, a vm.Args) (vm.Value, error) {
-	into, err := posix.Range(t.Thread, a, 1)
+	into, err := glue.Range(t.Thread, a, 1)
 	if len(into) == 0 {
 		return 0, err
 	}
@@ -244,7 +247,7 @@ func (s *Sink) WriteOne(t *Thread, a vm.Args) (vm.Value, error) {
 
 // WriteRange is OutputStream.write(byte[], int, int).
 func (s *Sink) WriteRange(t *Thread, a vm.Args) (vm.Value, error) {
-	from, err := posix.Range(t.Thread, a, 1)
+	from, err := glue.Range(t.Thread, a, 1)
 	for at := 0; at < len(from) && err == nil; at += chunkSize {
 		err = s.write(t, len(from)-at, func(buffer []byte) { copy(buffer, heap.Elements[byte](t.Space, a.Ref(1))[int(a.Int(2))+at:]) })
 	}

@@ -7,10 +7,6 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// HugePageSize is the alignment at which memory can be backed by huge pages.
-// It is a multiple of every supported page size.
-const HugePageSize = 2 << 20
-
 const anonymousMemory = unix.MAP_PRIVATE | unix.MAP_ANON | unix.MAP_NORESERVE
 
 // Reservation is a range of addresses outside Go's heap. Offsets and sizes

@@ -30,6 +30,19 @@ func Unsupported(feature string) vm.NativeFunc {
 	}
 }
 
+// Range returns the bytes that arguments i, i+1 and i+2 name: an array, an offset and a
+// length. The slice is stale once objects move.
+func Range(t *vm.Thread, a vm.Args, i int) ([]byte, error) {
+	array, offset, length := a.Ref(i), int(a.Int(i+1)), int(a.Int(i+2))
+	if array == 0 {
+		return nil, vm.NullPointer()
+	}
+	if offset < 0 || length < 0 || offset+length > t.Length(array) {
+		return nil, &vm.Exception{Class: "java/lang/IndexOutOfBoundsException"}
+	}
+	return heap.Elements[byte](t.Space, array)[offset : offset+length], nil
+}
+
 // Mirror turns a class, which may be nil, into the results of a native method.
 func Mirror(c *vm.Class, err error) (vm.Value, error) {
 	if c == nil || err != nil {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/bromo-vm/bromo/internal/heap"
 	"github.com/bromo-vm/bromo/internal/native/host"
+	"github.com/bromo-vm/bromo/internal/native/glue"
 	"github.com/bromo-vm/bromo/internal/native/posix"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
@@ -166,7 +167,7 @@ func (n natives) writeByte(t *vm.Thread, fd int, a vm.Args) (_ int64, err error)
 //go:noinline
 func (n natives) readBytes() vm.NativeFunc {
 	return func(t *vm.Thread, a vm.Args) (vm.Value, error) {
-		into, err := posix.Range(t, a, 1)
+		into, err := glue.Range(t, a, 1)
 		if len(into) == 0 {
 			return 0, err
 		}
@@ -194,7 +195,7 @@ func (n natives) readBytes() vm.NativeFunc {
 //go:noinline
 func (n natives) writeBytes() vm.NativeFunc {
 	return func(t *vm.Thread, a vm.Args) (vm.Value, error) {
-		from, err := posix.Range(t, a, 1)
+		from, err := glue.Range(t, a, 1)
 		buffer := n.buffers.Get().(*chunk)
 		defer n.buffers.Put(buffer)
 		for total, count := 0, 0; total < len(from); total += count {

@@ -28,19 +28,6 @@ func Close(h *host.Host, t *vm.Thread, fd int) error {
 	return Do(t, func() error { return h.CloseDescriptor(fd) })
 }
 
-// Range returns the bytes that arguments i, i+1 and i+2 name: an array, an offset and a
-// length. The slice is stale once objects move.
-func Range(t *vm.Thread, a vm.Args, i int) ([]byte, error) {
-	array, offset, length := a.Ref(i), int(a.Int(i+1)), int(a.Int(i+2))
-	if array == 0 {
-		return nil, vm.NullPointer()
-	}
-	if offset < 0 || length < 0 || offset+length > t.Length(array) {
-		return nil, &vm.Exception{Class: "java/lang/IndexOutOfBoundsException"}
-	}
-	return heap.Elements[byte](t.Space, array)[offset : offset+length], nil
-}
-
 // Buffer returns the native memory that arguments i and i+1 name: an address and a length.
 func Buffer(a vm.Args, i int) []byte { return host.Bytes(a.Long(i), int(a.Int(i+1))) }
 

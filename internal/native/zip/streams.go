@@ -2,6 +2,7 @@ package zip
 
 import (
 	"github.com/bromo-vm/bromo/internal/native/host"
+	"github.com/bromo-vm/bromo/internal/native/glue"
 	"github.com/bromo-vm/bromo/internal/native/posix"
 	"github.com/bromo-vm/bromo/internal/vm"
 	"github.com/bromo-vm/bromo/internal/zlib"
@@ -18,7 +19,7 @@ type stream interface {
 type operand func(t *vm.Thread, a vm.Args, i int) (data []byte, next int, err error)
 
 func array(t *vm.Thread, a vm.Args, i int) ([]byte, int, error) {
-	data, err := posix.Range(t, a, i)
+	data, err := glue.Range(t, a, i)
 	return data, i + 3, err
 }
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/bromo-vm/bromo/internal/heap"
 	"github.com/bromo-vm/bromo/internal/native/host"
-	"github.com/bromo-vm/bromo/internal/native/posix"
+	"github.com/bromo-vm/bromo/internal/native/glue"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
 
@@ -82,7 +82,7 @@ func adlerOfByte(_ *vm.Thread, a vm.Args) (vm.Value, error) {
 
 func checksumOfArray(update func(uint32, []byte) uint32) vm.NativeFunc {
 	return func(t *vm.Thread, a vm.Args) (vm.Value, error) {
-		data, err := posix.Range(t, a, 1)
+		data, err := glue.Range(t, a, 1)
 		return vm.Int(update(uint32(a.Int(0)), data)), err
 	}
 }

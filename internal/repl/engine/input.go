@@ -4,6 +4,7 @@ import (
 	"maps"
 	"sync"
 
+	"github.com/bromo-vm/bromo/internal/native/glue"
 	"github.com/bromo-vm/bromo/internal/native/posix"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
@@ -61,7 +62,7 @@ func (l *library) readByte(t *vm.Thread, _ vm.Args) (vm.Value, error) {
 }
 
 func (l *library) readBytes(t *vm.Thread, a vm.Args) (vm.Value, error) {
-	into, err := posix.Range(t, a, 1)
+	into, err := glue.Range(t, a, 1)
 	if len(into) == 0 {
 		return 0, err
 	}
@@ -69,7 +70,7 @@ func (l *library) readBytes(t *vm.Thread, a vm.Args) (vm.Value, error) {
 	if len(taken) == 0 {
 		return vm.Int(posix.EOF), err
 	}
-	into, _ = posix.Range(t, a, 1) // checked above, but the array may have moved
+	into, _ = glue.Range(t, a, 1) // checked above, but the array may have moved
 	return vm.Int(copy(into, taken)), nil
 }
 
