@@ -15,7 +15,7 @@ import (
 )
 
 // listFormat gives, for each package of another project: its folder, its project's folder, and that project's name.
-const listFormat = `{{if .Standard}}{{.Dir}}	{{.Root}}	Go{{else if not .Module.Main}}{{.Dir}}	{{.Module.Dir}}	{{.Module}}{{end}}`
+const listFormat = `{{if .Standard}}{{.Dir}}	{{context.GOROOT}}	Go{{else if not .Module.Main}}{{.Dir}}	{{.Module.Dir}}	{{.Module}}{{end}}`
 
 // notices returns the licences of all that is linked into bromo. A package may have one of its own, beside its project's.
 func notices(checkout, processor string) ([]byte, error) {
