@@ -38,6 +38,7 @@ type Class struct {
 	reentries   atomic.Int32 // while it is being initialised
 	nativesOnce sync.Once
 	natives     Natives
+	nesting     atomic.Pointer[Nesting]
 	bootstraps  atomic.Pointer[[]classfile.BootstrapMethod]
 }
 
@@ -164,23 +165,11 @@ func (c *Class) Modifiers() classfile.AccessFlags {
 		return c.Element.Modifiers()&visibility | classfile.AccFinal | classfile.AccAbstract
 	}
 	access := c.Access
-	if entry, ok := c.InnerClassEntry(); ok {
+	if entry := c.Nesting().Entry; entry != nil {
 		access = entry.Access
 	}
 	return access & (visibility | classfile.AccStatic | classfile.AccFinal | classfile.AccInterface | classfile.AccAbstract |
 		classfile.AccSynthetic | classfile.AccAnnotation | classfile.AccEnum)
-}
-
-// InnerClassEntry returns the entry of its InnerClasses attribute that describes the class itself.
-func (c *Class) InnerClassEntry() (classfile.InnerClass, bool) {
-	if c.File != nil {
-		for _, entry := range c.File.InnerClasses() {
-			if c.File.Pool.ClassName(entry.Inner) == c.File.Name() {
-				return entry, true
-			}
-		}
-	}
-	return classfile.InnerClass{}, false
 }
 
 // IsSubclassOf reports whether c is other or has it as a superclass.

@@ -68,7 +68,7 @@ func (s *site) takeComponent() (component, error) {
 // labels returns the text around the values in a record's string, or nil if there is not a name for each.
 func labels(record *vm.Class, names string, count int) []string {
 	simpleName := record.Name[strings.LastIndexByte(record.Name, '/')+1:]
-	if entry, nested := record.InnerClassEntry(); nested {
+	if entry := record.Nesting().Entry; entry != nil {
 		simpleName = entry.Name
 	}
 	if count == 0 && names == "" {

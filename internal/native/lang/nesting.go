@@ -11,8 +11,8 @@ import (
 
 // enclosingMethod returns the class, the name and the descriptor of where a local class was declared.
 func enclosingMethod(t *vm.Thread, c *vm.Class) (heap.Ref, error) {
-	method, ok := c.File.EnclosingMethod()
-	if !ok {
+	method := c.Nesting().Enclosing
+	if method == nil {
 		return 0, nil
 	}
 	holder, err := c.ResolveClass(t, method.Class)
@@ -29,41 +29,30 @@ func enclosingMethod(t *vm.Thread, c *vm.Class) (heap.Ref, error) {
 }
 
 func simpleBinaryName(t *vm.Thread, c *vm.Class) (heap.Ref, error) {
-	entry, _ := c.InnerClassEntry()
-	return glue.OptionalText(t, entry.Name)
+	if entry := c.Nesting().Entry; entry != nil {
+		return glue.OptionalText(t, entry.Name)
+	}
+	return 0, nil
 }
 
 func declaringClass(t *vm.Thread, c *vm.Class) (heap.Ref, error) {
-	entry, _ := c.InnerClassEntry()
-	if entry.Outer == 0 {
+	entry := c.Nesting().Entry
+	if entry == nil || entry.Outer == 0 {
 		return 0, nil
 	}
 	outer, err := c.ResolveClass(t, entry.Outer)
 	if err != nil {
 		return 0, err
 	}
-	if !slices.ContainsFunc(memberEntries(outer), func(i uint16) bool { return outer.File.Pool.ClassName(i) == c.Name }) {
+	if !slices.ContainsFunc(outer.Nesting().Members, func(i uint16) bool { return outer.File.Pool.ClassName(i) == c.Name }) {
 		return 0, vm.Errorf(vm.IncompatibleClassChangeError, "%s and %s disagree on InnerClasses attribute", outer, c)
 	}
 	return outer.Mirror, nil
 }
 
-// memberEntries returns the Class entries of the member classes that c declares.
-func memberEntries(c *vm.Class) (entries []uint16) {
-	if c.File == nil {
-		return nil
-	}
-	for _, entry := range c.File.InnerClasses() {
-		if entry.Outer != 0 && c.File.Pool.ClassName(entry.Outer) == c.File.Name() {
-			entries = append(entries, entry.Inner)
-		}
-	}
-	return entries
-}
-
 func declaredClasses(t *vm.Thread, a vm.Args) (vm.Value, error) {
 	c := a.Class(0)
-	return vm.Returning(glue.NewArray(t, "java/lang/Class", memberEntries(c), func(index uint16) (heap.Ref, error) {
+	return vm.Returning(glue.NewArray(t, "java/lang/Class", c.Nesting().Members, func(index uint16) (heap.Ref, error) {
 		mirror, err := glue.Mirror(c.ResolveClass(t, index))
 		return mirror.Ref(), err
 	}))
