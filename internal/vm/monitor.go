@@ -27,8 +27,9 @@ type monitor struct {
 }
 
 type waiter struct {
-	thread   *Thread
-	notified atomic.Bool
+	thread *Thread
+	// left is set by whichever comes first: a notification, or the thread's waking without one (JLS 17.2.1).
+	left atomic.Bool
 }
 
 type monitorTable struct {
@@ -267,13 +268,14 @@ func (t *Thread) Wait(obj heap.Ref, timeout time.Duration) error {
 	m.waiters, m.Depth = append(m.waiters, self), 0
 	m.leave()
 	t.awaited = m
-	t.await(statusWaiting, timeout, self.notified.Load)
+	t.await(statusWaiting, timeout, self.left.Load)
+	notified := self.left.Swap(true)
 	t.awaited = nil
 	_ = t.enter(m, false)       // it must return with the lock, even to throw
 	t.setStatus(statusRunnable) // a notifier may have marked it blocked just after it had woken
 	m.Depth = depth
 	m.users.Add(-1)
-	if self.notified.Load() { // then an interrupt stays pending, or the notification would be lost (JLS 17.2.4)
+	if notified { // then an interrupt stays pending, or the notification would be lost (JLS 17.2.4)
 		return nil
 	}
 	m.waiters = slices.DeleteFunc(m.waiters, func(w *waiter) bool { return w == self })
@@ -289,12 +291,13 @@ func (t *Thread) Notify(obj heap.Ref, all bool) error {
 	if word.State() != heap.Inflated {
 		return nil
 	}
-	for m, more := t.VM.monitorOf(word), true; more && len(m.waiters) > 0; more = all {
+	for m, more := t.VM.monitorOf(word), true; more && len(m.waiters) > 0; {
 		w := m.waiters[0]
-		m.waiters = m.waiters[1:]
-		w.thread.setStatus(statusBlocked)
-		w.notified.Store(true)
-		signal(w.thread.wakeup)
+		if m.waiters = m.waiters[1:]; !w.left.Swap(true) {
+			w.thread.setStatus(statusBlocked)
+			signal(w.thread.wakeup)
+			more = all
+		}
 	}
 	return nil
 }

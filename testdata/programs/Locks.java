@@ -10,6 +10,25 @@ public class Locks {
 
     static void until(Thread thread, Thread.State state) { while (thread.getState() != state) Thread.yield(); }
 
+    // A thread that has given up waiting, and only lacks the lock, must leave a notification to one that still waits.
+    static void notifyPastInterrupted() throws Exception {
+        Object lock = new Object();
+        Thread leaver = new Thread(() -> { synchronized (lock) { try { lock.wait(); } catch (InterruptedException e) { System.out.println(e); } } });
+        Thread stayer = new Thread(() -> { synchronized (lock) { try { lock.wait(); } catch (InterruptedException e) { } } });
+        stayer.setDaemon(true);
+        leaver.start();
+        until(leaver, Thread.State.WAITING);
+        stayer.start();
+        until(stayer, Thread.State.WAITING);
+        synchronized (lock) {
+            leaver.interrupt();
+            until(leaver, Thread.State.BLOCKED);
+            lock.notify();
+        }
+        leaver.join();
+        System.out.println("notified: " + stayer.join(java.time.Duration.ofSeconds(20)));
+    }
+
     public static void main(String[] args) throws Exception {
         Object deep = new Object();
         int hash = nest(deep, 200);
@@ -42,6 +61,8 @@ public class Locks {
         waiter.join();
         synchronized (held) { held.wait(1); }
         try { held.notify(); } catch (IllegalMonitorStateException e) { System.out.println(e); }
+
+        notifyPastInterrupted();
 
         for (int i = 0; i < 50_000; i++) { Object o = new Object(); synchronized (o) { total += o.hashCode() == 0 ? 1 : 0; } }
         System.out.println("total: " + total);
