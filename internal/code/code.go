@@ -67,6 +67,9 @@ const (
 	AskMethod
 )
 
+// IsPause reports whether the thread can be stopped at such a site, although the code goes on trusting what it has loaded.
+func (k SiteKind) IsPause() bool { return k == Poll || k == Tick || k == New || k == NewArray }
+
 // Sequel says how the interpreter goes on from a site's state.
 type Sequel uint8
 

@@ -41,7 +41,7 @@ func (x *thread) serveAfterFault() heap.Addr {
 		run.Errand = abi.Bridge // the arguments are dead
 		return x.throw(x.takeFault())
 	case abi.Slow:
-		if top, _ := x.c.topFrame(run); slices.Contains([]code.SiteKind{code.Poll, code.Tick, code.New, code.NewArray}, top.site.Kind) {
+		if top, _ := x.c.topFrame(run); top.site.Kind.IsPause() {
 			return x.throw(x.takeFault())
 		}
 	}

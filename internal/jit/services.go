@@ -1,6 +1,8 @@
 package jit
 
 import (
+	"slices"
+
 	"github.com/bromo-vm/bromo/internal/classfile"
 	"github.com/bromo-vm/bromo/internal/code"
 	"github.com/bromo-vm/bromo/internal/event"
@@ -101,8 +103,27 @@ func (x *thread) prologue() heap.Addr {
 	return x.c.stubs.Retry
 }
 
-// serveSite does what the innermost frame's site describes.
+// serveSite does what the innermost frame's site describes. Optimised code checks once for many accesses that an arena
+// is open, so if one has been closed meanwhile, the interpreter takes over and checks again.
 func (x *thread) serveSite() heap.Addr {
+	closed := x.ArenasClosed
+	stub := x.answerSite()
+	if stub == x.c.stubs.Resume && x.ArenasClosed != closed {
+		if top, _ := x.c.topFrame(x.run()); top.site.Kind.IsPause() && top.site.HasState && x.c.checksArenas(top.method) {
+			return x.trap(top, code.LeavesLoop)
+		}
+	}
+	return stub
+}
+
+// checksArenas reports whether code has inlined the test that a memory session is still open.
+func (c *Compiler) checksArenas(method *compiled) bool {
+	return slices.ContainsFunc(method.Scopes, func(s code.Scope) bool {
+		return c.vm.Method(vm.MethodID(s.Method)).Class.Name == "jdk/internal/foreign/MemorySessionImpl"
+	})
+}
+
+func (x *thread) answerSite() heap.Addr {
 	top, _ := x.c.topFrame(x.run())
 	operands := top.method.Operands(top.site)
 	operand := func(i int) uint32 { return uint32(x.c.read(top, operands[i])) }

@@ -45,6 +45,8 @@ type Thread struct {
 	CompilerState, EmbedderState any
 	// Away is set by the Embedder while the thread is in the program's own code, where nothing can wake it.
 	Away atomic.Bool
+	// ArenasClosed counts the shared memory sessions that others have closed, each while they had this thread suspended.
+	ArenasClosed uint32
 
 	stackBase       unsafe.Pointer
 	stackBytes      uintptr
@@ -52,7 +54,7 @@ type Thread struct {
 	stackMoveCredit uintptr
 	crossings       int
 
-	status atomic.Uint32 // a threadStatus
+	status atomic.Uint32 // see safepoint.go
 	id     uint32        // the index in VM.threads
 	// holdsOnlyOld lets minor collections skip the thread until it next runs.
 	holdsOnlyOld bool

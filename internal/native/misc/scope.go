@@ -8,12 +8,17 @@ import (
 
 // closeScope returns once no thread can still be using the memory of a shared arena. The library
 // has marked it closed, and each access checks that mark first. So it is enough to see every
-// other thread outside an access once.
+// other thread outside an access once, and to tell its compiled code, which may have checked already for
+// accesses to come.
 func closeScope(t *vm.Thread, a vm.Args) (vm.Value, error) {
 	accessors := a.Method().Class
 	for _, other := range t.VM.Threads() {
 		for busy := other != t; busy; {
-			if t.Suspend(other, func() { busy = inScopedAccess(other, accessors) }); busy {
+			t.Suspend(other, func() {
+				other.ArenasClosed++
+				busy = inScopedAccess(other, accessors)
+			})
+			if busy {
 				t.Blocking(runtime.Gosched)
 			}
 		}
