@@ -108,14 +108,13 @@ type Deflater struct {
 	blocks blockWriter
 }
 
-// NewDeflater returns a Deflater that writes raw streams or wrapped ones.
-func NewDeflater(level int, strategy Strategy, raw bool) (*Deflater, error) {
-	z := &Deflater{raw: raw, checksum: adler32.New()}
+// Renew readies a new or a used Deflater to write raw streams or wrapped ones.
+func (z *Deflater) Renew(level int, strategy Strategy, raw bool) error {
+	*z = Deflater{}
+	z.raw, z.checksum = raw, adler32.New()
 	z.Reset()
-	if _, _, err := z.SetParams(nil, nil, level, strategy); err != nil {
-		return nil, err
-	}
-	return z, nil
+	_, _, err := z.SetParams(nil, nil, level, strategy)
+	return err
 }
 
 // Reset prepares for a new stream, with the same level and strategy.

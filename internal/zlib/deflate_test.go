@@ -35,7 +35,8 @@ func sample(size int) []byte {
 }
 
 func newDeflater(t testing.TB, level int, strategy Strategy, raw bool) *Deflater {
-	z, err := NewDeflater(level, strategy, raw)
+	z := new(Deflater)
+	err := z.Renew(level, strategy, raw)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -121,7 +122,7 @@ func TestChangingParamsMidway(t *testing.T) {
 	if got, _, err := inflate(NewInflater(false), stream, 5000, 5000); !bytes.Equal(got, data) || err != nil {
 		t.Errorf("got %d bytes, %v", len(got), err)
 	}
-	if _, err := NewDeflater(10, DefaultStrategy, false); err == nil {
+	if err := new(Deflater).Renew(10, DefaultStrategy, false); err == nil {
 		t.Error("level 10 was accepted")
 	}
 }

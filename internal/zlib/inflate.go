@@ -75,9 +75,15 @@ const (
 // NewInflater returns an Inflater for raw streams, as in zip and gzip files, or
 // for those with the zlib wrapper.
 func NewInflater(raw bool) *Inflater {
-	z := &Inflater{raw: raw, checksum: adler32.New()}
-	z.Reset()
+	z := new(Inflater)
+	z.Renew(raw)
 	return z
+}
+
+// Renew makes any Inflater what NewInflater returns, in far less time.
+func (z *Inflater) Renew(raw bool) {
+	z.raw, z.checksum = raw, adler32.New()
+	z.Reset()
 }
 
 // Reset prepares for a new stream.

@@ -1,8 +1,10 @@
 package zip
 
 import (
-	"github.com/bromo-vm/bromo/internal/native/host"
+	"sync"
+
 	"github.com/bromo-vm/bromo/internal/native/glue"
+	"github.com/bromo-vm/bromo/internal/native/host"
 	"github.com/bromo-vm/bromo/internal/native/posix"
 	"github.com/bromo-vm/bromo/internal/vm"
 	"github.com/bromo-vm/bromo/internal/zlib"
@@ -41,8 +43,9 @@ func withStream[S stream](h *host.Host, i int, method func(*vm.Thread, vm.Args, 
 	}
 }
 
-// streamNatives returns the methods of either class but init. verb starts the names of its steps.
-func streamNatives[S stream](h *host.Host, verb string, run step[S]) vm.Natives {
+// streamNatives returns the methods of either class but init. verb starts the names of its steps. Streams that have ended
+// go to spares, since making one costs more than a small message does.
+func streamNatives[S stream](h *host.Host, verb string, run step[S], spares *sync.Pool) vm.Natives {
 	stepping := func(input, output operand) vm.NativeFunc {
 		return withStream(h, 1, func(t *vm.Thread, a vm.Args, z S) (vm.Value, error) {
 			src, next, err := input(t, a, 2)
@@ -77,10 +80,11 @@ func streamNatives[S stream](h *host.Host, verb string, run step[S]) vm.Natives 
 			z.Reset()
 			return 0, nil
 		}),
-		"end": func(_ *vm.Thread, a vm.Args) (vm.Value, error) {
+		"end": withStream(h, 0, func(_ *vm.Thread, a vm.Args, z S) (vm.Value, error) {
 			h.Drop(a.Long(0))
+			spares.Put(z)
 			return 0, nil
-		},
+		}),
 	}
 }
 
@@ -96,10 +100,13 @@ func pack(p zlib.Progress, stalled bool) vm.Value {
 }
 
 func inflater(h *host.Host) vm.Natives {
-	natives := streamNatives(h, "inflate", inflate)
+	spares := &sync.Pool{New: func() any { return new(zlib.Inflater) }}
+	natives := streamNatives(h, "inflate", inflate, spares)
 	natives["initIDs"] = posix.Nothing
 	natives["init"] = func(_ *vm.Thread, a vm.Args) (vm.Value, error) {
-		return vm.Long(h.Keep(zlib.NewInflater(a.Bool(0)))), nil
+		z := spares.Get().(*zlib.Inflater)
+		z.Renew(a.Bool(0))
+		return vm.Long(h.Keep(z)), nil
 	}
 	return natives
 }
@@ -115,10 +122,11 @@ func inflate(t *vm.Thread, a vm.Args, z *zlib.Inflater, dst, src []byte, _ int) 
 }
 
 func deflater(h *host.Host) vm.Natives {
-	natives := streamNatives(h, "deflate", deflate)
+	spares := &sync.Pool{New: func() any { return new(zlib.Deflater) }}
+	natives := streamNatives(h, "deflate", deflate, spares)
 	natives["init"] = func(_ *vm.Thread, a vm.Args) (vm.Value, error) {
-		z, err := zlib.NewDeflater(int(a.Int(0)), zlib.Strategy(a.Int(1)), a.Bool(2))
-		if err != nil {
+		z := spares.Get().(*zlib.Deflater)
+		if z.Renew(int(a.Int(0)), zlib.Strategy(a.Int(1)), a.Bool(2)) != nil {
 			return 0, illegalArgument()
 		}
 		return vm.Long(h.Keep(z)), nil
