@@ -12,3 +12,15 @@ func ProcessorTime() time.Duration {
 	_ = unix.Getrusage(unix.RUSAGE_SELF, &usage) // which only wrong arguments could fail
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
+
+// ThreadTime is how long a thread of the system has run, and how much of that outside the system.
+type ThreadTime struct{ Total, User time.Duration }
+
+// CurrentThreadTime is for a goroutine that is locked to its thread.
+func CurrentThreadTime() ThreadTime {
+	var total unix.Timespec
+	var usage unix.Rusage
+	_ = unix.ClockGettime(unix.CLOCK_THREAD_CPUTIME_ID, &total) // neither fails on these arguments
+	_ = unix.Getrusage(unix.RUSAGE_THREAD, &usage)
+	return ThreadTime{time.Duration(total.Nano()), time.Duration(usage.Utime.Nano())}
+}

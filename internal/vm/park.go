@@ -59,6 +59,10 @@ func (t *Thread) block(status javaStatus, flag chan struct{}, timeout time.Durat
 			t.timer.Reset(timeout)
 		}
 		defer t.timer.Stop()
+		if timeout < platform.CoarseTimer {
+			t.VM.metronome.Start(timeout)
+			defer t.VM.metronome.Stop()
+		}
 		select {
 		case <-flag:
 		case <-t.timer.C:

@@ -67,6 +67,7 @@ type Thread struct {
 	awaited       *monitor // the one that this thread is blocked on
 	blocks, waits int64
 	waitTimes     waitTimes
+	timedFrom     *platform.ThreadTime
 	enrolled      bool // in the statistics
 
 	stop    stopRequest

@@ -21,6 +21,7 @@ import (
 	"github.com/bromo-vm/bromo/internal/classfile"
 	"github.com/bromo-vm/bromo/internal/event"
 	"github.com/bromo-vm/bromo/internal/heap"
+	"github.com/bromo-vm/bromo/internal/platform"
 )
 
 // Config holds the settings of a VM.
@@ -77,7 +78,8 @@ type VM struct {
 	collectLock sync.Mutex   // held by the thread that collects because it could not allocate
 	threads     registry[Thread]
 	census      threadCensus
-	pendings    chan struct{} // signalled when a collection has left references pending
+	metronome   platform.Metronome // for short timeouts
+	pendings    chan struct{}      // signalled when a collection has left references pending
 
 	statistics      Statistics
 	watchesIdleness bool

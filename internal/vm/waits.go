@@ -1,6 +1,11 @@
 package vm
 
-import "time"
+import (
+	"runtime"
+	"time"
+
+	"github.com/bromo-vm/bromo/internal/platform"
+)
 
 // waitTimes adds up how long a thread has been blocked on monitors, and how long it has waited, slept or parked.
 type waitTimes struct {
@@ -40,4 +45,18 @@ func (t *Thread) WaitTimes() (blocked, waited time.Duration) {
 func (t *Thread) ResetWaitTimes() {
 	t.waitTimes.settle()
 	t.waitTimes.blocked, t.waitTimes.waited = 0, 0
+}
+
+// ProcessorTime returns how long the thread has run since it first asked. Only the system keeps count, so from then on
+// the thread has one of the system's to itself. That is not to be had for a goroutine of the Embedder's.
+func (t *Thread) ProcessorTime() (spent platform.ThreadTime, ok bool) {
+	if t.timedFrom == nil {
+		if t.EmbedderState != nil {
+			return spent, false
+		}
+		runtime.LockOSThread()
+		t.timedFrom = new(platform.CurrentThreadTime())
+	}
+	now := platform.CurrentThreadTime()
+	return platform.ThreadTime{Total: now.Total - t.timedFrom.Total, User: now.User - t.timedFrom.User}, true
 }

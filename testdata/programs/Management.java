@@ -44,6 +44,9 @@ public class Management {
                         + info.getLockInfo().getClassName() + " in " + info.getStackTrace()[0].getClassName())
                 .sorted().forEach(System.out::println);
         System.out.println(threads.getThreadInfo(Long.MAX_VALUE));
+        long spent = threads.getCurrentThreadCpuTime();
+        while (threads.getCurrentThreadCpuTime() < spent + 1_000_000) Thread.sleep(0, 1000);
+        System.out.println("own time " + (spent >= 0 && threads.getCurrentThreadUserTime() >= 0));
         System.out.println("threads " + (threads.getPeakThreadCount() >= threads.getThreadCount()
                 && threads.getThreadCount() > threads.getDaemonThreadCount() && threads.dumpAllThreads(false, false).length >= 3));
         Thread.getAllStackTraces().forEach((thread, trace) -> {

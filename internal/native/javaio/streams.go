@@ -9,8 +9,8 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/bromo-vm/bromo/internal/heap"
-	"github.com/bromo-vm/bromo/internal/native/host"
 	"github.com/bromo-vm/bromo/internal/native/glue"
+	"github.com/bromo-vm/bromo/internal/native/host"
 	"github.com/bromo-vm/bromo/internal/native/posix"
 	"github.com/bromo-vm/bromo/internal/vm"
 )

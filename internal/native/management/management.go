@@ -91,7 +91,7 @@ func runtimeNatives(processors int) vm.Natives {
 		"getDaemonThreadCount": figure(countDaemons),
 
 		"isThreadContentionMonitoringEnabled": func(t *vm.Thread, _ vm.Args) (vm.Value, error) { return vm.Bool(t.VM.TimesWaits()), nil },
-		"isThreadCpuTimeEnabled":              glue.Constant(vm.Bool(false)),
+		"isThreadCpuTimeEnabled":              glue.Constant(vm.Bool(true)),
 		"isThreadAllocatedMemoryEnabled":      glue.Constant(vm.Bool(false)),
 	}
 	for _, name := range [...]string{"TotalCompileTime", "SafepointCount", "TotalSafepointTime", "SafepointSyncTime",
@@ -104,7 +104,8 @@ func runtimeNatives(processors int) vm.Natives {
 
 // declareSupport leaves the other optional features off.
 func declareSupport(_ *vm.Thread, a vm.Args) (vm.Value, error) {
-	for _, feature := range [...]string{"objectMonitorUsageSupport", "synchronizerUsageSupport", "threadContentionMonitoringSupport"} {
+	for _, feature := range [...]string{"objectMonitorUsageSupport", "synchronizerUsageSupport", "threadContentionMonitoringSupport",
+		"currentThreadCpuTimeSupport"} {
 		*vm.StaticField[bool](a.Method().Class, feature) = true
 	}
 	return 0, nil

@@ -2,11 +2,13 @@ package management
 
 import (
 	"slices"
+	"time"
 
 	"github.com/bromo-vm/bromo/internal/classfile"
 	"github.com/bromo-vm/bromo/internal/heap"
 	"github.com/bromo-vm/bromo/internal/native/glue"
 	"github.com/bromo-vm/bromo/internal/native/lang"
+	"github.com/bromo-vm/bromo/internal/platform"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
 
@@ -16,6 +18,8 @@ const (
 )
 
 func threadNatives() vm.Natives {
+	total := ownTime(func(spent platform.ThreadTime) time.Duration { return spent.Total })
+	user := ownTime(func(spent platform.ThreadTime) time.Duration { return spent.User })
 	return vm.Natives{
 		"getThreads": func(t *vm.Thread, _ vm.Args) (vm.Value, error) {
 			return vm.Returning(glue.NewArray(t, threadClass, lang.PlatformThreads(t), held))
@@ -48,10 +52,35 @@ func threadNatives() vm.Natives {
 			})
 			return 0, nil
 		},
+		"getThreadTotalCpuTime0": total, "getThreadTotalCpuTime1": forEachID(total),
+		"getThreadUserCpuTime0": user, "getThreadUserCpuTime1": forEachID(user),
+		"setThreadCpuTimeEnabled0": glue.Constant(0),
 		"resetPeakThreadCount0": func(t *vm.Thread, _ vm.Args) (vm.Value, error) {
 			t.VM.ResetPeakThreads()
 			return 0, nil
 		},
+	}
+}
+
+// ownTime makes a native method that the library calls only about the current thread.
+func ownTime(part func(platform.ThreadTime) time.Duration) vm.NativeFunc {
+	return func(t *vm.Thread, _ vm.Args) (vm.Value, error) {
+		if spent, ok := t.ProcessorTime(); ok {
+			return vm.Long(part(spent)), nil
+		}
+		return vm.Long(-1), nil
+	}
+}
+
+// forEachID makes the form of ownTime that fills an array, for ids that are all the current thread's.
+func forEachID(own vm.NativeFunc) vm.NativeFunc {
+	return func(t *vm.Thread, a vm.Args) (vm.Value, error) {
+		spent, err := own(t, a)
+		times := heap.Elements[int64](t.Space, a.Ref(1))
+		for i := range times {
+			times[i] = spent.Long()
+		}
+		return 0, err
 	}
 }
 
