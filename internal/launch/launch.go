@@ -51,6 +51,9 @@ func Run(opts *options.Options, jdk classpath.JDK) (exitStatus int, err error) {
 func (l *launcher) run(obtain func() (*vm.VM, *image.Image, error)) (exitStatus int, err error) {
 	opts := l.opts
 	paceGoCollector(0)
+	if os.Getenv("GOMAXPROCS") == "" {
+		turns{}.watch()
+	}
 	// Each Java thread in a system call holds a thread of the system. Let the system say when there are too many.
 	debug.SetMaxThreads(math.MaxInt32)
 	machine, saved, err := obtain()

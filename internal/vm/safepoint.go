@@ -1,8 +1,9 @@
 package vm
 
 import (
-	"runtime"
 	"time"
+
+	"github.com/bromo-vm/bromo/internal/platform"
 )
 
 // The values of Thread.status. Only the thread itself moves between running and safe;
@@ -104,7 +105,7 @@ func (t *Thread) hold(targets ...*Thread) {
 			}
 			t.VM.armPoll(target)
 			if spins < 2000 {
-				runtime.Gosched()
+				platform.Yield()
 			} else {
 				time.Sleep(50 * time.Microsecond)
 			}

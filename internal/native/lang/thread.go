@@ -1,12 +1,12 @@
 package lang
 
 import (
-	"runtime"
 	"time"
 	"unsafe"
 
 	"github.com/bromo-vm/bromo/internal/heap"
 	"github.com/bromo-vm/bromo/internal/native/glue"
+	"github.com/bromo-vm/bromo/internal/platform"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
 
@@ -45,7 +45,7 @@ func threadNatives() vm.Natives {
 }
 
 func yield(t *vm.Thread, _ vm.Args) (vm.Value, error) {
-	t.Blocking(runtime.Gosched)
+	t.Blocking(platform.Yield)
 	return 0, nil
 }
 
@@ -54,7 +54,7 @@ func sleep(t *vm.Thread, a vm.Args) (vm.Value, error) {
 	case nanos < 0:
 		return 0, vm.Errorf(vm.IllegalArgumentException, "nanosecond timeout value out of range")
 	case nanos == 0:
-		t.Blocking(runtime.Gosched)
+		t.Blocking(platform.Yield)
 	}
 	return 0, t.Sleep(time.Duration(a.Long(0)))
 }

@@ -1,8 +1,7 @@
 package misc
 
 import (
-	"runtime"
-
+	"github.com/bromo-vm/bromo/internal/platform"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
 
@@ -19,7 +18,7 @@ func closeScope(t *vm.Thread, a vm.Args) (vm.Value, error) {
 				busy = inScopedAccess(other, accessors)
 			})
 			if busy {
-				t.Blocking(runtime.Gosched)
+				t.Blocking(platform.Yield)
 			}
 		}
 	}

@@ -1,0 +1,26 @@
+package launch
+
+import "testing"
+
+func TestExtraProcessorsLastOnlyWhileThreadsWait(t *testing.T) {
+	var state turns
+	check := func(times int, late bool, want int) {
+		t.Helper()
+		for range times {
+			if late {
+				state = state.after(2 * longWait)
+			} else {
+				state = state.after(0)
+			}
+		}
+		if state.extra != want {
+			t.Errorf("there are %d, not %d", state.extra, want)
+		}
+	}
+	check(1000, false, 0)
+	check(2, true, 3)
+	check(calmChecks, false, 3)
+	check(1, false, 1)
+	check(100, true, mostExtraProcessors)
+	check(10*calmChecks, false, 0)
+}
