@@ -23,6 +23,8 @@ type Request struct {
 	Trim bool
 	// Need is the size of the allocation that failed. It fits afterwards if it can.
 	Need uintptr
+	// Stopping is how long it took to stop the threads, which a larger eden would spend less often too.
+	Stopping time.Duration
 	// Anchors may be nil.
 	Anchors Anchors
 }
@@ -53,7 +55,7 @@ func (h *Heap) Collect(request Request, roots Roots) Report {
 	if !full {
 		result := h.collectMinor(roots)
 		h.warm(h.old, min(h.old.top+warmCollections*result.promoted, OldStart+h.policy.oldLimit), &h.oldWarm)
-		h.policy.afterMinor(result, start, time.Now())
+		h.policy.afterMinor(result, start.Add(-request.Stopping), time.Now())
 		full = !h.fits(need) || h.policy.isCramped(h.room())
 	}
 	deadConstants := 0

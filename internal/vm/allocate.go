@@ -1,6 +1,8 @@
 package vm
 
 import (
+	"time"
+
 	"github.com/bromo-vm/bromo/internal/event"
 	"github.com/bromo-vm/bromo/internal/heap"
 	"github.com/bromo-vm/bromo/internal/platform"
@@ -20,9 +22,10 @@ func (t *Thread) allocate(class ClassID, size uintptr, length int) (heap.Ref, er
 	if obj = t.tryAllocate(class, size, length); obj != 0 {
 		return obj, nil
 	}
+	asked := time.Now()
 	t.StopTheWorld(func(threads []*Thread) {
 		// The others stay stopped until this thread has had the room that it made.
-		for _, request := range [...]heap.Request{{Need: size}, {Need: size, Full: true, ClearSoft: true}} {
+		for _, request := range [...]heap.Request{{Need: size, Stopping: time.Since(asked)}, {Need: size, Full: true, ClearSoft: true}} {
 			t.VM.collect(threads, request, "Allocation Failure")
 			if obj = t.tryAllocate(class, size, length); obj != 0 {
 				return
