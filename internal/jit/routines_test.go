@@ -19,9 +19,6 @@ func makeEveryRoutine(t *testing.T, target emit.Target) {
 	used := 0
 	routines := emit.Routines{Target: target, Start: 64, Install: func(_ heap.Addr, text []byte, _ string) { used += len(text) }}
 	for r := range abi.NumRoutines {
-		if !routines.Exists(r) {
-			continue
-		}
 		kinds := []classfile.Kind{classfile.Byte}
 		switch r {
 		case abi.Copy, abi.Fill, abi.Mismatch, abi.MismatchMemory, abi.NewMatrix:

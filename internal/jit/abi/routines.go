@@ -68,8 +68,7 @@ func (r Routine) String() string {
 
 // Routines makes each routine when it is first wanted. It is safe for concurrent use.
 type Routines interface {
-	// Exists reports whether any processor of the kind can run a routine, and Has whether this one can.
-	Exists(r Routine) bool
+	// Has reports whether this processor can run a routine.
 	Has(r Routine) bool
 	// Address returns where the version for a kind is.
 	Address(r Routine, kind classfile.Kind) heap.Addr

@@ -297,7 +297,7 @@ func (a *assembler) short(s size, op opcode, r reg) {
 func (a *assembler) LoadAddress(s size, dst reg, src operand) { a.encode(s, opLea, dst, src) }
 
 func (a *assembler) Apply(op arithmetic, s size, dst reg, src operand) {
-	a.encode(s, opcode(op)<<3|3, dst, src)
+	a.encode(s, sized(s, opcode(op)<<3|3), dst, src)
 }
 
 func (a *assembler) ApplyImmediate(op arithmetic, s size, dst operand, n int32) {

@@ -2,12 +2,10 @@ package amd64
 
 import (
 	"bytes"
-	"encoding/binary"
 
 	"golang.org/x/sys/cpu"
 
 	"github.com/bromo-vm/bromo/internal/classfile"
-	"github.com/bromo-vm/bromo/internal/heap"
 	"github.com/bromo-vm/bromo/internal/jit/abi"
 	"github.com/bromo-vm/bromo/internal/jit/emit"
 	"github.com/bromo-vm/bromo/internal/jit/regalloc"
@@ -30,14 +28,14 @@ func routineFor(r abi.Routine) routine {
 		abi.Mismatch:       {(*w).mismatchElements, 0},
 		abi.CopyMemory:     {(*w).copyMemory, 0},
 		abi.FillMemory:     {(*w).fillMemory, 0},
-		abi.MismatchMemory: {(*w).mismatchMemory, 0},
+		abi.MismatchMemory: {func(w *w) { w.MismatchMemory(halfSize, w.mismatch) }, 0},
 		abi.Hash:           {(*w).hash, 0},
 		abi.Clone:          {(*w).Clone, 0},
-		abi.NewMatrix:      {func(w *w) { w.NewMatrix(w.shift) }, sixth},
+		abi.NewMatrix:      {func(w *w) { w.NewMatrix(w.Shift) }, sixth},
 		abi.IsSubtype:      {(*w).IsSubtype, 0},
 		abi.Find:           {(*w).find, 0},
 		abi.CountASCII:     {(*w).countASCII, 0},
-		abi.Search:         {func(w *w) { w.search(w.shift) }, sixth},
+		abi.Search:         {func(w *w) { w.search(w.Shift) }, sixth},
 		abi.SearchLatin1:   {func(w *w) { w.search(0) }, sixth},
 		abi.Inflate:        {(*w).inflate, 0},
 		abi.Compress:       {(*w).compress, sixth},
@@ -65,9 +63,6 @@ func clobbersOf(r abi.Routine) regalloc.RegSet {
 	return regalloc.SetOf(rax, rsi, rdx, rcx, r8, r9, xmm0, xmm1, xmm2, xmm3, xmm4, xmm5) | routineFor(r).also
 }
 
-// HasRoutine implements emit.Target.
-func (Target) HasRoutine(abi.Routine) bool { return true }
-
 // CanRun implements emit.Target.
 func (t Target) CanRun(r abi.Routine, routines *emit.Routines) bool {
 	const sha = 1 << 29 // package cpu does not tell
@@ -86,8 +81,6 @@ func (t Target) CanRun(r abi.Routine, routines *emit.Routines) bool {
 	return true
 }
 
-const cacheLine = 64
-
 // extendedFeatures returns code that stores EBX of CPUID's leaf 7.
 func extendedFeatures() []byte {
 	const leaf = 7
@@ -97,22 +90,16 @@ func extendedFeatures() []byte {
 	a.Bytes(0x0F, 0xA2) // CPUID
 	a.Store(bits32, at(context, 0), rbx)
 	a.Return()
-	a.Align(cacheLine)
+	a.Align(emit.CacheLine)
 	return a.Code
 }
 
 // Routine implements emit.Target.
 func (t Target) Routine(r abi.Routine, kind classfile.Kind) []byte {
-	w := &routineWriter{portable: t.Portable, assembler: newAssembler(), kind: kind, shift: uint8(emit.SizeIn(kind))}
+	a := newAssembler()
+	w := &routineWriter{a, emit.NewRoutineWriter(&a.Writer, kind), t.Portable}
 	routineFor(r).write(w)
-	for _, t := range w.tables {
-		w.Align(vectorSize)
-		w.Bind(t.label)
-		w.Bytes(t.data...)
-	}
-	w.Align(cacheLine)
-	w.Finish()
-	return w.Code
+	return w.Text(vectorSize)
 }
 
 // The sizes in bytes of a YMM register, and of its XMM half.
@@ -121,79 +108,26 @@ const vectorSize, halfSize = 32, 16
 // xmm stands where ymm would widen an instruction.
 const xmm opcode = 0
 
-// routineWriter writes one routine, for elements of 1<<shift bytes. Whatever writes the upper half of a vector must
-// clear them all before it returns, or Go's SSE instructions would be slow.
+// routineWriter writes one routine. Whatever writes the upper half of a vector must clear them all before it returns, or
+// Go's SSE instructions would be slow.
 type routineWriter struct {
 	*assembler
+	*emit.RoutineWriter
 	portable bool
-	kind     classfile.Kind
-	shift    uint8
-	tables   []table
-}
-
-// table is constant data that follows a routine.
-type table struct {
-	label label
-	data  []byte
-}
-
-// constant returns memory that holds a slice of numbers.
-func (w *routineWriter) constant(numbers any) operand {
-	data := encoded(numbers)
-	for _, t := range w.tables {
-		if bytes.Equal(t.data, data) {
-			return emit.AtLabel(t.label)
-		}
-	}
-	t := table{w.NewLabel(), data}
-	w.tables = append(w.tables, t)
-	return emit.AtLabel(t.label)
 }
 
 // repeated returns a whole vector that is filled with copies of a number or a slice of them.
-func (w *routineWriter) repeated(pattern any) operand { return w.constant(filledWith(pattern)) }
+func (w *routineWriter) repeated(pattern any) operand { return w.Constant(filledWith(pattern)) }
 
 func filledWith(pattern any) []byte {
-	data := encoded(pattern)
+	data := emit.Encoded(pattern)
 	return bytes.Repeat(data, vectorSize/len(data))
-}
-
-func encoded(numbers any) []byte {
-	data, err := binary.Append(nil, binary.LittleEndian, numbers)
-	if err != nil {
-		panic(err)
-	}
-	return data
-}
-
-// locate turns an array into the address of an element. Without an index, that is the first.
-func (w *routineWriter) locate(array, index reg, shift uint8) {
-	w.LoadAddress(bits64, array, w.Field(array, 0))
-	w.LoadAddress(bits64, array, indexed(array, index, shift, heap.ElementsOffset))
-}
-
-// locateMemory turns an object or null into the address that Unsafe means by it and an offset.
-func (w *routineWriter) locateMemory(object, offset reg) {
-	w.LoadAddress(bits64, scratch, w.Field(object, 0))
-	w.Test(bits32, object)
-	w.encode(bits64, opCmov|opcode(notEqual), object, in(scratch))
-	w.Apply(add, bits64, object, in(offset))
-}
-
-// toBytes and toElements convert a count.
-func (w *routineWriter) toBytes(count reg)    { w.scale(shl, count) }
-func (w *routineWriter) toElements(count reg) { w.scale(shr, count) }
-
-func (w *routineWriter) scale(direction shift, count reg) {
-	if w.shift != 0 {
-		w.ShiftBy(direction, bits64, count, w.shift)
-	}
 }
 
 // spread fills the lower half of a vector with the element in a general register.
 func (w *routineWriter) spread(vector, element reg) {
 	w.vex(bits64, vFromBits, vector, unused, in(element))
-	w.packed([...]opcode{vPbroadcastb, vPbroadcastw, vPbroadcastd, vPbroadcastq}[w.shift], vector, unused, in(vector))
+	w.packed([...]opcode{vPbroadcastb, vPbroadcastw, vPbroadcastd, vPbroadcastq}[w.Shift], vector, unused, in(vector))
 }
 
 // widen copies the lower half of each vector to the upper.

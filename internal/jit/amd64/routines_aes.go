@@ -18,16 +18,8 @@ const (
 	aesLanes = 8
 )
 
-// The registers of the routines that start with startStream.
+// The registers of the routines that start with LocateStream.
 const streamFrom, streamTo, streamCount, streamKeys, streamChain = rsi, rdx, r8, r9, rdi
-
-// startStream locates the source and the destination, whose indices share RCX.
-func (w *routineWriter) startStream() {
-	w.Load(bits32, rax, in(rcx))
-	w.locate(streamFrom, rax, 0)
-	w.ShiftBy(shr, bits64, rcx, 32)
-	w.locate(streamTo, rcx, 0)
-}
 
 // eachBlock has body work on up to lanes blocks at a time in as many registers, and stores them.
 func (w *routineWriter) eachBlock(lanes int32, body func(blocks []reg)) {
@@ -93,14 +85,14 @@ func (w *routineWriter) aesOfSource(decrypt bool, blocks []reg) {
 }
 
 func (w *routineWriter) codeBook(decrypt bool) {
-	w.startStream()
+	w.LocateStream()
 	w.eachBlock(aesLanes, func(blocks []reg) { w.aesOfSource(decrypt, blocks) })
 	w.Return()
 }
 
 // chaining keeps the previous block of ciphertext in XMM0 while body runs.
 func (w *routineWriter) chaining(lanes int32, body func(blocks []reg)) {
-	w.startStream()
+	w.LocateStream()
 	w.loadVector(xmm, xmm0, w.Field(streamChain, heap.ElementsOffset))
 	w.eachBlock(lanes, body)
 	w.storeVector(xmm, w.Field(streamChain, heap.ElementsOffset), xmm0)
@@ -128,7 +120,7 @@ func (w *routineWriter) decryptChained() {
 func (w *routineWriter) counterMode() {
 	const high, low = rcx, rbx
 	halves := map[reg]operand{high: w.Field(streamChain, heap.ElementsOffset), low: w.Field(streamChain, heap.ElementsOffset+8)}
-	w.startStream()
+	w.LocateStream()
 	w.loadVector(xmm, xmm1, w.byteReversal(8))
 	for _, half := range []reg{high, low} {
 		w.Load(bits64, half, halves[half])
@@ -171,8 +163,8 @@ func (w *routineWriter) counterModeWide(high, low reg) {
 	w.vex(bits64, vFromBits, step, unused, in(high))
 	w.packed(vPunpcklqdq, counters, counters, in(step))
 	w.spreadLane(counters, counters)
-	w.lanes(zmmSize, vPaddq|wide, counters, counters, w.constant([]uint64{0, 0, 1, 0, 2, 0, 3, 0}))
-	w.lanes(zmmSize, vBroadcast128&^ymm, step, unused, w.constant([]uint64{blocksInZmm, 0}))
+	w.lanes(zmmSize, vPaddq|wide, counters, counters, w.Constant([]uint64{0, 0, 1, 0, 2, 0, 3, 0}))
+	w.lanes(zmmSize, vBroadcast128&^ymm, step, unused, w.Constant([]uint64{blocksInZmm, 0}))
 	w.WhileAtLeast(streamCount, blocksAtOnce, func() {
 		blocks := blockRegisters(aesLanes)
 		for _, block := range blocks {
@@ -194,8 +186,8 @@ func (w *routineWriter) counterModeWide(high, low reg) {
 
 func (w *routineWriter) applyPad() {
 	const pad, padIndex = r9, rdi
-	w.startStream()
-	w.locate(pad, padIndex, 0)
+	w.LocateStream()
+	w.Locate(pad, padIndex, 0)
 	w.clear(rcx)
 	w.WhileAtLeast(streamCount, halfSize, func() {
 		w.loadVector(xmm, xmm0, indexed(streamFrom, rcx, 0, 0))
@@ -203,11 +195,5 @@ func (w *routineWriter) applyPad() {
 		w.storeVector(xmm, indexed(streamTo, rcx, 0, 0), xmm0)
 		w.Advance(rcx, halfSize)
 	})
-	w.WhileAtLeast(streamCount, 1, func() {
-		w.Load(bits8, rax, indexed(streamFrom, rcx, 0, 0))
-		w.encode(bits8, sized(bits8, opcode(xor)<<3|3), rax, indexed(pad, rcx, 0, 0))
-		w.Store(bits8, indexed(streamTo, rcx, 0, 0), rax)
-		w.Advance(rcx, 1)
-	})
-	w.Return()
+	w.FinishPad(streamFrom, streamTo, pad, rcx, streamCount)
 }

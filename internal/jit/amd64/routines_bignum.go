@@ -28,7 +28,7 @@ func (w *routineWriter) combineMagnitudes(op arithmetic) {
 	for _, operand := range [][2]reg{{z, rest}, {x, rest}, {y, shared}} {
 		array, limbs := operand[0], operand[1]
 		w.Load(bits32, limbs, w.Field(array, heap.LengthOffset))
-		w.locate(array, limbs, 2)
+		w.Locate(array, limbs, 2)
 		w.Advance(limbs, 1)
 		w.ShiftBy(shr, bits32, limbs, 1)
 	}
@@ -75,7 +75,7 @@ func (w *routineWriter) multiplyMagnitudes() {
 	w.encode(bits32, opXchg, xLength, in(yLength))
 	w.Land(ordered)
 	for _, array := range []reg{x, y, z} {
-		w.locate(array, regalloc.NoReg, 0)
+		w.Locate(array, regalloc.NoReg, 0)
 	}
 	w.LoadAddress(bits64, xEnd, indexed(x, xLength, 2, 0))
 	w.LoadAddress(bits64, row, indexed(z, xLength, 2, 0))

@@ -1,6 +1,9 @@
 package amd64
 
-import "github.com/bromo-vm/bromo/internal/jit/regalloc"
+import (
+	"github.com/bromo-vm/bromo/internal/jit/emit"
+	"github.com/bromo-vm/bromo/internal/jit/regalloc"
+)
 
 // crc32 reduces eight bytes at a time by Barrett's method. The last few are read with the bytes before them.
 func (w *routineWriter) crc32() {
@@ -13,8 +16,8 @@ func (w *routineWriter) crc32() {
 		w.packedWith(vPshufd, xmm0, unused, in(xmm0), swapQuadwords)
 		w.vex(bits32, vToBits, xmm0, unused, in(rax))
 	}
-	w.locate(data, index, 0)
-	w.loadVector(xmm, xmm1, w.constant([]uint64{reciprocal, polynomial}))
+	w.Locate(data, index, 0)
+	w.loadVector(xmm, xmm1, w.Constant([]uint64{reciprocal, polynomial}))
 	w.Load(bits32, rax, in(sum))
 	w.not(bits32, rax)
 	w.WhileAtLeast(n, 8, func() {
@@ -37,73 +40,34 @@ func (w *routineWriter) crc32() {
 	w.Return()
 }
 
-// adler32 keeps the two sums of RFC 1950 in 64 bits, and reduces them after each stretch of vectors.
 func (w *routineWriter) adler32() {
-	const low, data, index, n, high, stretch = rsi, rdi, rcx, r8, r9, rcx
 	const bytes, plain, earlier, weighted, zero = xmm0, xmm2, xmm3, xmm4, xmm5
-	const modulus, maxStretch = 65521, 128 * vectorSize // which keeps the total of the lanes within 32 bits
 	const vPsadbw, divideUnsigned = prefix66 | escape0F | 0xF6, 6
-	reduce := func() {
-		w.LoadImmediate(bits32, scratch, modulus)
-		for _, sum := range []reg{low, high} {
-			w.Load(bits64, rax, in(sum))
-			w.clear(rdx)
-			w.encode(bits64, 0xF7, divideUnsigned, in(scratch))
-			w.Load(bits32, sum, in(rdx))
+	w.Adler32(func(data, stretch, low, high reg) {
+		for _, v := range []reg{plain, earlier, weighted, zero} {
+			w.packed(vPxor, v, v, in(v))
 		}
-	}
-	weights := make([]byte, vectorSize)
-	for i := range weights {
-		weights[i] = byte(vectorSize - i)
-	}
-	w.Load(bits32, data, in(rdx))
-	w.locate(data, index, 0)
-	w.Load(bits32, high, in(low))
-	w.ShiftBy(shr, bits32, high, 16)
-	w.Load(bits16, low, in(low))
-
-	again, singly := w.Here(), w.NewLabel()
-	w.LoadImmediate(bits32, stretch, maxStretch)
-	w.Apply(cmp, bits32, n, in(stretch))
-	w.encode(bits32, opCmov|opcode(below), stretch, in(n))
-	w.ApplyImmediate(and, bits32, in(stretch), -vectorSize)
-	w.JumpIf(equal, singly)
-	w.Apply(sub, bits32, n, in(stretch))
-	w.Load(bits32, rax, in(low))
-	w.encode(bits32, opImul, rax, in(stretch))
-	w.Apply(add, bits64, high, in(rax))
-	for _, v := range []reg{plain, earlier, weighted, zero} {
-		w.packed(vPxor, v, v, in(v))
-	}
-	w.WhileAtLeast(stretch, vectorSize, func() {
-		w.loadVector(ymm, bytes, at(data, 0))
-		w.packed(ymm|vPaddd, earlier, earlier, in(plain))
-		w.packed(ymm|vPsadbw, xmm1, bytes, in(zero))
-		w.packed(ymm|vPaddd, plain, plain, in(xmm1))
-		w.packed(ymm|vPmaddubsw, bytes, bytes, w.constant(weights))
-		w.packed(ymm|vPmaddwd, bytes, bytes, w.repeated(uint16(1)))
-		w.packed(ymm|vPaddd, weighted, weighted, in(bytes))
-		w.Advance(data, vectorSize)
+		w.WhileAtLeast(stretch, emit.AdlerGroup, func() {
+			w.loadVector(ymm, bytes, at(data, 0))
+			w.packed(ymm|vPaddd, earlier, earlier, in(plain))
+			w.packed(ymm|vPsadbw, xmm1, bytes, in(zero))
+			w.packed(ymm|vPaddd, plain, plain, in(xmm1))
+			w.packed(ymm|vPmaddubsw, bytes, bytes, w.Constant(emit.AdlerWeights()))
+			w.packed(ymm|vPmaddwd, bytes, bytes, w.repeated(uint16(1)))
+			w.packed(ymm|vPaddd, weighted, weighted, in(bytes))
+			w.Advance(data, emit.AdlerGroup)
+		})
+		w.packed(ymm|vPmulld, earlier, earlier, w.repeated(int32(emit.AdlerGroup)))
+		w.packed(ymm|vPaddd, weighted, weighted, in(earlier))
+		w.sumLanes(rax, plain)
+		w.Apply(add, bits64, low, in(rax))
+		w.sumLanes(rax, weighted)
+		w.Apply(add, bits64, high, in(rax))
+		w.vzeroupper()
+	}, func(x, divisor reg) {
+		w.Load(bits64, rax, in(x))
+		w.clear(rdx)
+		w.encode(bits64, 0xF7, divideUnsigned, in(divisor))
+		w.Load(bits32, x, in(rdx))
 	})
-	w.packed(ymm|vPmulld, earlier, earlier, w.repeated(int32(vectorSize)))
-	w.packed(ymm|vPaddd, weighted, weighted, in(earlier))
-	w.sumLanes(rax, plain)
-	w.Apply(add, bits64, low, in(rax))
-	w.sumLanes(rax, weighted)
-	w.Apply(add, bits64, high, in(rax))
-	w.vzeroupper()
-	reduce()
-	w.Jump(again)
-
-	w.Bind(singly)
-	w.WhileAtLeast(n, 1, func() {
-		w.Load(bits8, rax, at(data, 0))
-		w.Apply(add, bits32, low, in(rax))
-		w.Apply(add, bits32, high, in(low))
-		w.Advance(data, 1)
-	})
-	reduce()
-	w.ShiftBy(shl, bits32, high, 16)
-	w.LoadAddress(bits32, rax, indexed(high, low, 0, 0))
-	w.Return()
 }

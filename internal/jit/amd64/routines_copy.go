@@ -4,22 +4,20 @@ import (
 	"math/bits"
 
 	"golang.org/x/sys/cpu"
-
-	"github.com/bromo-vm/bromo/internal/classfile"
 )
 
 // The routines that copy and fill. Each element is written in one piece, so that a racing reader sees no half of one.
 
 func (w *routineWriter) copyElements() {
 	const from, fromIndex, to, toIndex, n = rsi, rdx, rcx, r8, r9
-	w.locate(from, fromIndex, w.shift)
-	w.locate(to, toIndex, w.shift)
-	w.toBytes(n)
-	w.barrier(to, n)
+	w.Locate(from, fromIndex, w.Shift)
+	w.Locate(to, toIndex, w.Shift)
+	w.ToBytes(n)
+	w.Barrier(to, n)
 	if !w.portable && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512VL {
 		w.moveMasked(to, from, n)
 	}
-	w.moveBytes(to, from, n, w.shift)
+	w.moveBytes(to, from, n, w.Shift)
 }
 
 // moveMasked returns after copying n bytes, if they fit in a vector. Unlike a choice by length, it cannot be mispredicted.
@@ -41,32 +39,23 @@ func (w *routineWriter) moveMasked(to, from, n reg) {
 
 func (w *routineWriter) copyMemory() {
 	const from, fromOffset, to, toOffset, n = rsi, rdx, rcx, r8, r9
-	w.locateMemory(from, fromOffset)
-	w.locateMemory(to, toOffset)
+	w.LocateMemory(from, fromOffset)
+	w.LocateMemory(to, toOffset)
 	w.moveBytes(to, from, n, 0)
 }
 
 func (w *routineWriter) fillElements() {
 	const to, index, n, value = rsi, rdx, rcx, r8
-	w.locate(to, index, w.shift)
-	w.toBytes(n)
-	w.barrier(to, n)
+	w.Locate(to, index, w.Shift)
+	w.ToBytes(n)
+	w.Barrier(to, n)
 	w.fillBytes(to, n, value)
 }
 
 func (w *routineWriter) fillMemory() {
 	const to, offset, n, value = rsi, rdx, rcx, r8
-	w.locateMemory(to, offset)
+	w.LocateMemory(to, offset)
 	w.fillBytes(to, n, value)
-}
-
-// barrier is the write barrier for n bytes at an address, if they are references.
-func (w *routineWriter) barrier(to, n reg) {
-	if w.kind == classfile.Reference {
-		w.Load(bits64, rax, in(to))
-		w.Apply(sub, bits64, rax, in(space))
-		w.DirtyCards(rax, n)
-	}
 }
 
 // pairSize is what a loop moves at a time, and the most that is moved without one.
@@ -195,7 +184,7 @@ func (w *routineWriter) fillBytes(to, n, element reg) {
 	pattern := piece{element, xmm0}
 	w.spread(xmm0, element)
 	w.vex(bits64, vToBits, xmm0, unused, in(element))
-	w.shortRange(n, w.shift, func(width int32) {
+	w.shortRange(n, w.Shift, func(width int32) {
 		if width == vectorSize {
 			w.widen(xmm0)
 		}

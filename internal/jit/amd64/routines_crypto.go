@@ -2,6 +2,7 @@ package amd64
 
 import (
 	"github.com/bromo-vm/bromo/internal/heap"
+	"github.com/bromo-vm/bromo/internal/jit/emit"
 	"github.com/bromo-vm/bromo/internal/platform"
 )
 
@@ -26,7 +27,7 @@ func (w *routineWriter) byteReversal(group int) operand {
 	for i := range order {
 		order[i] = byte(i%halfSize ^ (group - 1))
 	}
-	return w.constant(order)
+	return w.Constant(order)
 }
 
 // sha256 is the compression function of FIPS 180-4, 6.2.2.
@@ -36,7 +37,7 @@ func (w *routineWriter) sha256() {
 	const blockSize = 64
 	words := func(group int32) reg { return firstWords + reg(group&3) } // four of the schedule
 	abcd, efgh := w.Field(state, heap.ElementsOffset), w.Field(state, heap.ElementsOffset+halfSize)
-	w.locate(data, index, 0)
+	w.Locate(data, index, 0)
 	w.loadVector(xmm, reversal, w.byteReversal(4))
 	w.packedWith(vPshufd, xmm0, unused, abcd, swapNeighbors)
 	w.packedWith(vPshufd, temp, unused, efgh, swapNeighbors)
@@ -85,8 +86,8 @@ func (w *routineWriter) chaCha20() {
 	row := func(group, r int) reg { return xmm1 + reg(4*group+r) }
 	initial := func(dst reg, group, r int) {
 		source := w.Field(state, heap.ElementsOffset+int32(r)*halfSize)
-		if r == a { // the Java body does not read these from the state either
-			source = w.constant([]byte("expand 32-byte k"))
+		if r == a {
+			source = w.Constant([]byte(emit.ChaChaConstants))
 		}
 		w.LoadAddress(bits64, rax, source) // evex would scale a displacement by the wrong size
 		if w.lanes(size, vBroadcast128&^ymm, dst, unused, at(rax, 0)); r == d {
@@ -94,7 +95,7 @@ func (w *routineWriter) chaCha20() {
 			for i := range perGroup {
 				counts[4*i] = int32(group*perGroup + i)
 			}
-			w.lanes(size, vPaddd, dst, dst, w.constant(counts))
+			w.lanes(size, vPaddd, dst, dst, w.Constant(counts))
 		}
 	}
 	rotate := func(x reg, bits uint8) {
@@ -102,11 +103,7 @@ func (w *routineWriter) chaCha20() {
 		case size == zmmSize:
 			w.lanesWith(size, vShiftInts, rotateLeft, x, x, bits)
 		case bits%8 == 0:
-			var order [halfSize]byte
-			for i := range byte(halfSize) {
-				order[i] = i&^3 | (i-bits/8)&3
-			}
-			w.packed(ymm|vPshufb, x, x, w.repeated(order))
+			w.packed(ymm|vPshufb, x, x, w.repeated(emit.ByteRotation(bits)))
 		default:
 			w.lanesWith(size, vShiftInts, shiftRight, temp, x, 32-bits)
 			w.lanesWith(size, vShiftInts, shiftLeft, x, x, bits)

@@ -27,8 +27,8 @@ const (
 func (w *routineWriter) ghash() {
 	const index, state = rdx, r8
 	p := polyval{w, xmmSize}
-	w.locate(hashedData, index, 0)
-	w.loadVector(xmm, hashPolynomial, w.constant([]uint64{1, 0xC2 << 56}))
+	w.Locate(hashedData, index, 0)
+	w.loadVector(xmm, hashPolynomial, w.Constant([]uint64{1, 0xC2 << 56}))
 	w.packedWith(vPshufd, hashSum, unused, w.Field(state, heap.ElementsOffset), swapQuadwords)
 	p.loadKey()
 	if platform.HasFastAVX512() && cpu.X86.HasAVX512VPCLMULQDQ {

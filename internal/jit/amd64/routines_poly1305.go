@@ -41,7 +41,7 @@ type polyWriter struct{ *routineWriter }
 func (w *routineWriter) poly1305() {
 	const data, index, blocks, sum, key = rsi, rdx, rcx, r8, r9
 	p, few, rest := polyWriter{w}, w.NewLabel(), w.NewLabel()
-	w.locate(data, index, 0)
+	w.Locate(data, index, 0)
 	p.fetch(polySum, key)
 	p.takeAsFactor()
 	w.JumpIfCount(blocks, below, polyLanes, few)
@@ -51,7 +51,7 @@ func (w *routineWriter) poly1305() {
 	}
 	p.fetch(polySum, sum)
 	for limb := range polyLimbs {
-		w.lanes(zmmSize, vAndLongs, polySum+limb, polySum+limb, w.constant([polyLanes]int64{-1}))
+		w.lanes(zmmSize, vAndLongs, polySum+limb, polySum+limb, w.Constant([polyLanes]int64{-1}))
 	}
 	p.absorbGroup(data)
 	w.Advance(blocks, -polyLanes)
@@ -106,7 +106,7 @@ func (p polyWriter) absorbGroup(data reg) {
 		for lane := range indices {
 			indices[lane] = int64(2*lane + half)
 		}
-		p.lanes(zmmSize, vMovdqu, words, unused, p.constant(indices))
+		p.lanes(zmmSize, vMovdqu, words, unused, p.Constant(indices))
 		p.lanes(zmmSize, vPickLongs, words, polyTemp, at(data, zmmSize))
 	}
 	p.absorb()
@@ -221,7 +221,7 @@ func (p polyWriter) spreadLong(dst reg, source operand) {
 }
 
 func (p polyWriter) inEveryLane(n int64) operand {
-	return p.constant(slices.Repeat([]int64{n}, polyLanes))
+	return p.Constant(slices.Repeat([]int64{n}, polyLanes))
 }
 
 func (p polyWriter) add(dst reg, src operand) { p.lanes(zmmSize, vAddLongs, dst, dst, src) }

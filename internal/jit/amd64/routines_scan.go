@@ -3,6 +3,7 @@ package amd64
 import (
 	"github.com/bromo-vm/bromo/internal/classfile"
 	"github.com/bromo-vm/bromo/internal/heap"
+	"github.com/bromo-vm/bromo/internal/jit/emit"
 	"github.com/bromo-vm/bromo/internal/jit/regalloc"
 )
 
@@ -78,129 +79,48 @@ func (w *routineWriter) scan(n reg, p probe, done func()) {
 	done()
 }
 
-// returnCount returns the elements in as many bytes as RAX says.
-func (w *routineWriter) returnCount() {
-	w.toElements(rax)
-	w.Return()
-}
-
 func (w *routineWriter) mismatch(x, y, n reg) {
 	w.scan(n, probe{inverted: true, compare: func(width opcode, place func(reg) operand) {
 		w.loadVector(width, xmm0, place(x))
 		w.packed(width|vPcmpeqb, xmm0, xmm0, place(y))
-	}}, w.returnCount)
+	}}, w.ReturnCount)
 }
 
 func (w *routineWriter) mismatchElements() {
 	const x, xIndex, y, yIndex, n = rsi, rdx, rcx, r8, r9
-	w.locate(x, xIndex, w.shift)
-	w.locate(y, yIndex, w.shift)
-	w.toBytes(n)
+	w.Locate(x, xIndex, w.Shift)
+	w.Locate(y, yIndex, w.Shift)
+	w.ToBytes(n)
 	w.mismatch(x, y, n)
 }
 
-// mismatchMemory compares a short range byte by byte, since what lies before it may not be mapped.
-func (w *routineWriter) mismatchMemory() {
-	const x, xOffset, y, yOffset, n = rsi, rdx, rcx, r8, r9
-	short, done := w.NewLabel(), w.NewLabel()
-	w.locateMemory(x, xOffset)
-	w.locateMemory(y, yOffset)
-	w.toBytes(n)
-	w.JumpIfCount(n, below, halfSize, short)
-	w.mismatch(x, y, n)
-	w.Bind(short)
-	w.clear(rax)
-	w.WhileAtLeast(n, 1, func() {
-		w.Load(bits8, rdx, indexed(x, rax, 0, 0))
-		w.Load(bits8, r8, indexed(y, rax, 0, 0))
-		w.Apply(cmp, bits32, rdx, in(r8))
-		w.JumpIf(notEqual, done)
-		w.Advance(rax, 1)
-	})
-	w.Bind(done)
-	w.returnCount()
-}
-
-func (w *routineWriter) equalElements() opcode { return vPcmpeqb + opcode(w.shift) }
+func (w *routineWriter) equalElements() opcode { return vPcmpeqb + opcode(w.Shift) }
 
 func (w *routineWriter) find() {
 	const text, index, n, wanted = rsi, rdx, rcx, r8
-	w.locate(text, index, w.shift)
-	w.toBytes(n)
+	w.Locate(text, index, w.Shift)
+	w.ToBytes(n)
 	w.spread(xmm1, wanted)
 	w.scan(n, probe{vectors: []reg{xmm1}, compare: func(width opcode, place func(reg) operand) {
 		w.packed(width|w.equalElements(), xmm0, xmm1, place(text))
-	}}, w.returnCount)
+	}}, w.ReturnCount)
 }
 
 func (w *routineWriter) countASCII() {
 	const text, index, n = rsi, rdx, rcx
-	w.locate(text, index, 0)
+	w.Locate(text, index, 0)
 	w.scan(n, probe{compare: func(width opcode, place func(reg) operand) { w.loadVector(width, xmm0, place(text)) }}, w.Return)
 }
 
-// search scans for places where the pattern's first and last elements both fit, and compares the rest there.
 func (w *routineWriter) search(patternShift uint8) {
-	const text, index, n, pattern, last, textEnd = rsi, rdx, rcx, r8, r9, rdi
-	none, candidate, found := w.NewLabel(), w.NewLabel(), w.NewLabel()
-	w.Advance(last, -1)
-	w.Apply(sub, bits64, n, in(index))
-	w.Apply(sub, bits64, n, in(last))
-	w.JumpIf(lessEq, none)
-	w.toBytes(n)
-	w.locate(text, index, w.shift)
-	w.LoadAddress(bits64, textEnd, indexed(text, last, w.shift, 0))
-	w.locate(pattern, regalloc.NoReg, 0)
-	w.Load(size(patternShift), rax, at(pattern, 0))
-	w.spread(xmm2, rax)
-	w.Load(size(patternShift), rax, indexed(pattern, last, patternShift, 0))
-	w.spread(xmm3, rax)
-	skipBytes := func() {
-		w.Apply(add, bits64, text, in(rax))
-		w.Apply(add, bits64, textEnd, in(rax))
-		w.Apply(sub, bits64, n, in(rax))
-		w.toElements(rax)
-		w.Apply(add, bits32, index, in(rax))
-	}
-
-	again := w.Here()
-	w.scan(n, probe{vectors: []reg{xmm2, xmm3}, compare: func(width opcode, place func(reg) operand) {
-		w.packed(width|w.equalElements(), xmm0, xmm2, place(text))
-		w.packed(width|w.equalElements(), xmm1, xmm3, place(textEnd))
-		w.packed(width|vPand, xmm0, xmm0, in(xmm1))
-	}}, func() {
-		w.Apply(cmp, bits64, rax, in(n))
-		w.JumpIf(below, candidate)
-		w.Jump(none)
+	ends := [...]reg{xmm2, xmm3}
+	w.Search(patternShift, ends, w.spread, func(firsts, lasts, n reg, done func()) {
+		w.scan(n, probe{vectors: ends[:], compare: func(width opcode, place func(reg) operand) {
+			w.packed(width|w.equalElements(), xmm0, ends[0], place(firsts))
+			w.packed(width|w.equalElements(), xmm1, ends[1], place(lasts))
+			w.packed(width|vPand, xmm0, xmm0, in(xmm1))
+		}}, done)
 	})
-
-	w.Bind(candidate)
-	skipBytes()
-	w.Load(bits32, scratch, in(last))
-	next := w.Here()
-	w.ApplyImmediate(sub, bits32, in(scratch), 1)
-	w.JumpIf(lessEq, found)
-	w.Load(size(patternShift), rax, indexed(pattern, scratch, patternShift, 0))
-	w.encode(size(w.shift), sized(size(w.shift), opcode(cmp)<<3|3), rax, indexed(text, scratch, w.shift, 0))
-	w.JumpIf(equal, next)
-	w.LoadImmediate(bits32, rax, 1<<w.shift)
-	skipBytes()
-	w.Jump(again)
-
-	w.Bind(none)
-	w.LoadImmediate(bits32, index, -1)
-	w.Bind(found)
-	w.Load(bits32, rax, in(index))
-	w.Return()
-}
-
-// powersOf31 returns 31 to the powers from n-1 down to 0.
-func powersOf31(n int) []int32 {
-	powers := make([]int32, n)
-	for i, power := n-1, int32(1); i >= 0; i, power = i-1, power*31 {
-		powers[i] = power
-	}
-	return powers
 }
 
 // hash keeps a sum for each of eight lanes, and weighs them at the end. The first vector holds zeros, the hash so far,
@@ -208,20 +128,20 @@ func powersOf31(n int) []int32 {
 func (w *routineWriter) hash() {
 	const array, index, n, initial, masks = rsi, rdx, rcx, r8, r9
 	const sums, factor, lanes, unrolled = xmm0, xmm2, 8, 4
-	stride := int32(lanes) << w.shift
+	stride := int32(lanes) << w.Shift
 	read := ymm | [...]opcode{
 		classfile.Boolean: vPmovzxbd, classfile.Byte: vPmovsxbd, classfile.Char: vPmovzxwd, classfile.Short: vPmovsxwd,
 		classfile.Int: vMovdqu,
-	}[w.kind]
-	powerOf31 := func(exponent int) operand { return w.repeated(powersOf31(exponent + 1)[0]) }
+	}[w.Kind]
+	powerOf31 := func(exponent int) operand { return w.repeated(emit.PowerOf31(exponent)) }
 
-	w.locate(array, index, w.shift)
+	w.Locate(array, index, w.Shift)
 	w.Load(bits32, rax, in(n))
 	w.ApplyImmediate(and, bits32, in(rax), lanes-1)
-	w.LoadAddress(bits64, array, indexed(array, rax, w.shift, 0))
-	w.LoadAddress(bits64, masks, w.constant([]int32{lanes: -1, -1, -1, -1, -1, -1, -1, -1}))
+	w.LoadAddress(bits64, array, indexed(array, rax, w.Shift, 0))
+	w.LoadAddress(bits64, masks, w.Constant([]int32{lanes: -1, -1, -1, -1, -1, -1, -1, -1}))
 	w.loadVector(ymm, xmm1, indexed(masks, rax, 2, 0))
-	if w.kind == classfile.Int { // eight of them are more than the header
+	if w.Kind == classfile.Int { // eight of them are more than the header
 		w.packed(ymm|vPmaskmovd, sums, xmm1, at(array, -stride))
 	} else {
 		w.packed(read, sums, unused, at(array, -stride))
@@ -248,7 +168,7 @@ func (w *routineWriter) hash() {
 		})
 	}
 
-	w.packed(ymm|vPmulld, sums, sums, w.constant(powersOf31(lanes)))
+	w.packed(ymm|vPmulld, sums, sums, w.Constant(emit.PowersOf31(lanes)))
 	w.sumLanes(rax, sums)
 	w.vzeroupper()
 	w.Return()

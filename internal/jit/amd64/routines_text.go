@@ -1,103 +1,62 @@
 package amd64
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/bromo-vm/bromo/internal/jit/emit"
+)
 
 // The routines that turn text from one form into another.
 
-// eachGroup returns the count of n elements after converting them: eight at a time, with a last group that may overlap
-// the one before, or singly if there are fewer. RAX is their index. A group may jump to the label that it is given, to
-// have the rest converted singly, and a single to stop.
-func (w *routineWriter) eachGroup(n reg, group, single func(giveUp label)) {
-	const groupSize, lastGroup = 8, r8
-	singly, done := w.NewLabel(), w.NewLabel()
-	w.clear(rax)
-	w.Load(bits32, lastGroup, in(n))
-	w.ApplyImmediate(sub, bits32, in(lastGroup), groupSize)
-	w.JumpIf(below, singly)
-	w.Align(16)
-	again := w.Here()
-	group(singly)
-	w.Advance(rax, groupSize)
-	w.Apply(cmp, bits32, rax, in(lastGroup))
-	w.JumpIf(below, again)
-	w.Load(bits32, rax, in(lastGroup))
-	group(singly)
-	w.Load(bits32, rax, in(n))
-	w.Return()
-
-	next := w.Here()
-	single(done)
-	w.Advance(rax, 1)
-	w.Bind(singly)
-	w.Apply(cmp, bits32, rax, in(n))
-	w.JumpIf(below, next)
-	w.Bind(done)
-	w.Return()
-}
+// charsInHalf is how many chars are converted at a time.
+const charsInHalf = halfSize / 2
 
 func (w *routineWriter) inflate() {
-	const from, fromIndex, to, toIndex, n = rsi, rdx, rcx, r8, r9
-	narrow, wide := indexed(from, rax, 0, 0), indexed(to, rax, 1, 0)
-	w.locate(from, fromIndex, 0)
-	w.locate(to, toIndex, 1)
-	w.eachGroup(n, func(label) {
+	w.Inflate(func(_ int32, wide, narrow operand) {
 		w.packed(vPmovzxbw, xmm0, unused, narrow)
 		w.storeVector(xmm, wide, xmm0)
-	}, func(label) {
-		w.Load(bits8, rdx, narrow)
-		w.Store(bits16, wide, rdx)
-	})
+	}, charsInHalf)
 }
 
 func (w *routineWriter) compress() {
-	const from, fromIndex, to, toIndex, n, forbidden = rsi, rdx, rcx, r8, r9, rdi
-	wide, narrow := indexed(from, rax, 1, 0), indexed(to, rax, 0, 0)
-	w.locate(from, fromIndex, 1)
-	w.locate(to, toIndex, 0)
+	const forbidden = rdi
 	w.spread(xmm1, forbidden)
-	w.eachGroup(n, func(giveUp label) {
+	w.Compress(func(_ int32, wide, narrow operand, giveUp label) {
 		w.loadVector(xmm, xmm0, wide)
 		w.packed(vPtest, xmm0, unused, in(xmm1))
 		w.JumpIf(notEqual, giveUp)
 		w.packed(vPackuswb, xmm0, xmm0, in(xmm0))
 		w.vex(bits64, vToBits, xmm0, unused, narrow)
-	}, func(giveUp label) {
-		w.Load(bits16, rdx, wide)
-		w.encode(bits32, opTest, rdx, in(forbidden))
-		w.JumpIf(notEqual, giveUp)
-		w.Store(bits8, narrow, rdx)
-	})
+	}, charsInHalf)
 }
 
 // The parts of the table for one of Base64's alphabets (RFC 4648).
 const (
 	base64Offsets = 0                           // a vector of what to add to a sextet, by the run of digits that it is in
 	base64Last    = base64Offsets + vectorSize  // a vector of digit 62, and one of digit 63
-	base64Digits  = base64Last + 2*vectorSize   // by sextet
-	base64Sextets = base64Digits + 64           // by byte; -1 for what is no digit
+	base64Digits  = base64Last + 2*vectorSize   // an emit.Base64Alphabet
+	base64Sextets = base64Digits + 64           // its second part
 	base64Size    = base64Sextets + 256         // of the whole table
 	base64Group   = vectorSize / 4              // how many triples or quadruples a vector holds
 	base64Half    = base64Group / 2 * 3         // the bytes that half a vector of digits stands for
 	base64Slack   = (halfSize-base64Half)/3 + 1 // the triples past a group that loading it touches
 )
 
-func base64Table(digit62, digit63 byte) []byte {
-	digits := append([]byte("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"), digit62, digit63)
-	offsets, sextets := [halfSize]byte{0: 'a' - 26, 13: 'A'}, slices.Repeat([]byte{0xFF}, 256)
-	for sextet, digit := range digits {
-		if sextets[digit] = byte(sextet); sextet > 51 {
-			offsets[sextet-51] = digit - byte(sextet)
-		}
+func base64Table(a emit.Base64Alphabet) []byte {
+	offsets := [halfSize]byte{0: 'a' - 26, 13: 'A'}
+	for sextet := byte(52); sextet < 64; sextet++ {
+		offsets[sextet-51] = a.Digits[sextet] - sextet
 	}
-	return slices.Concat(filledWith(offsets), filledWith(digit62), filledWith(digit63), digits, sextets)
+	return slices.Concat(filledWith(offsets), filledWith(a.Digits[62]), filledWith(a.Digits[63]), emit.Encoded(a))
 }
 
 // startBase64 locates the arrays, and turns the choice of an alphabet in RDI into its table.
 func (w *routineWriter) startBase64() {
-	w.locate(rsi, rdx, 0)
-	w.locate(rcx, r8, 0)
+	alphabets := emit.Base64Alphabets()
+	w.Locate(rsi, rdx, 0)
+	w.Locate(rcx, r8, 0)
 	w.MultiplyBy(bits32, rdi, in(rdi), base64Size)
-	w.LoadAddress(bits64, rax, w.constant(slices.Concat(base64Table('+', '/'), base64Table('-', '_'))))
+	w.LoadAddress(bits64, rax, w.Constant(slices.Concat(base64Table(alphabets[0]), base64Table(alphabets[1]))))
 	w.Apply(add, bits64, rdi, in(rax))
 	w.loadVector(ymm, xmm4, at(rdi, base64Offsets))
 	w.loadVector(ymm, xmm5, w.repeated(byte(26)))
@@ -157,7 +116,7 @@ func (w *routineWriter) encodeBase64() {
 // decodeBase64 guesses each sextet from the upper half of its digit. The guess is right if it encodes as that digit.
 func (w *routineWriter) decodeBase64() {
 	const from, to, n, table, total, digits = rsi, rcx, r9, rdi, r8, xmm3
-	singly, done := w.NewLabel(), w.NewLabel()
+	singly := w.NewLabel()
 	w.startBase64()
 	w.Load(bits32, total, in(n))
 	w.WhileAtLeast(n, base64Group, func() {
@@ -181,7 +140,7 @@ func (w *routineWriter) decodeBase64() {
 		w.packed(ymm|vPmaddubsw, xmm0, xmm0, w.repeated([]byte{1 << 6, 1}))
 		w.packed(ymm|vPmaddwd, xmm0, xmm0, w.repeated([]uint16{1 << 12, 1}))
 		w.packed(ymm|vPshufb, xmm0, xmm0, w.repeated([halfSize]byte{2, 1, 0, 6, 5, 4, 10, 9, 8, 14, 13, 12}))
-		w.loadVector(ymm, xmm1, w.constant([8]int32{0, 1, 2, 4, 5, 6}))
+		w.loadVector(ymm, xmm1, w.Constant([8]int32{0, 1, 2, 4, 5, 6}))
 		w.packed(vPermd, xmm0, xmm1, in(xmm0))
 		w.packedWith(vExtract128, xmm0, unused, in(xmm1), 1)
 		w.storeVector(xmm, at(to, 0), xmm0)
@@ -191,24 +150,5 @@ func (w *routineWriter) decodeBase64() {
 	})
 	w.Bind(singly)
 	w.vzeroupper()
-	w.WhileAtLeast(n, 1, func() {
-		w.clear(rdx)
-		for i := range int32(4) {
-			w.Load(bits8, rax, at(from, i))
-			w.encode(bits32, opMovsxB, rax, indexed(table, rax, 0, base64Sextets))
-			w.ShiftBy(shl, bits32, rdx, 6)
-			w.Apply(or, bits32, rdx, in(rax))
-		}
-		w.JumpIf(negative, done)
-		for i := int32(2); i >= 0; i-- {
-			w.Store(bits8, at(to, i), rdx)
-			w.ShiftBy(shr, bits32, rdx, 8)
-		}
-		w.Advance(from, 4)
-		w.Advance(to, 3)
-	})
-	w.Bind(done)
-	w.Load(bits32, rax, in(total))
-	w.Apply(sub, bits32, rax, in(n))
-	w.Return()
+	w.DecodeQuadruples(from, to, n, total, at(table, base64Sextets))
 }

@@ -20,6 +20,9 @@ func (u Vectors) Size() int {
 	return ymmSize
 }
 
+// Saturates implements ssa.VectorUnit.
+func (Vectors) Saturates() bool { return false }
+
 // Supports implements ssa.VectorUnit.
 func (u Vectors) Supports(v ssa.Value, arguments int) bool {
 	switch v.Op {
@@ -200,12 +203,7 @@ func isTruncation(v *ssa.Value) bool {
 func (e *generator) vector(id ssa.ID) {
 	v, dst := e.Func.Value(id), e.Result(id)
 	arg := func(i int) reg { return e.Arg(id, i).Reg() }
-	size := 0 // of the largest vector
-	for _, x := range append([]ssa.ID{id}, e.Func.Args(id)...) {
-		if t := e.Func.TypeOf(x); t.IsVector() {
-			size = max(size, t.VectorSize())
-		}
-	}
+	size := e.Func.LargestVector(id)
 	switch op := laneOpcode(v, int(v.Args.Len)); {
 	case v.Op == ssa.Load:
 		e.loadLanes(size, dst, e.Address(id))
@@ -292,26 +290,15 @@ func (a *assembler) anyLane(size int, dst, mask reg) {
 	}
 }
 
-// MoveVector lets the space below the stack stand in for the general scratch register, which breaks cycles of moves.
-func (e *generator) MoveVector(size int, to, from regalloc.Loc) {
-	place := func(l regalloc.Loc) operand {
-		if l == regalloc.In(scratch) {
-			return at(rsp, -ssa.MaxVectorSize)
-		}
-		return e.Operand(l)
-	}
-	switch {
-	case e.IsFloating(to) && e.IsFloating(from):
-		e.lanes(size, vMovaps, to.Reg(), unused, in(from.Reg()))
-	case e.IsFloating(to):
-		e.loadLanes(size, to.Reg(), place(from))
-	case e.IsFloating(from):
-		e.storeLanes(size, place(to), from.Reg())
-	default:
-		e.loadLanes(size, floatScratch, place(from))
-		e.storeLanes(size, place(to), floatScratch)
+func (e *generator) LoadVector(size int, dst reg, src operand) {
+	if src.Mode == emit.Direct {
+		e.lanes(size, vMovaps, dst, unused, src)
+	} else {
+		e.loadLanes(size, dst, src)
 	}
 }
+
+func (e *generator) StoreVector(size int, dst operand, src reg) { e.storeLanes(size, dst, src) }
 
 func (a *assembler) broadcast(size int, lane cf.Kind, dst, src reg) {
 	if src < xmm0 {

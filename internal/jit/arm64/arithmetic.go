@@ -149,7 +149,8 @@ func (e *generator) compareReals(id ssa.ID) {
 	}
 }
 
-func remainderTemps() []reg { return []reg{floatTemp - 1, floatTemp - 2, floatTemp - 3} }
+// remainderTemps are no partners, which the allocator could not empty.
+func remainderTemps() []reg { return []reg{v6, v6 + 1, v6 + 2} }
 
 // remainder is long division, in digits so short that each quotient is a whole number which the type holds exactly. A
 // quotient can then be too great only by one, and a fused multiplication gives what is left without rounding.

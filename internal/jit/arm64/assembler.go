@@ -46,10 +46,9 @@ func (a *assembler) Store(s size, dst operand, src reg) {
 
 // copy moves between any two registers.
 func (a *assembler) copy(s size, dst, src reg) {
-	const orVectors = 0x4EA01C00
 	switch {
 	case s == bits128:
-		a.registers(orVectors, dst, src, src)
+		a.registers(vOrr, dst, src, src)
 	case isFloating(dst) && isFloating(src):
 		a.floating(opFmov, s, dst, src, none)
 	case isFloating(dst):

@@ -39,6 +39,10 @@ const (
 	opEor  opcode = 0x4A000000
 	opAnds opcode = 0x6A000000
 
+	opOrn   opcode = 0x2A200000
+	opAdcs  opcode = 0x3A000000
+	opSbcs  opcode = 0x7A000000
+	opUdiv  opcode = 0x1AC00800
 	opSdiv  opcode = 0x1AC00C00
 	opLslv  opcode = 0x1AC02000
 	opLsrv  opcode = 0x1AC02400
@@ -49,6 +53,8 @@ const (
 	opUmull opcode = 0x9BA07C00
 	opSmulh opcode = 0x9B407C00
 	opUmulh opcode = 0x9BC07C00
+
+	opCrc32 opcode = 0x1AC04000 // optional
 
 	// With one source.
 	opRbit opcode = 0x5AC00000
@@ -116,6 +122,10 @@ const (
 	opStlr  opcode = 0x089FFC00
 	opLdaxr opcode = 0x085FFC00
 	opStlxr opcode = 0x0800FC00
+
+	// These take two registers, of 64 bits or 128.
+	opStp opcode = 0xA9000000
+	opLdp opcode = 0xA9400000
 
 	// These are of ARMv8.1.
 	opCasal   opcode = 0x08E0FC00
@@ -266,6 +276,9 @@ func (a *assembler) extend(signed bool, s, from size, d, n reg) {
 	a.bitField(op, s, d, n, 0, 8<<from-1)
 }
 
+// crc32 emits d = the CRC n after data of a size.
+func (a *assembler) crc32(s size, d, n, data reg) { a.general(opCrc32|opcode(s)<<10, s, d, n, data) }
+
 func isFloating(r reg) bool { return r >= v0 }
 
 // sized completes the opcode of an access by a register.
@@ -312,6 +325,23 @@ func (a *assembler) transfer(op opcode, s size, r reg, m operand) {
 	default:
 		a.registers(op|opcode(m.Disp)&0x1FF<<12, r, m.Base, none)
 	}
+}
+
+// transferPair loads or stores two whole registers of one bank.
+func (a *assembler) transferPair(op opcode, first, second reg, m operand) {
+	s := bits64
+	if isFloating(first) {
+		s, op = bits128, op|1<<26
+	}
+	steps := m.Disp >> s
+	switch fits := m.Mode == emit.Indirect && steps<<s == m.Disp && -64 <= steps && steps < 64; {
+	case !fits:
+		m.Base, steps = a.addressIn(m), 0
+	case m.Index != regalloc.NoReg:
+		a.pointTo(m.Base, m.Index, m.Scale)
+		m.Base = pointer
+	}
+	a.word(op | opcode(steps)&0x7F<<15 | number(second)<<10 | number(m.Base)<<5 | number(first))
 }
 
 // transferThenStep accesses the memory at base and then adds a small step to it. stepThenTransfer adds first.

@@ -60,6 +60,7 @@ const (
 	v3
 	v4
 	v5
+	v6
 	floatTemp    = v0 + 30
 	floatScratch = v0 + 31
 )
@@ -95,6 +96,7 @@ func convention() *emit.Convention {
 			Floating: regalloc.Bank{Allocatable: span(v0, floatTemp), Arguments: []reg{v0, v1, v2, v3, v4, v5}, Result: v0},
 			Callee:   x0,
 			Scratch:  scratch,
+			Partners: span(partner(v0), floatTemp),
 			Needs:    needs,
 		},
 		Stack: stack, Context: context, Goroutine: goroutine, Space: space, FloatScratch: floatScratch, Callback: x19,
@@ -107,7 +109,7 @@ func needs(f *ssa.Func, id ssa.ID) (n regalloc.Needs) {
 	v := f.Value(id)
 	switch op := v.Op; {
 	case f.UsesVectors(id):
-		return vectorNeeds(f, id)
+		n.EarlyResult = op == ssa.Fma
 	case op.IsConditional() && v.Cond.IsTypeTest():
 		return emit.TestNeeds(v)
 	case op.IsConditional():

@@ -108,10 +108,6 @@ type Builder struct {
 	// that among the irregular ones, whose every block gets phis for everything.
 	tangled   *vm.Method
 	irregular []*vm.Method
-	// plain lists the intrinsics that have turned out to need a routine which the target lacks. The graph is then built
-	// again, with their bytecode. replaced is the method whose intrinsic is being built.
-	plain     []*vm.Method
-	replaced  *vm.Method
 	allocates bool // whether the graph does so far
 
 	ids   []ssa.ID // an arena for the locals and stacks of scopes and edges
@@ -127,12 +123,10 @@ func (b *Builder) Build(t *vm.Thread, r Request) error {
 	b.mortals = nil
 	b.keep(r.Method.Class)
 	for {
-		plain := len(b.plain)
-		if b.build(r); b.tangled != nil {
-			b.irregular = append(b.irregular, b.tangled)
-		} else if len(b.plain) == plain {
+		if b.build(r); b.tangled == nil {
 			return nil
 		}
+		b.irregular = append(b.irregular, b.tangled)
 	}
 }
 

@@ -14,7 +14,7 @@ import (
 // intrinsic builds a method of the class library that is native, or whose bytecode is far from the best way to do its
 // job. The result of a void method is None. An intrinsic that guards is not used where the guard has failed.
 func (b *Builder) intrinsic(m *vm.Method, args []ssa.ID) (result ssa.ID, ok bool) {
-	if !m.Class.Loader.IsBoot() || !b.mayReplace(m) {
+	if !m.Class.Loader.IsBoot() {
 		return ssa.None, false
 	}
 	if result, ok = b.routineIntrinsic(m, args); ok {

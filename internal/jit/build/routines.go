@@ -2,7 +2,6 @@ package build
 
 import (
 	"math/bits"
-	"slices"
 
 	cf "github.com/bromo-vm/bromo/internal/classfile"
 	"github.com/bromo-vm/bromo/internal/jit/abi"
@@ -46,7 +45,7 @@ func (b *Builder) routineIntrinsic(m *vm.Method, args []ssa.ID) (result ssa.ID, 
 // interpreted. Its guards lead to the start of the bytecode.
 func (b *Builder) enterRoutine(args []ssa.ID) bool {
 	b.block, b.in = &b.flow.Blocks[0], new(instruction)
-	if !b.method.Class.Loader.IsBoot() || b.intercepts() || !b.mayReplace(b.method) {
+	if !b.method.Class.Loader.IsBoot() || b.intercepts() {
 		return false
 	}
 	result, ok := b.routineIntrinsic(b.method, args)
@@ -58,16 +57,8 @@ func (b *Builder) enterRoutine(args []ssa.ID) bool {
 	return ok
 }
 
-// mayReplace starts on the intrinsic for a method, if it has one that the target has the routines for.
-func (b *Builder) mayReplace(m *vm.Method) bool {
-	b.replaced = m
-	return !slices.Contains(b.plain, m)
-}
-
 // has reports whether the processor can run a routine that needs instructions which are optional.
-func (b *Builder) has(r abi.Routine) bool {
-	return b.Stubs.Routines.Exists(r) && b.Stubs.Routines.Has(r)
-}
+func (b *Builder) has(r abi.Routine) bool { return b.Stubs.Routines.Has(r) }
 
 // run emits a routine that has no result.
 func (b *Builder) run(r abi.Routine, kind cf.Kind, args ...ssa.ID) ssa.ID {
@@ -81,9 +72,6 @@ func (b *Builder) ask(r abi.Routine, kind cf.Kind, args ...ssa.ID) ssa.ID {
 }
 
 func (b *Builder) leaf(result ssa.Type, r abi.Routine, kind cf.Kind, args ...ssa.ID) ssa.ID {
-	if !b.Stubs.Routines.Exists(r) {
-		b.plain = append(b.plain, b.replaced)
-	}
 	v := ssa.Value{Op: ssa.Leaf, Type: result, Aux: int64(r), Kind: kind}
 	switch r {
 	case abi.Mismatch, abi.MismatchMemory, abi.Hash, abi.Find, abi.CountASCII, abi.Search, abi.SearchLatin1, abi.Clone,

@@ -81,7 +81,7 @@ func (e *Emitter) Move(t ssa.Type, to, from regalloc.Loc) {
 	switch {
 	case to == from:
 	case t.IsVector():
-		e.generator.MoveVector(t.VectorSize(), to, from)
+		e.moveVector(t.VectorSize(), to, from)
 	case to.Kind == regalloc.Register && isConstant && (bits == 0 || !e.IsFloating(to)):
 		e.LoadImmediate(s, to.Reg(), bits)
 	case to.Kind == regalloc.Register:
@@ -93,6 +93,25 @@ func (e *Emitter) Move(t ssa.Type, to, from regalloc.Loc) {
 	default:
 		e.Move(t, regalloc.In(e.FloatScratch), from)
 		e.Move(t, to, regalloc.In(e.FloatScratch))
+	}
+}
+
+// moveVector lets the space below the stack stand in for the general scratch register, which breaks cycles of moves.
+func (e *Emitter) moveVector(size int, to, from regalloc.Loc) {
+	place := func(l regalloc.Loc) Operand {
+		if l == regalloc.In(e.Scratch) {
+			return At(e.Stack, -ssa.MaxVectorSize)
+		}
+		return e.Operand(l)
+	}
+	switch {
+	case e.IsFloating(to):
+		e.generator.LoadVector(size, to.Reg(), place(from))
+	case e.IsFloating(from):
+		e.generator.StoreVector(size, place(to), from.Reg())
+	default:
+		e.generator.LoadVector(size, e.FloatScratch, place(from))
+		e.generator.StoreVector(size, place(to), e.FloatScratch)
 	}
 }
 

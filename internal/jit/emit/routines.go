@@ -28,11 +28,8 @@ type Routines struct {
 	reply     uint32
 }
 
-// Exists implements abi.Routines.
-func (l *Routines) Exists(r abi.Routine) bool { return l.Target.HasRoutine(r) }
-
 // Has implements abi.Routines.
-func (l *Routines) Has(r abi.Routine) bool { return l.Exists(r) && l.Target.CanRun(r, l) }
+func (l *Routines) Has(r abi.Routine) bool { return l.Target.CanRun(r, l) }
 
 // Address implements abi.Routines.
 func (l *Routines) Address(r abi.Routine, kind classfile.Kind) heap.Addr {

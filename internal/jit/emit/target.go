@@ -26,11 +26,10 @@ type Target interface {
 	NewGenerator(e *Emitter) (Generator, *Writer)
 	// Supports reports whether there is code for an operation that not every processor has an instruction for.
 	Supports(op ssa.Op) bool
-	// Vectors returns nil if loops are not to be vectorised.
+	// Vectors says what loops can be vectorised with.
 	Vectors() ssa.VectorUnit
 
-	// HasRoutine reports whether some processors of this kind can run a routine, and CanRun whether this one can.
-	HasRoutine(r abi.Routine) bool
+	// CanRun reports whether this processor has the optional instructions that a routine needs.
 	CanRun(r abi.Routine, routines *Routines) bool
 	// Routine returns the code of a routine's version for a kind, in whole cache lines.
 	Routine(r abi.Routine, kind classfile.Kind) []byte
@@ -56,8 +55,9 @@ type Generator interface {
 	Value(id ssa.ID)
 	// Branch jumps if the test of a branch or guard has the given outcome.
 	Branch(id ssa.ID, outcome bool, target Label)
-	// MoveVector is Emitter.Move for a vector of a size in bytes. The scratch register stands for any free place.
-	MoveVector(size int, to, from regalloc.Loc)
+	// LoadVector moves a vector of a size in bytes from a register or memory, and StoreVector to memory.
+	LoadVector(size int, dst Reg, src Operand)
+	StoreVector(size int, dst Operand, src Reg)
 	// JumpByTable jumps to the table plus the 32-bit distance that is its entry at index, which it destroys.
 	JumpByTable(table Label, index Reg)
 	// JumpToStubIf leaves the method, whose return address is as the call left it.

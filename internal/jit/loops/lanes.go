@@ -76,10 +76,10 @@ func signBit(lane cf.Kind) int64 { return -1 << (8*lane.Size() - 1) }
 
 // combine applies an operation to vectors of one type.
 func (w *widener) combine(op ssa.Op, lane cf.Kind, args ...ssa.ID) ssa.ID {
-	if op == ssa.FloatMin || op == ssa.FloatMax {
+	v := ssa.Value{Op: op, Type: w.TypeOf(args[0]), Kind: lane}
+	if (op == ssa.FloatMin || op == ssa.FloatMax) && !w.unit.Supports(v, len(args)) {
 		return w.floatingExtreme(op, lane, args[0], args[1])
 	}
-	v := ssa.Value{Op: op, Type: w.TypeOf(args[0]), Kind: lane}
 	if (op == ssa.Min || op == ssa.Max) && !w.unit.Supports(v, len(args)) {
 		if v.Op, v.Cond = ssa.Select, ssa.Lt; op == ssa.Max {
 			v.Cond = ssa.Gt
@@ -213,7 +213,7 @@ func (w *widener) translateExactly(id ssa.ID) ssa.ID {
 	case ssa.PopCount:
 		return w.convert(w.combine(v.Op, from, x), from, lane)
 	case ssa.Convert:
-		if isInteger(from) || !isInteger(lane) {
+		if isInteger(from) || !isInteger(lane) || w.unit.Saturates() {
 			return w.convert(x, from, lane)
 		}
 		return w.saturate(x, from, lane)
@@ -267,7 +267,7 @@ func (w *widener) shiftBy(op ssa.Op, x, count ssa.ID) ssa.ID {
 	return w.combine(op, lane, w.widen(x), count)
 }
 
-// saturate converts to integers as Java does. The processor gives the minimum for whatever does not fit.
+// saturate converts to integers as Java does, on a processor that gives the minimum for whatever does not fit.
 func (w *widener) saturate(x ssa.ID, from, to cf.Kind) ssa.ID {
 	tooLarge := w.broadcast(w.Floating(ssa.TypeFor(from), -float64(signBit(to))), from)
 	result := w.choose(ssa.If(x, ssa.Ge, tooLarge), from, w.constant(to, ^signBit(to)), w.convert(x, from, to), to)

@@ -14,6 +14,7 @@ import (
 // anyVectors is a processor that can do everything with vectors of eight ints.
 type anyVectors struct{}
 
+func (anyVectors) Saturates() bool              { return false }
 func (anyVectors) Size() int                    { return 32 }
 func (anyVectors) Supports(ssa.Value, int) bool { return true }
 

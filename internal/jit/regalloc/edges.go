@@ -143,7 +143,7 @@ func (a *Allocator) enterLoop(b ssa.BlockID) {
 		}
 	}
 	slices.SortStableFunc(a.candidates, func(x, y use) int { return cmp.Compare(x.position, y.position) })
-	room := [2]int{a.Machine.General.Allocatable.count() - loopHeadroom, a.Machine.Floating.Allocatable.count() - loopHeadroom}
+	room := [2]int{a.Machine.General.Allocatable.count() - loopHeadroom, (a.Machine.Floating.Allocatable &^ a.reserved).count() - loopHeadroom}
 	var crowded [2]bool
 	for i := range crowded {
 		crowded[i] = a.loops[loop].hasCall || a.loops[loop].peak[i] >= room[i]+loopHeadroom

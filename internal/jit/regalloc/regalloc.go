@@ -64,6 +64,9 @@ type Bank struct {
 // Machine describes a processor and its calling convention.
 type Machine struct {
 	General, Floating Bank
+	// Partners are the floating registers that hold the upper halves of vectors, and so nothing else in a function
+	// that has any.
+	Partners RegSet
 	// Callee carries the id of the method that is called.
 	Callee Reg
 	// Scratch is never allocated. Moves use it to break cycles, whatever their type.
@@ -144,6 +147,7 @@ type Allocator struct {
 	FrameWords int32
 
 	f         *ssa.Func
+	reserved  RegSet // what this function may not use
 	steps     []Step // by value
 	operands  []Loc  // parallel to f.Operands
 	moves     []Move
@@ -159,7 +163,10 @@ type Allocator struct {
 
 // Allocate decides where the values of f live. f must have been analysed, and hold no copies.
 func (a *Allocator) Allocate(f *ssa.Func) {
-	a.f, a.FrameWords = f, 0
+	a.f, a.FrameWords, a.reserved = f, 0, 0
+	if a.Machine.Partners != 0 && f.HasVectors() {
+		a.reserved = a.Machine.Partners
+	}
 	a.steps = ssa.Refill(a.steps, len(f.Values))
 	a.operands = ssa.Refill(a.operands, len(f.Operands))
 	a.moves, a.snapshots = a.moves[:0], a.snapshots[:0]

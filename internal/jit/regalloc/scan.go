@@ -242,7 +242,9 @@ func (a *Allocator) snapshot(id ssa.ID) {
 	step.refSlots = span{step.state.end, int32(len(a.snapshots))}
 }
 
-func (a *Allocator) bank(id ssa.ID) RegSet { return a.Machine.BankFor(a.f.TypeOf(id)).Allocatable }
+func (a *Allocator) bank(id ssa.ID) RegSet {
+	return a.Machine.BankFor(a.f.TypeOf(id)).Allocatable &^ a.reserved
+}
 
 func (a *Allocator) locate(id ssa.ID) Loc {
 	switch {

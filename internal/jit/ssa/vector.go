@@ -2,6 +2,7 @@ package ssa
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/bromo-vm/bromo/internal/classfile"
 )
@@ -9,7 +10,7 @@ import (
 // A vector's type gives its size, and the Kind of an operation says how that divides into lanes. Arithmetic, Select,
 // Load and Store work lane by lane, with these differences:
 //   - A shift with one argument shifts by Aux. A count in a vector must be less than the width of a lane.
-//   - Convert has the Kind of its argument in Aux. It does not saturate, and it halves the width of integers at most.
+//   - Convert has the Kind of its argument in Aux. It need not saturate, and it halves the width of integers at most.
 //   - Select compares integers only with their signs, and chooses between lanes of the same size.
 //   - A Store with a fourth argument writes only the lanes that this mask has. A mask's lanes are 0 or -1.
 //
@@ -36,10 +37,29 @@ func (f *Func) UsesVectors(id ID) bool {
 	return f.TypeOf(id).IsVector() || len(args) > 0 && f.TypeOf(args[len(args)-1]).IsVector()
 }
 
+// HasVectors reports whether any value in a reachable block is a vector.
+func (f *Func) HasVectors() bool {
+	return slices.ContainsFunc(f.Order, func(b BlockID) bool {
+		return slices.ContainsFunc(f.Block(b).Values, func(id ID) bool { return f.TypeOf(id).IsVector() })
+	})
+}
+
+// LargestVector returns the size in bytes of the largest vector that a value takes or yields.
+func (f *Func) LargestVector(id ID) (size int) {
+	for _, x := range append([]ID{id}, f.Args(id)...) {
+		if t := f.TypeOf(x); t.IsVector() {
+			size = max(size, t.VectorSize())
+		}
+	}
+	return size
+}
+
 // VectorUnit describes what a processor can do with vectors.
 type VectorUnit interface {
 	// Size returns the size in bytes of the vectors that it handles best.
 	Size() int
+	// Saturates reports whether it converts to integers as Java does. Otherwise, what does not fit becomes the minimum.
+	Saturates() bool
 	// Supports reports whether there is code for an operation on vectors, given how many arguments it has.
 	Supports(v Value, arguments int) bool
 }
