@@ -13,7 +13,14 @@ import java.io.File;
 import java.util.*;
 
 public class Surroundings {
+	public static void printCaller() { System.out.println(new Throwable().getStackTrace()[1]); }
+
 	public static void main(String[] args) throws Exception {
+		// The library reads these on first use, which is yet to come.
+		System.setProperty("java.util.Arrays.useLegacyMergeSort", "true");
+		System.setProperty("jdk.reflect.useNativeAccessorOnly", "true");
+		Arrays.sort(new Integer[] {2, 1}, (a, b) -> { System.out.println(new Throwable().getStackTrace()[1]); return a - b; });
+		Surroundings.class.getMethod("printCaller").invoke(null);
 		System.out.println(new TreeMap<>(System.getProperties()));
 		System.out.println(new File("x").getAbsolutePath() + " " + Locale.getDefault() + " \u00e9 " + Runtime.getRuntime().maxMemory());
 		System.out.println(Thread.getAllStackTraces().keySet().stream().map(Thread::toString).sorted().toList());

@@ -131,6 +131,7 @@ func forget(t *vm.Thread) error {
 	*static[bool](p, collections, "REVERSE") = false
 	p.setStatic(system, "props", 0)
 	p.setStatic(miscVM, "savedProps", 0)
+	p.setStatic("jdk/internal/reflect/ReflectionFactory", "config", 0) // the warm-up read it from properties that a program may yet set
 	p.setField("java/io/File", "FS", "userDir", 0)
 	p.setField(classLoaders, "APP_LOADER", "ucp", 0)
 	if c := p.class(staticProperty); p.err == nil {

@@ -10,10 +10,13 @@ import (
 
 // warmUp uses the language features that start slowly, so that the image has the library's machinery
 // for them initialised and linked. It must leave no trace that a program could rely on: so it makes
-// no proxy and no thread, whose names are numbered, and formats nothing, which fixes the locale.
+// no proxy and no thread, whose names are numbered. It formats nothing, which fixes the locale, and
+// runs no sort, which reads a property that a program may yet set.
 func warmUp(t *vm.Thread) error {
 	s := newScript()
-	for _, exercise := range []func(){s.useLambdas, s.useConcatenation, s.useRecords, s.useSwitches, s.useReflection, s.useStreams, s.useRanges, s.usePatterns} {
+	for _, exercise := range []func(){
+		s.useLambdas, s.useConcatenation, s.useRecords, s.useSwitches, s.useReflection, s.useStreams, s.useComparators, s.useRanges, s.usePatterns,
+	} {
 		exercise()
 	}
 	s.Op(classfile.Return)
@@ -173,9 +176,6 @@ func (s *script) useStreams() {
 	s.callInterface(stream + ".filter(<java/util/function/Predicate>)" + stream)
 	s.pushLambda(function, "")
 	s.callInterface(stream + ".map(" + mapper + ")" + stream)
-	s.pushLambda(function, "")
-	s.callInterfaceStatic("<java/util/Comparator>.comparing(" + mapper + ")<java/util/Comparator>")
-	s.callInterface(stream + ".sorted(<java/util/Comparator>)" + stream)
 	s.callInterface(stream + ".toList()<java/util/List>")
 
 	pushStream()
@@ -188,20 +188,25 @@ func (s *script) useStreams() {
 	s.Op(classfile.Pop, classfile.Pop, classfile.Pop)
 }
 
+func (s *script) useComparators() {
+	const order = "<java/util/Comparator>"
+	s.pushLambda(function, "")
+	s.callInterfaceStatic(order + ".comparing(<java/util/function/Function>)" + order)
+	s.pushLambda(toInt, "")
+	s.callInterfaceStatic(order + ".comparingInt(<java/util/function/ToIntFunction>)" + order)
+	s.callInterface(order + ".reversed()" + order)
+	s.Op(classfile.Pop, classfile.Pop)
+}
+
 func (s *script) useRanges() {
 	const (
 		ints   = "<java/util/stream/IntStream>"
 		stream = "<java/util/stream/Stream>"
-		order  = "<java/util/Comparator>"
 	)
 	s.Push(0)
 	s.Push(2)
 	s.callInterfaceStatic(ints + ".range(II)" + ints)
 	s.callInterface(ints + ".boxed()" + stream)
-	s.pushLambda(toInt, "")
-	s.callInterfaceStatic(order + ".comparingInt(<java/util/function/ToIntFunction>)" + order)
-	s.callInterface(order + ".reversed()" + order)
-	s.callInterface(stream + ".sorted(" + order + ")" + stream)
 	s.Op(classfile.Lconst1)
 	s.callInterface(stream + ".limit(J)" + stream)
 	s.pushLambda(consumer, "")
