@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -61,7 +61,7 @@ func kill(t *testing.T, pids []int) {
 }
 
 func isIdle() bool {
-	reserved, err := image.CachesIn(os.Getenv("BROMO_CACHE")).Reserve()
+	reserved, err := image.CachesIn(os.Getenv("BROMO_CACHE")).Reserve(false)
 	return err == nil && reserved.Close() == nil
 }
 
@@ -136,6 +136,7 @@ func TestBackgroundLearning(t *testing.T) {
 	})
 	t.Run("does without a spoiled image", s.testSpoiled)
 	t.Run("keeps out of the way, and can be killed", s.testWithdrawn)
+	t.Run("waits its turn when asked to", s.testWaiting)
 	t.Run("serves a server", s.testServer)
 	t.Run("gives up for good", s.testOverrun)
 }
@@ -184,10 +185,11 @@ func (s *cachedStage) testWithdrawn(t *testing.T) {
 	must(t, errors.Join(cmd.Run(), writer.Close()))
 	_, err = io.ReadAll(reader)
 	must(t, errors.Join(err, reader.Close()))
-	pids := learners()
-	if len(pids) != 1 {
-		t.Fatalf("when the pipe closed, the processes learning were %v", pids)
-	}
+	var pids []int
+	eventually(t, "one process is learning", func() bool { // it has no command line for a moment as it starts
+		pids = learners()
+		return len(pids) == 1
+	})
 	eventually(t, "all its threads have the lowest priority", func() bool {
 		threads, _ := os.ReadDir(fmt.Sprintf("/proc/%d/task", pids[0]))
 		return threads != nil && !slices.ContainsFunc(threads, func(thread os.DirEntry) bool {
@@ -219,25 +221,53 @@ func (s *cachedStage) testWithdrawn(t *testing.T) {
 	t.Error("every run has the program learned again")
 }
 
+func (s *cachedStage) testWaiting(t *testing.T) {
+	s.forget(t)
+	reserved, err := image.CachesIn(s.cache).Reserve(false)
+	must(t, err)
+	t.Setenv("BROMO_LEARN", "wait")
+	cmd := newCommand(t, ".", s.command...)
+	must(t, cmd.Start())
+	eventually(t, "the run waits for the lock", func() bool {
+		locks, _ := os.ReadFile("/proc/locks")
+		return regexp.MustCompile(fmt.Sprintf(`-> FLOCK .* %d `, cmd.Process.Pid)).Match(locks)
+	})
+	if must(t, errors.Join(reserved.Close(), cmd.Wait())); programImage(t, ".", s.command...) == "" {
+		t.Error("the run made no image")
+	}
+}
+
+// testServer starts from an image, learns more while it runs, and yet more as it ends.
 func (s *cachedStage) testServer(t *testing.T) {
 	s.forget(t)
-	cmd := newCommand(t, ".", append(slices.Clone(s.command), "serve")...)
+	launcher := slices.Clip(s.command[:slices.Index(s.command, "Stage")+1])
+	path := learn(t, ".", append(launcher, "crowd")...)
+	replaced := func() func() bool {
+		old, err := os.Stat(path)
+		must(t, err)
+		return func() bool {
+			now, err := os.Stat(path)
+			return err == nil && !os.SameFile(old, now) && learners() == nil && isIdle()
+		}
+	}
+	isLearned := replaced()
+	cmd := newCommand(t, ".", slices.Concat(s.command, []string{"serve", "loader"}, strings.Fields(rehearsal))...)
 	input, inputErr := cmd.StdinPipe()
 	output, outputErr := cmd.StdoutPipe()
 	must(t, errors.Join(inputErr, outputErr, cmd.Start()))
-	eventually(t, "the program is learned", func() bool {
-		images, _ := filepath.Glob(filepath.Join(s.cache, "programs", "*.image"))
-		return images != nil && learners() == nil
-	})
-	saved := programImage(t, ".", s.command...)
+	eventually(t, "the server is learned", isLearned)
 	_, err := io.WriteString(input, "\n")
 	lines := bufio.NewScanner(output)
 	for err == nil && lines.Scan() && !strings.HasPrefix(lines.Text(), "children") {
 	}
-	must(t, errors.Join(err, cmd.Process.Kill()))
-	if err := cmd.Wait(); !errors.As(err, new(*exec.ExitError)) || saved == "" || lines.Text() != "children: 0" {
-		t.Errorf("the server ends with %v after %q, and its image is %q", err, lines.Text(), saved)
+	if must(t, err); lines.Text() != "children: 0" {
+		t.Errorf("the server says %q", lines.Text())
 	}
+	isLearned = replaced()
+	must(t, input.Close())
+	_, err = io.Copy(io.Discard, output)
+	must(t, errors.Join(err, cmd.Wait()))
+	eventually(t, "the rest is learned", isLearned)
 	t.Setenv("BROMO_LEARN", "off")
 	s.runsRight(t)
 }

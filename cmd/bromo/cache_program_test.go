@@ -134,7 +134,7 @@ func TestLearnedProgram(t *testing.T) {
 				t.Fatal("the program was not learned")
 			}
 			restore()
-			t.Parallel() // only now, since one process learns at a time
+			t.Parallel()
 			t.Run("paths", s.testPaths)
 			t.Run("loaders", s.testLoaders)
 			t.Run("mended nest", func(t *testing.T) { s.playBoth(t, "", "stray", "stray: 8") })

@@ -42,11 +42,24 @@ func CachesIn(root string) Caches {
 // Root returns the folder that holds both.
 func (c Caches) Root() string { return filepath.Dir(c.Library.Folder) }
 
-// Reserve returns the right to learn, unless another process has it. That is the locked folder of the programs' images,
-// and lasts until every process that has inherited the file has closed it.
-func (c Caches) Reserve() (*os.File, error) {
-	dir, err := c.Programs.openToWrite(false)
+// Reserve returns the right to learn. If another process has it, it fails or waits. The right is the locked folder of the
+// programs' images, and lasts until every process that has inherited the file has closed it.
+func (c Caches) Reserve(wait bool) (*os.File, error) {
+	dir, err := c.Programs.openToWrite(wait)
 	return dir.File, err
+}
+
+// Latest returns the checksum of the program's image as it is now, or zero.
+func (c Caches) Latest(r *Recipe) uint32 {
+	dir, err := openFolder(c.Programs.Folder)
+	if err != nil {
+		return 0
+	}
+	defer release(dir.File)
+	if img := dir.sound(r); img != nil {
+		return img.checksum
+	}
+	return 0
 }
 
 // Learn gives the library's image its code, if it has none, and then, unless run is nil, makes the program's image. The run

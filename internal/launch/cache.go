@@ -105,7 +105,7 @@ func (l *learner) restore(create image.NewMachine, save bool) (machine *vm.VM, e
 func (l *launcher) restoreOrCreate(jdk classpath.JDK) (*vm.VM, *image.Image, error) {
 	create := func() (*vm.VM, error) { return newMachine(l.opts, jdk) }
 	if caches, err := cacheFor(l.opts); err == nil {
-		cache := &learner{caches: caches, recipe: ProgramRecipe(l.opts, jdk)}
+		cache := &learner{caches: caches, recipe: ProgramRecipe(l.opts, jdk), waits: os.Getenv(learnVariable) == "wait"}
 		if machine, err := cache.restore(create, true); err == nil {
 			if usesSavedCode(l.opts) && os.Getenv(learnVariable) != "off" {
 				l.learner = cache

@@ -76,7 +76,7 @@ func (l *launcher) run(obtain func() (*vm.VM, *image.Image, error)) (exitStatus 
 		l.start = saved.Resume
 	}
 	go t.Guard(func() { l.mainThread(t) })
-	if l.learner != nil {
+	if l.learner != nil && !l.learner.waits {
 		l.learner.watch(machine, firstLesson)
 	}
 	exitStatus, err = machine.Wait()

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"runtime/debug"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/bromo-vm/bromo/internal/account"
@@ -84,6 +85,24 @@ type learner struct {
 	caches image.Caches
 	recipe *image.Recipe // with no Program if none is to be learned
 	image  *image.Image
+	// waits has the run do the work itself as it ends, after any other process that is at it.
+	waits bool
+	// told is the progress at the run's latest lesson, or nil.
+	told atomic.Pointer[progress]
+}
+
+// progress is the processor time that a run has used, and how much of that a new image would have spared.
+type progress struct{ used, spared time.Duration }
+
+// hasNews reports whether the run has done enough since its latest lesson to give another.
+func (l *learner) hasNews(now progress) bool {
+	if told := l.told.Load(); told != nil {
+		now = progress{now.used - told.used, now.spared - told.spared}
+	}
+	if l.waits && !l.image.IsOfProgram() { // the image is what such a run is for, however long it took
+		now.used = 0
+	}
+	return l.image.IsWorthReplacing(now.spared, now.used)
 }
 
 // watch has a program that goes on for long learned now and then, since a server may never exit.
@@ -107,7 +126,7 @@ func (l *learner) watch(machine *vm.VM, wait time.Duration) {
 func (l *learner) finish(machine *vm.VM) {
 	switch text, reserved := l.prepare(machine); {
 	case text == nil:
-	case os.Getenv(learnVariable) == "wait":
+	case l.waits:
 		_ = errors.Join(learn(bytes.NewReader(text), nil), reserved.Close())
 	default:
 		_ = errors.Join(startLearning(text, reserved, false), reserved.Close())
@@ -124,20 +143,27 @@ func writeAccount(machine *vm.VM) error {
 
 // prepare returns the lesson and the right to learn it, or nil if there is nothing new, or another is being learned.
 func (l *learner) prepare(machine *vm.VM) (text []byte, reserved *os.File) {
-	isNew := l.recipe.Program != "" && l.image.IsWorthReplacing(image.Novelty(machine), platform.ProcessorTime())
-	if !isNew && l.image.HasCode() {
+	now := progress{used: platform.ProcessorTime()}
+	if l.recipe.Program != "" {
+		now.spared = image.Novelty(machine)
+	}
+	isNew := l.hasNews(now)
+	if !isNew && (l.image.HasCode() || l.told.Load() != nil) {
 		return nil, nil
 	}
 	text, err := l.heading()
 	if err == nil {
-		reserved, err = l.caches.Reserve()
+		reserved, err = l.caches.Reserve(l.waits)
 	}
 	if err != nil {
 		return nil, nil
 	}
 	if text = append(text, '\n'); isNew {
 		text = image.Tell(machine).Append(text)
+	} else {
+		now = progress{}
 	}
+	l.told.Store(&now)
 	return text, reserved
 }
 
@@ -151,8 +177,12 @@ func (l *learner) heading() ([]byte, error) {
 	for _, p := range l.recipe.KeyedProperties() {
 		heading.Options.Properties = append(heading.Options.Properties, options.Property(p))
 	}
-	if l.image.IsOfProgram() {
+	switch {
+	case !l.image.IsOfProgram():
+	case l.told.Load() == nil:
 		heading.From = l.image.Checksum()
+	default: // its own lesson has replaced the image that the run started from
+		heading.From = l.caches.Latest(l.recipe)
 	}
 	return json.Marshal(heading)
 }
