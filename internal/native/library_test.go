@@ -73,7 +73,7 @@ func TestEveryNativeMethodIsWrittenOrDocumented(t *testing.T) {
 			unused[m.Name], unused[m.Name+m.Descriptor] = false, false
 		}
 		for key, isUnused := range unused {
-			if isUnused {
+			if isUnused && !isFromUpdate(class+"."+key) {
 				t.Errorf("%s has no native method %s", class, key)
 			}
 		}
@@ -83,6 +83,11 @@ func TestEveryNativeMethodIsWrittenOrDocumented(t *testing.T) {
 			t.Errorf("docs/compatibility.md says that %s is not written, but it is, or the JDK has no such native method", name)
 		}
 	}
+}
+
+// isFromUpdate reports whether only later updates of JDK 25 have a native method.
+func isFromUpdate(method string) bool {
+	return method == "java/lang/ref/Reference.get0" || method == "sun/management/VMManagementImpl.endAOTRecording"
 }
 
 func nativeMethods(t *testing.T, image *classpath.Image, module, name string) (methods []classfile.Member) {

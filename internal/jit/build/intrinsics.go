@@ -68,8 +68,11 @@ func (b *Builder) objectIntrinsic(m *vm.Method, args []ssa.ID) (ssa.ID, bool) {
 	case is("java/lang/ref/Reference", "reachabilityFence"):
 		b.Emit(ssa.Value{Op: ssa.KeepAlive}, args[0])
 		return ssa.None, true
-	case is("java/lang/ref/Reference", "refersTo0"), is("java/lang/ref/PhantomReference", "refersTo0"):
+	case is("java/lang/ref/Reference", "get0"), is("java/lang/ref/Reference", "refersTo0"), is("java/lang/ref/PhantomReference", "refersTo0"):
 		referent := b.load(cf.Reference, args[0], m.Class.LookupField("referent", "Ljava/lang/Object;").Offset, ssa.Untyped)
+		if m.Name == "get0" {
+			return referent, true
+		}
 		return b.Boolean(ssa.If(referent, ssa.Eq, args[1])), true
 	case is("java/lang/invoke/MethodHandleImpl", "profileBoolean"): // its counters are for HotSpot's compiler
 		return args[0], true

@@ -70,6 +70,7 @@ func refuseLogging(t *vm.Thread, a vm.Args) (vm.Value, error) {
 func runtimeNatives(processors int) vm.Natives {
 	natives := vm.Natives{
 		"getVersion0":               glue.Text("4.0"),
+		"endAOTRecording":           glue.Constant(vm.Bool(false)), // there is none to end
 		"initOptionalSupportFields": declareSupport,
 		"getVmArguments0": func(t *vm.Thread, _ vm.Args) (vm.Value, error) {
 			return t.CallStatic("jdk/internal/misc/VM", "getRuntimeArguments", "()[Ljava/lang/String;")

@@ -15,6 +15,7 @@ func Natives(class string) vm.Natives {
 	switch field := new(referent); class {
 	case "java/lang/ref/Reference":
 		return vm.Natives{
+			"get0":      field.get,
 			"refersTo0": field.is,
 			"clear0":    field.clear,
 			"hasReferencePendingList": func(t *vm.Thread, _ vm.Args) (vm.Value, error) {
@@ -49,6 +50,10 @@ func (r *referent) offset(a vm.Args) uintptr {
 		r.found.Store(c.DeclaredField("referent").Offset)
 	}
 	return r.found.Load()
+}
+
+func (r *referent) get(t *vm.Thread, a vm.Args) (vm.Value, error) {
+	return vm.Object(t.Load(a.Ref(0), r.offset(a))), nil
 }
 
 func (r *referent) is(t *vm.Thread, a vm.Args) (vm.Value, error) {
