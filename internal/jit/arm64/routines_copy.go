@@ -48,21 +48,20 @@ func (w *routineWriter) fillMemory() {
 // shortRange returns if n, a multiple of an element, is at most two blocks. First it has ends deal with the first and
 // last width bytes, which cover the range between them.
 func (a *assembler) shortRange(n reg, element size, ends func(width int32)) {
-	for limit := int32(2 * vectorSize); limit <= 2*blockSize; limit *= 2 {
-		longer := a.NewLabel()
-		a.JumpIfCount(n, emit.Above, limit, longer)
-		if limit > 2*vectorSize {
-			ends(limit / 2)
-		}
-		for width := int32(vectorSize); limit == 2*vectorSize && width >= 1<<element; width /= 2 {
-			shorter := a.NewLabel()
-			a.JumpIfCount(n, emit.Below, width, shorter)
-			ends(width)
-			a.Return()
-			a.Bind(shorter)
-		}
+	unless := func(c condition, limit int32, body func()) {
+		other := a.NewLabel()
+		a.JumpIfCount(n, c, limit, other)
+		body()
 		a.Return()
-		a.Bind(longer)
+		a.Bind(other)
+	}
+	unless(emit.Above, pairSize, func() {
+		for width := int32(vectorSize); width >= 1<<element; width /= 2 {
+			unless(emit.Below, width, func() { ends(width) })
+		}
+	})
+	for _, width := range []int32{pairSize, blockSize} {
+		unless(emit.Above, 2*width, func() { ends(width) })
 	}
 }
 

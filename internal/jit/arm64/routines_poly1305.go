@@ -14,10 +14,10 @@ const (
 	polySum, polyFactor, polyWrapped, polyLower, polyUpper = v0, v0 + 5, v0 + 10, v0 + 14, v0 + 19
 	polyIntMask, polyLongMask, polyOne, polyTemp           = v0 + 24, v0 + 25, v0 + 26, v0 + 27
 
-	polyLimbs    reg = 5
-	polyLanes        = 4
-	polyLimbBits     = 26
+	polyLimbs reg = 5
 )
+
+const polyLanes, polyLimbBits = 4, 26
 
 // polyWriter has the arithmetic of that routine.
 type polyWriter struct{ *routineWriter }

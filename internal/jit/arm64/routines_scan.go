@@ -10,7 +10,7 @@ import (
 // the bytes before it, which at worst are the array's header.
 const _ = uint(heap.ElementsOffset - vectorSize)
 
-// probe sets all the bits of each byte of hits that is one, and no others. It is given the offset to look at in any
+// probe sets all the bits of each byte that is a hit, and no others. It is given the offset to look at in any
 // range, and may use V2.
 type probe func(hits, offset reg)
 

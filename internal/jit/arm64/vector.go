@@ -246,7 +246,7 @@ func (a *assembler) widenLanes(signed bool, from size, bytes int, dst, x reg) {
 	eachHalf(bytes, dst, func(dst reg, half int) { a.widen(signed, from, dst, x, half) })
 }
 
-// convertLanes takes the size of the larger vector. It changes the size of lanes before their kind if that grows.
+// convertLanes takes the size of the larger vector. Lanes change their kind while they are at their widest.
 func (a *assembler) convertLanes(from, to cf.Kind, bytes int, dst, x reg) {
 	s, target := emit.SizeIn(from), emit.SizeIn(to)
 	for ; s < target; s, x = s+1, dst {
