@@ -221,7 +221,7 @@ func (b *Builder) attribute(name string, body []byte) []byte {
 func (b *Builder) appendAttributes(out []byte, attributes []Attribute) []byte {
 	size := 2
 	for _, a := range attributes {
-		size += 6 + len(a.Body)
+		size += attributeHeaderSize + len(a.Body)
 	}
 	out = binary.BigEndian.AppendUint16(slices.Grow(out, size), b.fit(len(attributes)))
 	for _, a := range attributes {

@@ -5,6 +5,7 @@ import "slices"
 // localVariableKey is what must differ between two entries of a method's local variable tables.
 type localVariableKey struct{ start, length, name, slot uint16 }
 
+// checkCode applies JVMS 4.7.3, but for the bytecode itself.
 func (c *checker) checkCode(r *reader, parameterSlots int) {
 	c.need(r, 8)
 	r.skip(2)

@@ -29,14 +29,3 @@ func (c *Cursor) Attributes() Attributes { return c.r.attributes() }
 
 // Truncated reports whether anything was read past the end.
 func (c *Cursor) Truncated() bool { return c.r.truncated }
-
-// Links returns the indices in an entry that refers to others. The second is zero if there is only one.
-func (p *Pool) Links(i uint16) (first, second uint16) {
-	switch tag := p.Tag(i); tag {
-	case TagClass, TagString, TagMethodType, TagModule, TagPackage:
-		return p.link(i, tag), 0
-	case TagFieldref, TagMethodref, TagInterfaceMethodref, TagNameAndType, TagDynamic, TagInvokeDynamic:
-		return p.pair(i)
-	}
-	return 0, 0
-}

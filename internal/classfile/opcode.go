@@ -83,6 +83,14 @@ func (op Opcode) FallsThrough() bool { return !op.Has(Stops) }
 // Length returns the instruction's size in bytes, or 0 for wide and the switches, whose size varies.
 func (op Opcode) Length() int { return int(formatLengths[opcodeTable[op].Format]) }
 
+// Negate returns the conditional branch that is taken exactly when op, which must be one, is not.
+func (op Opcode) Negate() Opcode {
+	if op == Ifnull || op == Ifnonnull {
+		return op ^ 1
+	}
+	return Ifeq + ((op - Ifeq) ^ 1)
+}
+
 func (op Opcode) String() string {
 	if !op.Valid() {
 		return "opcode(" + strconv.Itoa(int(op)) + ")"

@@ -170,6 +170,17 @@ func (p *Pool) pair(i uint16) (first, second uint16) {
 	return uint16(both >> 16), uint16(both)
 }
 
+// Links returns the indices in an entry that refers to others. The second is zero if there is only one.
+func (p *Pool) Links(i uint16) (first, second uint16) {
+	switch tag := p.Tag(i); tag {
+	case TagClass, TagString, TagMethodType, TagModule, TagPackage:
+		return p.link(i, tag), 0
+	case TagFieldref, TagMethodref, TagInterfaceMethodref, TagNameAndType, TagDynamic, TagInvokeDynamic:
+		return p.pair(i)
+	}
+	return 0, 0
+}
+
 // Utf8 returns entry i's text, in modified UTF-8.
 func (p *Pool) Utf8(i uint16) string {
 	length := int(p.link(i, TagUtf8))

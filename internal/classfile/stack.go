@@ -47,11 +47,3 @@ func Shuffle[Slot any](op Opcode, stack []Slot) []Slot {
 	}
 	return stack
 }
-
-// Negate returns the conditional branch that is taken exactly when op, which must be one, is not.
-func (op Opcode) Negate() Opcode {
-	if op == Ifnull || op == Ifnonnull {
-		return op ^ 1
-	}
-	return Ifeq + ((op - Ifeq) ^ 1)
-}

@@ -169,6 +169,9 @@ func BenchmarkClassLibrary(b *testing.B) {
 		})
 	}
 	stage("parse", func(c *worldClass) error { _, err := classfile.Parse(c.file.Bytes); return err })
-	stage("check", func(c *worldClass) error { return c.file.Check() })
+	stage("check", func(c *worldClass) error {
+		_, err := classfile.ParseChecked(c.file.Bytes, classfile.CheckOptions{})
+		return err
+	})
 	stage("verify", func(c *worldClass) error { return Class(c.file, &view{world: w, self: c}) })
 }

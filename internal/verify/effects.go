@@ -139,8 +139,6 @@ func (v *verifier) loadElement(array vtype, kind classfile.Kind) {
 	}
 }
 
-const wrongReturn = "Wrong return type in function"
-
 func (v *verifier) returnValue(kind classfile.Kind) {
 	var t vtype
 	if kind == classfile.Reference {

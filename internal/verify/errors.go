@@ -13,6 +13,7 @@ import (
 const (
 	badOperand         = "Bad type on operand stack"
 	expectingReference = "Expecting to find object/array on stack"
+	wrongReturn        = "Wrong return type in function"
 	badBytecode        = "Error exists in the bytecode"
 )
 
@@ -71,7 +72,7 @@ func (v *verifier) expecting(got, want vtype) string {
 	case op == classfile.Athrow:
 		return "Can only throw Throwable objects"
 	case op == classfile.Areturn:
-		return "Wrong return type in function"
+		return wrongReturn
 	case op.Has(classfile.Invokes):
 		return v.wrongArgument()
 	case op == classfile.Putstatic || op == classfile.Putfield && len(v.stack) == v.stackBefore-1:

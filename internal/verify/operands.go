@@ -3,7 +3,6 @@ package verify
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/bromo-vm/bromo/internal/classfile"
 )
@@ -150,8 +149,7 @@ func (v *verifier) checkPoolOperand() {
 }
 
 func (v *verifier) checkClassOperand() {
-	name := v.pool.ClassName(v.in.Index)
-	dimensions := len(name) - len(strings.TrimLeft(name, "["))
+	dimensions := classfile.Dimensions(v.pool.ClassName(v.in.Index))
 	switch op, count := v.in.Op, int(v.in.Value); {
 	case op == classfile.New && dimensions > 0:
 		v.reject("Illegal new instruction", "Illegal creation of multi-dimensional array")

@@ -44,6 +44,14 @@ func (a *Analysis) StackAt(bci int) []classfile.Kind {
 	return a.replay(make([]classfile.Kind, 0, a.Code.MaxStack), block, bci)
 }
 
+// OperandsAt is StackAt with one element for a long or double too.
+func (a *Analysis) OperandsAt(bci int) (operands []classfile.Kind) {
+	for slots := a.StackAt(bci); len(slots) > 0; slots = slots[max(1, slots[0].Slots()):] {
+		operands = append(operands, slots[0])
+	}
+	return operands
+}
+
 // replay returns the stack at end, a bci within or just after the block, reusing buffer.
 func (a *Analysis) replay(buffer []classfile.Kind, block, end int) []classfile.Kind {
 	stack := append(buffer[:0], a.stacks[block]...)

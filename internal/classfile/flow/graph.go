@@ -11,6 +11,7 @@
 package flow
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/bromo-vm/bromo/internal/classfile"
@@ -103,7 +104,7 @@ func (g *Graph) split() (returnPoints []int) {
 }
 
 // instructions yields the instructions from start up to end. Each overwrites the one before.
-func instructions(bytecode []byte, start, end int) func(func(*classfile.Instruction) bool) {
+func instructions(bytecode []byte, start, end int) iter.Seq[*classfile.Instruction] {
 	return func(yield func(*classfile.Instruction) bool) {
 		in := classfile.Instruction{Next: start}
 		for in.Next < end {

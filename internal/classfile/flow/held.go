@@ -9,7 +9,7 @@ import (
 // HeldAt returns the locals that hold a reference on every path to the instruction at bci, whether or not they will
 // be read again. Every other slot is Void. The parameters are the kinds of the method's, from any receiver on.
 func (g *Graph) HeldAt(parameters []classfile.Kind, bci int) Locals {
-	held, slot := make(Locals, (g.Code.MaxLocals+slotsPerWord-1)/slotsPerWord), 0
+	held, slot := make(Locals, wordsFor(g.Code.MaxLocals)), 0
 	for _, kind := range parameters {
 		held.store(slot, kind)
 		slot += kind.Slots()

@@ -20,6 +20,8 @@ const (
 	slotMask     = 1<<bitsPerSlot - 1
 )
 
+func wordsFor(maxLocals int) int { return (maxLocals + slotsPerWord - 1) / slotsPerWord }
+
 // Kind returns the kind of a live slot, and Void for a dead one. Both slots of a long or double have its kind.
 func (l Locals) Kind(slot int) classfile.Kind {
 	return classfile.Kind(l[slot/slotsPerWord] >> (slot % slotsPerWord * bitsPerSlot) & slotMask)
@@ -70,7 +72,7 @@ func (v *liveness) row(table []uint64, block int) Locals {
 }
 
 func newLiveness(g *Graph) liveness {
-	v := liveness{graph: g, words: (g.Code.MaxLocals + slotsPerWord - 1) / slotsPerWord}
+	v := liveness{graph: g, words: wordsFor(g.Code.MaxLocals)}
 	v.entry = make([]uint64, len(g.Blocks)*v.words)
 	written := make([]uint64, len(v.entry))
 	for _, i := range g.Order {
