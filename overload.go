@@ -73,14 +73,8 @@ func fitIf(condition bool, f fit) fit {
 	return unfit
 }
 
-// widens reports whether from is to, or a subtype of it (JLS 4.10.1).
-func widens(from, to classfile.Kind) bool {
-	return from == to || from > classfile.Boolean && from < to && to < classfile.Reference && to != classfile.Char &&
-		(from != classfile.Char || to != classfile.Short)
-}
-
 func primitiveFit(from, to classfile.Kind) fit {
-	if widens(from, to) {
+	if from.WidensTo(to) {
 		return strict
 	}
 	return fitIf(isIntegral(from) && isIntegral(to) || from == classfile.Double && to == classfile.Float, lenient)
@@ -297,7 +291,7 @@ func (c *choice) isAsSpecific(op, other *operation) bool {
 		switch {
 		case mine.kind != classfile.Reference || theirs.kind != classfile.Reference:
 			// Only a lenient conversion can reach both a primitive and a box, and prefers the first.
-			if !widens(mine.kind, theirs.kind) && (theirs.kind != classfile.Reference || !c.needsCast(i, mine.kind)) {
+			if !mine.kind.WidensTo(theirs.kind) && (theirs.kind != classfile.Reference || !c.needsCast(i, mine.kind)) {
 				return false
 			}
 		case mine.class == nil || theirs.class == nil:

@@ -111,19 +111,3 @@ func (h *Heap) poison(r region) {
 		copy(memory[done:], memory[:done])
 	}
 }
-
-// releaseSpareMemory gives back the pages that the heap does not plan to use
-// before its next full collection.
-func (h *Heap) releaseSpareMemory() {
-	if h.stress {
-		return
-	}
-	h.releaseOld(max(h.policy.oldLimit+h.policy.edenSize/edenPerSurvivor, h.old.used()))
-	eden := min(h.policy.edenSize, h.room())
-	survivor := max(eden/edenPerSurvivor, h.survivors.used())
-	h.release(h.youngStart+survivor, h.edenStart)
-	h.release(h.edenStart+eden, h.edenEnd)
-	h.edenWarm = min(h.edenWarm, alignUp(h.edenStart+eden, hugePage))
-	h.release(h.edenEnd+survivor, h.youngEnd)
-	h.release(h.tables.stack+hugePage, h.tables.end)
-}

@@ -179,14 +179,6 @@ func (h *Heap) capacity() uintptr {
 // occupied returns the regions that hold movable objects, the old one first.
 func (h *Heap) occupied() [3]region { return [3]region{h.old, h.survivors, h.eden} }
 
-// release zeroes the whole huge pages between two offsets and returns them to the system.
-func (h *Heap) release(start, end uintptr) {
-	start, end = alignUp(start, hugePage), end&^(hugePage-1)
-	if start < end {
-		h.memory.Release(baseOffset+start, end-start)
-	}
-}
-
 func offsetOf(obj Ref) uintptr { return uintptr(obj) << RefShift }
 
 func refAt(offset uintptr) Ref { return Ref(offset >> RefShift) }

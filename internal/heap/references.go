@@ -1,6 +1,7 @@
 package heap
 
 import (
+	"math"
 	"slices"
 	"time"
 )
@@ -59,9 +60,9 @@ func (p *referenceProcessor) begin(pending Ref, clearSoft bool, free uintptr) {
 	p.finalizing = slices.DeleteFunc(p.finalizing, func(ref Ref) bool { return p.referent(ref) == 0 })
 	switch {
 	case clearSoft:
-		p.softCutoff = 1<<63 - 1
+		p.softCutoff = math.MaxInt64
 	case p.layout.SoftClock == 0 || p.layout.SoftTimestamp == 0:
-		p.softCutoff = -1 << 63
+		p.softCutoff = math.MinInt64
 	default:
 		p.softCutoff = *At[int64](p.Space, p.layout.SoftClock) - int64(free>>20)*softMillisPerMegabyte - 1
 	}

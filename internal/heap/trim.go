@@ -1,5 +1,7 @@
 package heap
 
+// This file gives pages back to the system.
+
 const (
 	// WorthTrimming is the least memory for which it pays to give up pages that may be wanted again.
 	WorthTrimming = 64 << 20
@@ -39,5 +41,29 @@ func (h *Heap) releaseOld(size uintptr) {
 		h.release(keep, max(alignUp(h.oldTouched, hugePage), h.oldWarm))
 		h.oldTouched, h.oldWarm = min(h.oldTouched, keep), min(h.oldWarm, keep)
 		h.release(h.tables.starts+keep>>CardShift*RefSize, h.tables.stack)
+	}
+}
+
+// releaseSpareMemory gives back the pages that the heap does not plan to use
+// before its next full collection.
+func (h *Heap) releaseSpareMemory() {
+	if h.stress {
+		return
+	}
+	h.releaseOld(max(h.policy.oldLimit+h.policy.edenSize/edenPerSurvivor, h.old.used()))
+	eden := min(h.policy.edenSize, h.room())
+	survivor := max(eden/edenPerSurvivor, h.survivors.used())
+	h.release(h.youngStart+survivor, h.edenStart)
+	h.release(h.edenStart+eden, h.edenEnd)
+	h.edenWarm = min(h.edenWarm, alignUp(h.edenStart+eden, hugePage))
+	h.release(h.edenEnd+survivor, h.youngEnd)
+	h.release(h.tables.stack+hugePage, h.tables.end)
+}
+
+// release zeroes the whole huge pages between two offsets and returns them to the system.
+func (h *Heap) release(start, end uintptr) {
+	start, end = alignUp(start, hugePage), end&^(hugePage-1)
+	if start < end {
+		h.memory.Release(baseOffset+start, end-start)
 	}
 }

@@ -58,15 +58,14 @@ func (in *Interpreter) refMap(m *vm.Method, bci int, key refMapKey) []uint16 {
 	defer in.translators.Put(tr)
 	p := programAt(m, key.pc)
 	tr.translate(m, p.start != m.Code, p.indexOf(key.pc))
-	operands, kinds := tr.probed, body.Flow().StackAt(bci)
+	operands, kinds := tr.probed, body.Flow().OperandsAt(bci)
 	if key.calling {
 		operands = operands[:heap.At[instruction](p.space, key.pc).a()-tr.operands]
 	}
-	for _, o := range operands {
-		if kinds[0] == classfile.Reference && !o.constant {
+	for depth, o := range operands {
+		if kinds[depth] == classfile.Reference && !o.constant {
 			slots = append(slots, uint16(o.slot))
 		}
-		kinds = kinds[max(1, kinds[0].Slots()):]
 	}
 	slices.Sort(slots)
 	return slices.Compact(slots)

@@ -3,7 +3,6 @@ package interp
 import (
 	"github.com/bromo-vm/bromo/internal/classfile"
 	"github.com/bromo-vm/bromo/internal/event"
-	"github.com/bromo-vm/bromo/internal/heap"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
 
@@ -37,7 +36,7 @@ func (x *activation) reportCall(m *vm.Method) {
 // handlingProgram returns the program in which the innermost frame, which is m's, goes on after an exception.
 func (x *activation) handlingProgram(m *vm.Method) program {
 	if x.frame().Flags&vm.Recorded != 0 {
-		return program{x.t.Space, heap.Addr(stateOf(m).plain.Load())}
+		return plainOf(m)
 	}
 	return program{x.t.Space, m.Code}
 }
@@ -55,8 +54,8 @@ func (x *activation) trace() error {
 	for local := 0; local < l.operands; local += max(1, live.Kind(local).Slots()) {
 		step.Locals[local] = x.value(live.Kind(local), slotOf(localSlots, local))
 	}
-	for kinds := flow.StackAt(bci); len(kinds) > 0; kinds = kinds[max(1, kinds[0].Slots()):] {
-		step.Stack = append(step.Stack, x.value(kinds[0], l.operands+len(step.Stack)))
+	for depth, kind := range flow.OperandsAt(bci) {
+		step.Stack = append(step.Stack, x.value(kind, l.operands+depth))
 	}
 	x.t.VM.Events.Report(step)
 	state := stateOf(m)

@@ -2,7 +2,6 @@ package interp
 
 import (
 	"github.com/bromo-vm/bromo/internal/classfile"
-	"github.com/bromo-vm/bromo/internal/heap"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
 
@@ -44,7 +43,7 @@ func (x *activation) restore(state *vm.FrameState) {
 		*x.slot(slotOf(localSlots, local)) = value
 	}
 	copy(frame.Slots(l.slots)[l.operands:], state.Stack)
-	frame.PC = program{x.t.Space, heap.Addr(stateOf(m).plain.Load())}.entryAt(m, state.BCI)
+	frame.PC = plainOf(m).entryAt(m, state.BCI)
 }
 
 // loop runs an opLoop whose budget is spent, and moves to generated code if there is some.

@@ -12,8 +12,8 @@ import (
 // then the MethodID and the bci of each frame, innermost first. If some of the methods could be
 // unloaded, it is an Object[] of that int[] and the mirrors of their classes.
 
-// maxBacktrace is the most frames that a stack trace shows.
-const maxBacktrace = 1024
+// MaxTraceDepth is the most frames that a stack trace shows.
+const MaxTraceDepth = 1024
 
 // recentMortals bounds the search for a mirror that a backtrace already has.
 const recentMortals = 8
@@ -42,7 +42,7 @@ func (r *tracer) add(frame Frame) (more bool) {
 	} else if len(r.trace) == 1 {
 		r.trace[0] = 1
 	}
-	return len(r.trace) <= 2*maxBacktrace
+	return len(r.trace) <= 2*MaxTraceDepth
 }
 
 // captureBacktrace leaves out the frames that are constructing a throwable of class made, if that is not nil.

@@ -52,7 +52,7 @@ func (vm *VM) Class(id ClassID) *Class {
 	if id == 0 {
 		return nil
 	}
-	if c = vm.classes.get(heap.At[ClassRecord](vm.Space, heap.Addr(id)).serial); c == nil {
+	if c = vm.classes.get(vm.recordOf(id).serial); c == nil {
 		c = vm.rebuildView(id)
 	}
 	recent.Store(c)
@@ -63,7 +63,7 @@ func (vm *VM) Class(id ClassID) *Class {
 const recentViews = 2048
 
 func (vm *VM) rebuildView(id ClassID) *Class {
-	record := heap.At[ClassRecord](vm.Space, heap.Addr(id))
+	record := vm.recordOf(id)
 	var file *classfile.File
 	if record.bytes.length != 0 { // so the class is from a saved VM: any other keeps the view that it was defined with
 		data := vm.classBytes(record)
@@ -83,7 +83,7 @@ func (vm *VM) classBytes(record *ClassRecord) []byte {
 }
 
 func (vm *VM) newView(id ClassID, file *classfile.File) *Class {
-	record := heap.At[ClassRecord](vm.Space, heap.Addr(id))
+	record := vm.recordOf(id)
 	c := &Class{
 		ClassRecord: record, ID: id, VM: vm, Name: vm.text(record.name), File: file,
 		Loader: heap.At[Loader](vm.Space, record.loader), Super: vm.Class(record.SuperID), Element: vm.Class(record.ElementID),

@@ -40,8 +40,6 @@ func (vm *VM) IsSavedMirror(value heap.Ref) bool {
 	return id >= heap.MetadataStart && vm.Heap.IsRestored(heap.Addr(id)) && vm.recordOf(id).Mirror == value
 }
 
-func (vm *VM) recordOf(id ClassID) *ClassRecord { return heap.At[ClassRecord](vm.Space, heap.Addr(id)) }
-
 // namesakes passes on the saved classes of a name until visit returns true, and returns that one.
 func (vm *VM) namesakes(name string, visit func(ClassID, *ClassRecord) bool) ClassID {
 	return ClassID(vm.root.dormant.find(vm, hashText(0, name), func(id uint32) bool {

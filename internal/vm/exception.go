@@ -25,6 +25,7 @@ const (
 	ClassNotFoundException         = "java/lang/ClassNotFoundException"
 	IllegalAccessError             = "java/lang/IllegalAccessError"
 	IllegalArgumentException       = "java/lang/IllegalArgumentException"
+	IllegalMonitorStateException   = "java/lang/IllegalMonitorStateException"
 	IncompatibleClassChangeError   = "java/lang/IncompatibleClassChangeError"
 	InternalError                  = "java/lang/InternalError"
 	InterruptedException           = "java/lang/InterruptedException"

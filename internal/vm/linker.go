@@ -42,13 +42,22 @@ type linkerRecord struct {
 	descriptor symbol
 }
 
-// polymorphicMethod returns the signature polymorphic method of that name (JVMS 2.9.3), or nil.
+func (c *Class) declaresPolymorphic() bool {
+	return c.Name == "java/lang/invoke/MethodHandle" || c.Name == "java/lang/invoke/VarHandle"
+}
+
+// IsPolymorphic reports whether m is the declaration of a signature polymorphic method (JVMS 2.9.3).
+func (m *Method) IsPolymorphic() bool {
+	return m.Access.Has(classfile.AccNative) && m.Access.Has(classfile.AccVarargs) && m.Class.declaresPolymorphic()
+}
+
+// polymorphicMethod returns the signature polymorphic method of that name, or nil.
 func (c *Class) polymorphicMethod(name string) *Method {
-	if c.Name != "java/lang/invoke/MethodHandle" && c.Name != "java/lang/invoke/VarHandle" {
+	if !c.declaresPolymorphic() {
 		return nil
 	}
 	for m := range c.Methods() {
-		if m.Name == name && m.Access.Has(classfile.AccNative) && m.Access.Has(classfile.AccVarargs) {
+		if m.Name == name && m.IsPolymorphic() {
 			return m
 		}
 	}

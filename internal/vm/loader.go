@@ -119,7 +119,7 @@ func (vm *VM) FindLoaded(l *Loader, name string) *Class {
 
 func (vm *VM) findLocked(l *Loader, name string) ClassID {
 	return ClassID(l.classes.find(vm, hashText(0, name), func(id uint32) bool {
-		return vm.text(heap.At[ClassRecord](vm.Space, heap.Addr(id)).name) == name
+		return vm.text(vm.recordOf(ClassID(id)).name) == name
 	}))
 }
 
@@ -224,7 +224,7 @@ func (vm *VM) loadArrayClass(t *Thread, l *Loader, name string) (c *Class, err e
 	element := strings.TrimLeft(name, "[")
 	dimensions := len(name) - len(element)
 	switch kind := classfile.KindOf(element); {
-	case dimensions > maxDimensions:
+	case dimensions > classfile.MaxArrayDimensions:
 	case kind == classfile.Reference && len(element) > 2 && element[1] != '[' && strings.HasSuffix(element, ";"):
 		c, err = vm.loadClass(t, l, classfile.ClassNameOf(element))
 	case kind != classfile.Reference && kind != classfile.Void && len(element) == 1:

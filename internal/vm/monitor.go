@@ -158,7 +158,7 @@ func (m *monitor) leave() {
 }
 
 func notOwner() error {
-	return Errorf("java/lang/IllegalMonitorStateException", "current thread is not owner")
+	return Errorf(IllegalMonitorStateException, "current thread is not owner")
 }
 
 // HoldsLock is Thread.holdsLock. Objects do not move.

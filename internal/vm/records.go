@@ -107,6 +107,8 @@ type ClassRecord struct {
 	nearCopy      symbol       // of a class file in the JDK's image, if one has been gathered
 }
 
+func (vm *VM) recordOf(id ClassID) *ClassRecord { return heap.At[ClassRecord](vm.Space, heap.Addr(id)) }
+
 // VTableOffset is the offset of a class's vtable from its id.
 const VTableOffset = unsafe.Sizeof(ClassRecord{})
 

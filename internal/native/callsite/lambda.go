@@ -165,12 +165,12 @@ func (l *lambda) adapts(from, to *vm.Class) bool {
 	case from.Primitive == classfile.Void:
 		return false
 	case from.IsPrimitive() && to.IsPrimitive():
-		return widens(from.Primitive, to.Primitive)
+		return from.Primitive.WidensTo(to.Primitive)
 	case from.IsPrimitive():
 		box, err := l.t.BootClass(vm.BoxName(from.Primitive))
 		return err == nil && box.IsSubtypeOf(to)
 	case to.IsPrimitive():
-		return widens(unboxed(from), to.Primitive)
+		return unboxed(from).WidensTo(to.Primitive)
 	}
 	return from.IsSubtypeOf(to)
 }

@@ -55,10 +55,6 @@ func (m method) widen(from, to classfile.Kind) {
 	}
 }
 
-func widens(from, to classfile.Kind) bool {
-	return from == to || from > classfile.Boolean && from < to && to != classfile.Char && (from != classfile.Char || to != classfile.Short)
-}
-
 // unboxed returns the primitive that a class is the box of, or Reference.
 func unboxed(c *vm.Class) classfile.Kind {
 	kind := classfile.Boolean

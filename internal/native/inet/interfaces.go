@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/bromo-vm/bromo/internal/heap"
+	"github.com/bromo-vm/bromo/internal/native/glue"
 	"github.com/bromo-vm/bromo/internal/native/posix"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
@@ -31,7 +32,7 @@ func networkInterface() vm.Natives {
 			if len(all) == 0 {
 				return 0, err
 			}
-			return vm.Returning(posix.NewArray(t, "java/net/NetworkInterface", all, newInterface))
+			return vm.Returning(newInterfaces(t, all))
 		},
 		"getByName0":        finding(func(_ *vm.Thread, a vm.Args, l link) bool { return l.Name == a.String(0) }),
 		"getByIndex0":       finding(func(_ *vm.Thread, a vm.Args, l link) bool { return l.Index == int(a.Int(0)) }),
@@ -112,6 +113,10 @@ func links(t *vm.Thread) ([]link, error) {
 	return all, posix.Failure(posix.SocketException, err)
 }
 
+func newInterfaces(t *vm.Thread, all []link) (heap.Ref, error) {
+	return glue.NewArray(t, "java/net/NetworkInterface", all, func(l link) (heap.Ref, error) { return newInterface(t, l) })
+}
+
 func newInterface(t *vm.Thread, l link) (heap.Ref, error) {
 	made, err := t.Holding(t.Construct("java/net/NetworkInterface", "()V"))
 	defer made.Release()
@@ -123,15 +128,15 @@ func newInterface(t *vm.Thread, l link) (heap.Ref, error) {
 		return 0, err
 	}
 	t.VM.SetRef(made.Ref(), "displayName", t.VM.GetRef(made.Ref(), "name"))
-	newAddress := func(t *vm.Thread, p netip.Prefix) (heap.Ref, error) { return l.newAddress(t, made, p.Addr()) }
-	if err := posix.SetField(t, made, "addrs")(posix.NewArray(t, "java/net/InetAddress", l.addresses, newAddress)); err != nil {
+	newAddress := func(p netip.Prefix) (heap.Ref, error) { return l.newAddress(t, made, p.Addr()) }
+	if err := posix.SetField(t, made, "addrs")(glue.NewArray(t, "java/net/InetAddress", l.addresses, newAddress)); err != nil {
 		return 0, err
 	}
-	newBinding := func(t *vm.Thread, p netip.Prefix) (heap.Ref, error) { return l.newBinding(t, made, p) }
-	if err := posix.SetField(t, made, "bindings")(posix.NewArray(t, "java/net/InterfaceAddress", l.addresses, newBinding)); err != nil {
+	newBinding := func(p netip.Prefix) (heap.Ref, error) { return l.newBinding(t, made, p) }
+	if err := posix.SetField(t, made, "bindings")(glue.NewArray(t, "java/net/InterfaceAddress", l.addresses, newBinding)); err != nil {
 		return 0, err
 	}
-	err = posix.SetField(t, made, "childs")(posix.NewArray(t, "java/net/NetworkInterface", nil, newInterface))
+	err = posix.SetField(t, made, "childs")(newInterfaces(t, nil))
 	return made.Ref(), err
 }
 

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/bromo-vm/bromo/internal/heap"
+	"github.com/bromo-vm/bromo/internal/native/glue"
 	"github.com/bromo-vm/bromo/internal/native/posix"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
@@ -58,7 +59,7 @@ func lookUp(t *vm.Thread, hostname heap.Ref, policy int32) (vm.Value, error) {
 	if err != nil {
 		return 0, err
 	}
-	return vm.Returning(posix.NewArray(t, "java/net/InetAddress", found, func(t *vm.Thread, ip netip.Addr) (heap.Ref, error) {
+	return vm.Returning(glue.NewArray(t, "java/net/InetAddress", found, func(ip netip.Addr) (heap.Ref, error) {
 		return Address{IP: ip}.newNamed(t, held)
 	}))
 }

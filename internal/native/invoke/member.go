@@ -1,6 +1,7 @@
 package invoke
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/bromo-vm/bromo/internal/classfile"
@@ -89,18 +90,12 @@ func (n member) setMethod(named *vm.Class, m *vm.Method, dispatched bool) {
 	*heap.Field[vm.MethodID](n.t.Space, n.a.Ref(0), n.t.VM.Offsets.MemberTarget) = m.ID
 }
 
-// isPolymorphic reports whether m is the declaration of a signature polymorphic method (JVMS 2.9.3).
-func isPolymorphic(m *vm.Method) bool {
-	return m.Access.Has(classfile.AccNative) && m.Access.Has(classfile.AccVarargs) &&
-		(m.Class.Name == "java/lang/invoke/MethodHandle" || m.Class.Name == "java/lang/invoke/VarHandle")
-}
-
 // initMember resolves a MemberName to what a Field, a Method or a Constructor describes.
 func initMember(t *vm.Thread, a vm.Args) (vm.Value, error) {
 	n := member{t, a}
 	if t.ClassOf(a.Ref(1)).Name == "java/lang/reflect/Field" {
 		n.setField(reflect.FieldOf(t, a.Ref(1)), false)
-	} else if m := reflect.MethodOf(t, a.Ref(1)); !isPolymorphic(m) {
+	} else if m := reflect.MethodOf(t, a.Ref(1)); !m.IsPolymorphic() {
 		n.setMethod(m.Class, m, true)
 	}
 	return 0, nil
@@ -201,30 +196,22 @@ func (n member) resolveField(named *vm.Class, name string) error {
 
 func (n member) resolveMethod(named, caller *vm.Class, name string) error {
 	kind := n.refKind()
-	switch {
-	case kind == classfile.RefInvokeVirtual && named.IsInterface():
-		return vm.Errorf(vm.IncompatibleClassChangeError, "Found interface %s, but class was expected", named)
-	case kind == classfile.RefInvokeInterface && !named.IsInterface():
-		return vm.Errorf(vm.IncompatibleClassChangeError, "Found class %s, but interface was expected", named)
+	dispatched := kind == classfile.RefInvokeVirtual || kind == classfile.RefInvokeInterface
+	if err := named.CheckNamedAs(kind == classfile.RefInvokeInterface); err != nil && dispatched {
+		return err
 	}
 	m, err := named.FindMethod(n.t, caller, name, n.descriptor())
-	switch {
-	case err != nil:
-	case isPolymorphic(m):
-		err = vm.Errorf(vm.NoSuchMethodError, "method resolution failed")
-	case kind == classfile.RefInvokeStatic && !m.IsStatic():
-		err = vm.Errorf(vm.IncompatibleClassChangeError, "Expected static method '%s'", m)
-	case kind == classfile.RefInvokeVirtual && m.IsStatic():
-		err = vm.Errorf(vm.IncompatibleClassChangeError, "Expecting non-static method '%s'", m)
-	case kind != classfile.RefInvokeStatic && m.IsStatic():
-		err = vm.Errorf(vm.IncompatibleClassChangeError, "Expected instance not static method '%s'", m)
-	case kind == classfile.RefInvokeSpecial && caller != nil:
-		m, err = caller.SelectSpecial(named, m)
-	case kind == classfile.RefInvokeSpecial:
-		m, err = named.SelectSpecial(named, m)
+	if err != nil {
+		return err
+	}
+	if m.IsPolymorphic() {
+		return vm.Errorf(vm.NoSuchMethodError, "method resolution failed")
+	}
+	if err = m.CheckCallBy(kind == classfile.RefInvokeStatic, kind == classfile.RefInvokeVirtual); err == nil && kind == classfile.RefInvokeSpecial {
+		m, err = cmp.Or(caller, named).SelectSpecial(named, m)
 	}
 	if err == nil {
-		n.setMethod(named, m, kind == classfile.RefInvokeVirtual || kind == classfile.RefInvokeInterface)
+		n.setMethod(named, m, dispatched)
 	}
 	return err
 }

@@ -160,7 +160,7 @@ func (n natives) list(t *vm.Thread, a vm.Args) (vm.Value, error) {
 	if !listed.Bool() {
 		return 0, err
 	}
-	return vm.Returning(posix.NewArray(t, "java/lang/String", names, posix.Decode))
+	return vm.Returning(posix.DecodeAll(t, names))
 }
 
 func createExclusively(t *vm.Thread, a vm.Args) (vm.Value, error) {

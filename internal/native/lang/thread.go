@@ -94,7 +94,7 @@ func traceOf(t *vm.Thread, thread heap.Ref) (heap.Ref, error) {
 		return 0, nil
 	}
 	var frames []vm.Frame
-	t.Suspend(target, func() { frames = VisibleFrames(target, maxTraceDepth) })
+	t.Suspend(target, func() { frames = VisibleFrames(target, vm.MaxTraceDepth) })
 	return NewTrace(t, frames)
 }
 

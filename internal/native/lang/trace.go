@@ -8,11 +8,7 @@ import (
 	"github.com/bromo-vm/bromo/internal/vm"
 )
 
-const (
-	traceElement = "java/lang/StackTraceElement"
-	// maxTraceDepth is the most frames that another thread's stack trace shows.
-	maxTraceDepth = 1024
-)
+const traceElement = "java/lang/StackTraceElement"
 
 func fillInStackTrace(t *vm.Thread, a vm.Args) (vm.Value, error) {
 	err := t.FillInStackTrace(t.Hold(a.Ref(0)))

@@ -12,9 +12,6 @@ import (
 	"github.com/bromo-vm/bromo/internal/vm"
 )
 
-// maxDumpDepth is the most frames of one thread that a dump shows.
-const maxDumpDepth = 1024
-
 // dump lays threads out as HotSpot does, for the tools and the people who know how to read that.
 type dump struct {
 	strings.Builder
@@ -31,7 +28,7 @@ func ThreadDump(t *vm.Thread) string {
 		addSynchronizers(t, states)
 		d.printf("%s\nFull thread dump bromo:\n\n", time.Now().Format(time.DateTime))
 		for _, state := range states {
-			state.addStack(t, maxDumpDepth)
+			state.addStack(t, vm.MaxTraceDepth)
 			d.thread(state)
 		}
 		d.deadlocks(deadlocks(states, blockedOnMonitor|parked))

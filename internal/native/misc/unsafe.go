@@ -1,13 +1,9 @@
 package misc
 
 import (
-	"fmt"
 	"maps"
 	"math"
-	"os"
-	"slices"
 	"time"
-	"unsafe"
 
 	"github.com/bromo-vm/bromo/internal/heap"
 	"github.com/bromo-vm/bromo/internal/native/glue"
@@ -147,50 +143,6 @@ func unpark(t *vm.Thread, a vm.Args) (vm.Value, error) {
 		if target := t.VM.ThreadOf(a.Ref(1)); target != nil {
 			target.Unpark()
 		}
-	}
-	return 0, nil
-}
-
-func loadAverage(t *vm.Thread, a vm.Args) (vm.Value, error) {
-	var loads [3]float64
-	text, err := os.ReadFile("/proc/loadavg")
-	if err == nil {
-		_, err = fmt.Sscan(string(text), &loads[0], &loads[1], &loads[2])
-	}
-	if err != nil {
-		return vm.Int(-1), nil
-	}
-	return vm.Int(copy(heap.Elements[float64](t.Space, a.Ref(1)), loads[:a.Int(2)])), nil
-}
-
-// region returns size bytes from the place that arguments i and i+1 name.
-func region(t *vm.Thread, a vm.Args, i int, size int64) []byte {
-	return unsafe.Slice((*byte)(place(t, a, i)), size)
-}
-
-func setMemory(t *vm.Thread, a vm.Args) (vm.Value, error) {
-	bytes, value := region(t, a, 1, a.Long(3)), byte(a.Int(4))
-	if value == 0 || len(bytes) == 0 {
-		clear(bytes)
-		return 0, nil
-	}
-	bytes[0] = value
-	for done := 1; done < len(bytes); done *= 2 {
-		copy(bytes[done:], bytes[:done])
-	}
-	return 0, nil
-}
-
-func copyMemory(t *vm.Thread, a vm.Args) (vm.Value, error) {
-	copy(region(t, a, 3, a.Long(5)), region(t, a, 1, a.Long(5)))
-	return 0, nil
-}
-
-func copySwapMemory(t *vm.Thread, a vm.Args) (vm.Value, error) {
-	to := region(t, a, 3, a.Long(5))
-	copy(to, region(t, a, 1, a.Long(5)))
-	for element := range slices.Chunk(to, int(a.Long(6))) {
-		slices.Reverse(element)
 	}
 	return 0, nil
 }

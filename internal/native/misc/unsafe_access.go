@@ -1,6 +1,7 @@
 package misc
 
 import (
+	"slices"
 	"sync/atomic"
 	"unsafe"
 
@@ -147,5 +148,37 @@ func compareAndExchange64(t *vm.Thread, a vm.Args) (vm.Value, error) {
 
 func fullFence(*vm.Thread, vm.Args) (vm.Value, error) {
 	platform.FullFence()
+	return 0, nil
+}
+
+// region returns size bytes from the place that arguments i and i+1 name.
+func region(t *vm.Thread, a vm.Args, i int, size int64) []byte {
+	return unsafe.Slice((*byte)(place(t, a, i)), size)
+}
+
+func setMemory(t *vm.Thread, a vm.Args) (vm.Value, error) {
+	bytes, value := region(t, a, 1, a.Long(3)), byte(a.Int(4))
+	if value == 0 || len(bytes) == 0 {
+		clear(bytes)
+		return 0, nil
+	}
+	bytes[0] = value
+	for done := 1; done < len(bytes); done *= 2 {
+		copy(bytes[done:], bytes[:done])
+	}
+	return 0, nil
+}
+
+func copyMemory(t *vm.Thread, a vm.Args) (vm.Value, error) {
+	copy(region(t, a, 3, a.Long(5)), region(t, a, 1, a.Long(5)))
+	return 0, nil
+}
+
+func copySwapMemory(t *vm.Thread, a vm.Args) (vm.Value, error) {
+	to := region(t, a, 3, a.Long(5))
+	copy(to, region(t, a, 1, a.Long(5)))
+	for element := range slices.Chunk(to, int(a.Long(6))) {
+		slices.Reverse(element)
+	}
 	return 0, nil
 }

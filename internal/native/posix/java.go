@@ -44,15 +44,6 @@ func NewBytes(t *vm.Thread, content string) (heap.Ref, error) {
 	return vm.NewArrayOf(t, classfile.Byte, []byte(content))
 }
 
-// NewArray makes an array of a boot class, with an element for each item.
-func NewArray[T any](t *vm.Thread, class string, items []T, produce func(*vm.Thread, T) (heap.Ref, error)) (heap.Ref, error) {
-	element, err := t.BootClass(class)
-	if err != nil {
-		return 0, err
-	}
-	return t.NewRefArray(element, len(items), func(i int) (heap.Ref, error) { return produce(t, items[i]) })
-}
-
 // SetField stores a new object in a field of owner, which is read only after the object is made.
 func SetField(t *vm.Thread, owner vm.Handle, field string) func(heap.Ref, error) error {
 	return func(value heap.Ref, err error) error {
@@ -99,6 +90,11 @@ func Decode(t *vm.Thread, text string) (heap.Ref, error) {
 		return 0, err
 	}
 	return t.Construct("java/lang/String", "([BLjava/lang/String;)V", encoded.Value(), charset)
+}
+
+// DecodeAll makes a String[] of texts from the system.
+func DecodeAll(t *vm.Thread, texts []string) (heap.Ref, error) {
+	return t.NewRefArray(t.VM.Known.String, len(texts), func(i int) (heap.Ref, error) { return Decode(t, texts[i]) })
 }
 
 func systemCharset(t *vm.Thread) (vm.Value, error) {

@@ -178,7 +178,7 @@ func (p table) describe(t *vm.Thread, a vm.Args) (vm.Value, error) {
 	if words[0] == "" {
 		return 0, nil
 	}
-	return 0, posix.SetField(t, info, "arguments")(posix.NewArray(t, "java/lang/String", words[1:], posix.Decode))
+	return 0, posix.SetField(t, info, "arguments")(posix.DecodeAll(t, words[1:]))
 }
 
 func commandLineOf(pid int64) []string {

@@ -110,7 +110,7 @@ func widen(value vm.Value, from, to classfile.Kind) (vm.Value, error) {
 	switch {
 	case from == to:
 		return value, nil
-	case from < classfile.Byte || from > to || to == classfile.Char || from == classfile.Char && to == classfile.Short:
+	case !from.WidensTo(to):
 		return 0, argumentMismatch()
 	case from == classfile.Float:
 		return vm.Double(float64(value.Float())), nil

@@ -111,10 +111,10 @@ func arrayClassFor(element *vm.Class, lengths ...int32) (c *vm.Class, err error)
 	}
 	for _, length := range lengths {
 		if length < 0 {
-			return nil, vm.Errorf("java/lang/NegativeArraySizeException", "%d", length)
+			return nil, vm.Errorf(vm.NegativeArraySizeException, "%d", length)
 		}
 	}
-	dimensions := len(lengths) + len(element.Name) - len(strings.TrimLeft(element.Name, "["))
+	dimensions := len(lengths) + classfile.Dimensions(element.Name)
 	if element.Primitive == classfile.Void || dimensions > classfile.MaxArrayDimensions {
 		return nil, &vm.Exception{Class: vm.IllegalArgumentException}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/bromo-vm/bromo/internal/native/glue"
 	"github.com/bromo-vm/bromo/internal/native/inet"
 	"github.com/bromo-vm/bromo/internal/native/posix"
 	"github.com/bromo-vm/bromo/internal/vm"
@@ -171,7 +172,7 @@ func extendedOptions() vm.Natives {
 
 func optionFailure(err error) error {
 	if err == unix.ENOPROTOOPT {
-		return vm.Errorf("java/lang/UnsupportedOperationException", "unsupported socket option")
+		return vm.Errorf(glue.UnsupportedOperation, "unsupported socket option")
 	}
 	return posix.Failure(posix.SocketException, err)
 }
