@@ -76,7 +76,7 @@ func TestBuiltProgramFindsEverythingInsideItself(t *testing.T) {
 	dir := t.TempDir()
 	mustRun(t, dir, "compile", "-d", "out", inRepo(t, "testdata/build/Tour.java")[0])
 	writeFiles(t, dir, map[string]string{
-		"bin/tour.jar": jarOf(t, "Main-Class: Tour\r\nClass-Path: ../lib/two%20words.jar ../files/ gone.jar\r\n  "+dir+"/far/a.jar\r\n", map[string]string{
+		"bin/tour.jar": jarOf(t, "Main-Class: Tour\r\nClass-Path: ../lib/two%20words.jar ../files/ gone.jar tour.pom\r\n  "+dir+"/far/a.jar\r\n", map[string]string{
 			"Tour.class": readFile(t, dir+"/out/Tour.class"),
 		}),
 		"lib/two words.jar": jarOf(t, "Multi-Release: true\r\n", map[string]string{
@@ -84,6 +84,7 @@ func TestBuiltProgramFindsEverythingInsideItself(t *testing.T) {
 			"version.txt": "old", "META-INF/versions/21/version.txt": "new",
 		}),
 		"files/data/a note.txt": "noted",
+		"bin/tour.pom":          "<project/>",
 		"far/a.jar":             jarOf(t, "Class-Path: b.jar\r\n", map[string]string{}),
 		"far/b.jar":             jarOf(t, "Class-Path: a.jar\r\n", map[string]string{"far.txt": "reached"}),
 	})
@@ -174,8 +175,9 @@ func TestBuiltSourceProgram(t *testing.T) {
 
 func TestBuiltClassFolderWithTraining(t *testing.T) {
 	dir := t.TempDir()
-	writeFiles(t, dir, map[string]string{".env": "secret", "lib/n.jar": jarOf(t, "", map[string]string{"libn.so": ""}), "Main.java": `
-		class Main {
+	writeFiles(t, dir, map[string]string{".env": "secret", "lib/n.jar": jarOf(t, "", map[string]string{"libn.so": ""}), "lib/cut.jar": "", "Main.java": `
+		class Main extends Base {}
+		class Base {
 			public static void main(String[] args) {
 				System.out.println(String.join(",", args) + " " + Main.class.getResource("/.env") + " " + (Main.class.getResource("/libn.so") != null)
 					+ " " + ModuleLayer.boot().findModule("java.sql").isPresent());
@@ -183,7 +185,8 @@ func TestBuiltClassFolderWithTraining(t *testing.T) {
 		}`})
 	mustRun(t, dir, "compile", "Main.java")
 	app, built := buildFrom(t, dir, "--add-modules", "java.sql", "-cp", ".:lib/*", "Main", "--train", "a", "-o")
-	if built.stdout != "a,-o null true true\n" || !strings.Contains(built.stderr, "Warning: n.jar holds a native library") {
+	if built.stdout != "a,-o null true true\n" || !strings.Contains(built.stderr, "Warning: n.jar holds a native library") ||
+		!strings.Contains(built.stderr, "cut.jar is not a valid jar, and is left out") {
 		t.Errorf("the build printed %+v", built)
 	}
 	if got, want := runApp(t, app, nil, "b"), (outcome{stdout: "b null true true\n"}); got != want {
@@ -275,7 +278,11 @@ func TestBuildRefusesMistakesAndKeepsTheOldOutput(t *testing.T) {
 		"app": "old", "Bad.java": "class Bad { int }", "Late.java": "class Late { int n = \"\"; }",
 		"Early.java": "class Early { void main() { new Late(); } }", "cut.jar": "PK", "library.jar": jarOf(t, "", map[string]string{}),
 	}
+	files["Idle.java"] = "class Idle implements Runnable { public void run() {} }"
 	writeFiles(t, dir, files)
+	classes := t.TempDir()
+	mustRun(t, dir, "compile", "-d", classes, "Idle.java")
+	t.Setenv("CLASSES", classes)
 	for args, want := range map[string]string{
 		"-o app":                            "needs a program",
 		"Main":                              "needs -o",
@@ -290,12 +297,16 @@ func TestBuildRefusesMistakesAndKeepsTheOldOutput(t *testing.T) {
 		"-o app -m nothing":                 "there is no module nothing",
 		"-o app --target darwin/arm64 Main": "not for darwin/arm64",
 		"-o app --target-jdk . Main":        "--target-jdk: . is not a JDK",
+		"-o app Idle.java":                  "Idle has no main method",
+		"-o app -cp $CLASSES Idle":          "Idle has no main method",
+		"-o app java.lang.Nothing":          "There is no class java.lang.Nothing",
+		"-o Late.java Early.java":           "Late.java holds Java code",
 		"-o . Main":                         "it is a folder",
 		"-o none/app Main":                  "cannot write none/app",
 		"-o library.jar -jar library.jar":   "cannot be the output too",
 		"-o Bad.java Bad.java":              "cannot be the output too",
 	} {
-		if got := runCommand(t, dir, append([]string{"build"}, strings.Fields(args)...)...); got.status != 1 || !strings.Contains(got.stderr, want) {
+		if got := runCommand(t, dir, append([]string{"build"}, strings.Fields(os.ExpandEnv(args))...)...); got.status != 1 || !strings.Contains(got.stderr, want) {
 			t.Errorf("build %s: got %+v, want %q", args, got, want)
 		}
 	}

@@ -1,6 +1,7 @@
 package bundle
 
 import (
+	"archive/zip"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -29,7 +30,7 @@ type inputs struct {
 	warn func(format string, args ...any)
 }
 
-// addPath adds the entries of a class path or a module path, and returns those that exist.
+// addPath adds the entries of a class path or a module path, and returns those that are carried.
 func (in *inputs) addPath(entries []string) (added []input, err error) {
 	for _, entry := range entries {
 		real, err := filepath.Abs(entry)
@@ -42,9 +43,10 @@ func (in *inputs) addPath(entries []string) (added []input, err error) {
 		} else if err != nil {
 			return nil, err
 		}
-		added = append(added, input{path: real})
 		if err := in.add(input{path: real}); err != nil {
 			return nil, err
+		} else if slices.Contains(in.list, input{path: real}) {
+			added = append(added, input{path: real})
 		}
 	}
 	return added, nil
@@ -57,6 +59,9 @@ func (in *inputs) add(i input) error {
 	}
 	entry, err := classpath.OpenEntry(i.path)
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) { // as is common for a manifest's entries
+		return nil
+	} else if errors.Is(err, zip.ErrFormat) { // which a class loader passes over
+		in.warn("%s is not a valid jar, and is left out", i.path)
 		return nil
 	} else if err != nil {
 		return err

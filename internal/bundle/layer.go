@@ -1,13 +1,11 @@
 package bundle
 
 import (
-	"errors"
 	"path"
 	"slices"
 
 	"github.com/bromo-vm/bromo/internal/account"
 	"github.com/bromo-vm/bromo/internal/bundle/guess"
-	"github.com/bromo-vm/bromo/internal/classpath"
 	"github.com/bromo-vm/bromo/internal/image"
 	"github.com/bromo-vm/bromo/internal/launch"
 	"github.com/bromo-vm/bromo/internal/launch/options"
@@ -136,26 +134,14 @@ func (b *builder) guess() (told *account.Account, err error) {
 	if err != nil {
 		return nil, err
 	}
-	var paths []string
-	for _, i := range b.inputs.list {
-		paths = append(paths, i.path)
-	}
-	classPath, err := classpath.OpenPath(paths)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { err = errors.Join(err, classPath.Close()) }()
-	// A class that cannot be read is one that is not there.
-	find := func(name string) account.Class {
-		if module, ok := b.index.Packages[path.Dir(name)]; ok && b.carries(module) {
-			data, _ := b.image.Resource(module, name+".class")
-			return account.Class{Origin: account.FromJDK, Loader: loaders[module], Name: name, Module: module, Bytes: data}
-		}
-		data := b.tree[path.Join(compiledFolder, name+".class")].data
-		if data == nil && b.needs.Declares(name) {
-			data, _, _ = classPath.Resource(b.needs.FileOf(name))
-		}
-		return account.Class{Origin: account.FromBytes, Loader: account.ApplicationLoader, Name: name, Bytes: slices.Clone(data)}
-	}
-	return guess.Account(append([]string{b.main}, b.needs.Providers...), find), nil
+	err = b.readingClasses(func(read classReader) {
+		told = guess.Account(append([]string{b.main}, b.needs.Providers...), func(name string) account.Class {
+			if module, ok := b.index.Packages[path.Dir(name)]; ok && b.carries(module) {
+				data, _ := b.image.Resource(module, name+".class") // a class that cannot be read is one that is not there
+				return account.Class{Origin: account.FromJDK, Loader: loaders[module], Name: name, Module: module, Bytes: data}
+			}
+			return account.Class{Origin: account.FromBytes, Loader: account.ApplicationLoader, Name: name, Bytes: read(name)}
+		})
+	})
+	return told, err
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bromo-vm/bromo/internal/classfile"
 	"github.com/bromo-vm/bromo/internal/classpath"
 	"github.com/bromo-vm/bromo/internal/launch/hint"
 	"github.com/bromo-vm/bromo/internal/launch/options"
@@ -21,7 +22,7 @@ func (b *builder) carryProgram() (err error) {
 	classPath := strings.Split(opts.ClassPath(), string(filepath.ListSeparator))
 	switch {
 	case opts.Mode == options.ModeJar:
-		if _, err := os.Stat(opts.Main); err != nil {
+		if _, err := mainClassOf(opts.Main); err != nil {
 			return b.unlaunchable()
 		}
 		classPath = []string{opts.Main}
@@ -47,6 +48,9 @@ func (b *builder) carryProgram() (err error) {
 	}
 	for i, option := range kept {
 		b.settings.words = append(b.settings.words, option.With(b.inputs.mountedPath(named[i])))
+	}
+	if b.replaced != nil && slices.Contains([]string{".java", ".class", ".jar"}, filepath.Ext(b.Output)) && !isBuilt(b.Output) {
+		return fmt.Errorf("%s holds Java code, which an executable is not to replace; -o names the file to make", b.Output)
 	}
 	return b.carryMain(b.inputs.mountedPath(onClassPath))
 }
@@ -108,10 +112,12 @@ func (b *builder) carryMain(classPath []string) (err error) {
 	}
 	b.settings.words = append(b.settings.words, launcher...)
 	b.main = strings.ReplaceAll(main, ".", "/")
-	if b.needs.Mention(b.main); !b.needs.Declares(b.main) && !b.needs.Mentions(b.main) {
-		return b.unlaunchable()
+	b.needs.Mention(b.main)
+	launches := false
+	if err := b.readingClasses(func(read classReader) { launches = b.mayLaunch(read) }); err != nil || launches {
+		return err
 	}
-	return nil
+	return b.unlaunchable()
 }
 
 func mainClassOf(jar string) (string, error) {
@@ -124,5 +130,9 @@ func mainClassOf(jar string) (string, error) {
 }
 
 func (b *builder) unlaunchable() error {
-	return errors.New(strings.TrimSpace(fmt.Sprintf("%s cannot be launched\n%s", b.Options.Main, hint.For(b.Options))))
+	reason := hint.For(b.Options)
+	if b.Options.Mode == options.ModeSource {
+		reason = classfile.BinaryName(b.main) + " has no main method."
+	}
+	return errors.New(strings.TrimSpace(fmt.Sprintf("%s cannot be launched\n%s", b.Options.Main, reason)))
 }
