@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 	"testing/iotest"
+	"unicode/utf8"
 
 	"github.com/bromo-vm/bromo"
 )
@@ -41,6 +42,21 @@ func TestValuesComeBackTheSame(t *testing.T) {
 	roundTrip(t, tree{{}, {{}}})
 	roundTrip(t, map[string][]float64{"a": {1, 2}, "b": {}})
 	roundTrip(t, map[int]map[bool]any{1 << 40: {true: "x", false: nil}})
+}
+
+func FuzzText(f *testing.F) {
+	for _, seed := range []string{"\u007f\u0080\u00ff", "1234567\u0100", "\u07ff\u0800\uffff", "12345\U00010000\U0010ffff", "\xed\xa0\x80", "\xc0\x80"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if !utf8.ValidString(text) {
+			fails(t, failure(class("Subject").Call(ctx, "same", text)), bromo.ErrConversion, "UTF-8")
+			return
+		}
+		roundTrip(t, text)
+		decoded := must(class("java.lang.String").New(ctx, []byte(text), "UTF-8"))
+		gives(t, true, decoded, "equals", text)
+	})
 }
 
 func TestValuesTakeTheTypesThatJavaDeclares(t *testing.T) {

@@ -4,12 +4,16 @@ import (
 	"context"
 	"fmt"
 	"runtime"
+
+	"github.com/bromo-vm/bromo/internal/guest"
+	"github.com/bromo-vm/bromo/internal/vm"
 )
 
 // Member is a method, a constructor, or the reading or writing of a field, looked up once. [Invoke] runs it.
 type Member struct {
-	class *Class
-	op    *operation
+	machine *guest.Machine
+	class   *Class // which keeps the operation valid
+	op      *operation
 }
 
 // Method returns the method of a name and descriptor, such as "max(II)I". The result may be left out of that, and so may
@@ -31,6 +35,7 @@ func (c *Class) Setter(ctx context.Context, field string) (*Member, error) {
 func (c *Class) member(ctx context.Context, find func(*thread) (*operation, error)) (*Member, error) {
 	m := &Member{class: c}
 	return unlessFailed(m, c.run(ctx, func(t *thread) (err error) {
+		m.machine = t.owner.machine
 		m.op, err = find(t)
 		return err
 	}))
@@ -46,13 +51,31 @@ func Invoke[R any](ctx context.Context, m *Member, args ...Argument) (result R, 
 	if len(args) != len(m.op.params) {
 		return result, fmt.Errorf("bromo: %s takes %d arguments, not %d", m.op, len(m.op.params), len(args))
 	}
-	err = m.class.mirror.owner.run(ctx, func(t *thread) error {
-		value, err := t.perform(m.op, args)
-		if err == nil {
-			result, err = resultAs[R](t, m.op.result, value)
+	if _, usual := primitiveAs[R](m.op.result, 0); !usual || !m.op.isDirect.Load() || ctx == nil {
+		return invoke[R](ctx, m, args)
+	}
+	var values [guest.MaxDirect]vm.Value
+	for i := range args {
+		if values[i] = args[i].bits; args[i].kind != m.op.params[i].kind {
+			return invoke[R](ctx, m, args)
 		}
+	}
+	value, err := m.machine.CallDirect(ctx, m.op.method, values[:len(args)])
+	if runtime.KeepAlive(m); err == nil {
+		result, _ = primitiveAs[R](m.op.result, value)
+	}
+	return result, err
+}
+
+func invoke[R any](ctx context.Context, m *Member, args []Argument) (result R, err error) {
+	err = m.class.VM().run(ctx, func(t *thread) error {
+		value, err := t.perform(m.op, args)
+		if err != nil {
+			return err
+		}
+		result, err = resultAs[R](t, m.op.result, value)
 		return err
 	})
-	runtime.KeepAlive(m) // and so the class
+	runtime.KeepAlive(m)
 	return unlessFailed(result, err)
 }

@@ -2,6 +2,7 @@ package bromo
 
 import (
 	"fmt"
+	"slices"
 	"sync/atomic"
 
 	"github.com/bromo-vm/bromo/internal/classfile"
@@ -29,6 +30,8 @@ type operation struct {
 	hasReceiver bool
 	result      classfile.Kind
 	label       string
+	// isDirect is set once a static method of primitives has been called, and its class is initialised.
+	isDirect atomic.Bool
 }
 
 func (op *operation) String() string { return op.label }
@@ -40,16 +43,31 @@ func (t *thread) perform(op *operation, args []Argument) (vm.Value, error) {
 			return 0, err
 		}
 	}
-	base := len(t.values)
+	if len(args) > len(t.ready) {
+		return t.convertAndPerform(op, args)
+	}
+	values, params := t.ready[:len(args)], op.params[:len(args)]
 	for i := range args {
-		if arg := &args[i]; arg.kind != op.params[i].kind {
-			t.values = t.values[:base]
+		if values[i] = args[i].bits; args[i].kind != params[i].kind && !t.isReady(args[i].value, &params[i], &values[i]) {
 			return t.convertAndPerform(op, args)
-		} else {
-			t.values = append(t.values, arg.bits)
 		}
 	}
-	return t.act(op, t.popValues(base))
+	if op.action == calling && !op.hasReceiver && op.result != classfile.Reference && !op.isDirect.Load() && op.holder.IsInitialized() &&
+		!slices.ContainsFunc(params, func(p javaType) bool { return p.kind == classfile.Reference }) {
+		op.isDirect.Store(true)
+	}
+	return t.act(op, values)
+}
+
+// isReady stores an Object that needs no converting. Objects do not move.
+func (t *thread) isReady(value any, to *javaType, into *vm.Value) bool {
+	o, _ := value.(*Object)
+	if o == nil || o.owner != t.owner || to.class == nil {
+		return false
+	}
+	obj := o.root.Ref()
+	*into = vm.Object(obj)
+	return obj != 0 && (to.class.ID == t.Space.ClassOf(obj) || to.class.IsInstance(obj))
 }
 
 // popValues returns values that are good until the thread next calls Java, as the arguments of that call.

@@ -17,6 +17,9 @@ type Argument struct {
 
 // Arg makes an Argument of any value that converts to Java.
 func Arg[T any](value T) Argument {
+	if n, ok := any(value).(int32); ok { // which a comparison finds sooner than a switch
+		return Argument{primitive: primitive{bits: vm.Value(n), kind: classfile.Int}}
+	}
 	if p := usualPrimitive(value); p.kind != classfile.Void {
 		return Argument{primitive: p}
 	}
@@ -36,8 +39,6 @@ type primitive struct {
 // usualPrimitive spares the usual types reflection. For others the kind is Void.
 func usualPrimitive(value any) primitive {
 	switch v := value.(type) {
-	case int32:
-		return primitive{bits: vm.Value(v), kind: classfile.Int}
 	case int:
 		return literal(int64(v))
 	case int64:

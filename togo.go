@@ -9,12 +9,13 @@ import (
 	"github.com/bromo-vm/bromo/internal/vm"
 )
 
-// resultAs is toGo, without reflection for the usual types.
-func resultAs[R any](t *thread, kind classfile.Kind, value vm.Value) (result R, err error) {
-	fits := false
+// primitiveAs converts the usual results, which takes neither reflection nor a thread.
+func primitiveAs[R any](kind classfile.Kind, value vm.Value) (result R, fits bool) {
+	if into, ok := any(&result).(*int32); ok { // which a comparison finds sooner than a switch
+		*into = value.Int()
+		return result, kind == classfile.Int
+	}
 	switch into := any(&result).(type) {
-	case *int32:
-		*into, fits = value.Int(), kind == classfile.Int
 	case *int:
 		*into, fits = int(javaPrimitive(kind, value).bits), isIntegral(kind)
 	case *int64:
@@ -35,6 +36,14 @@ func resultAs[R any](t *thread, kind classfile.Kind, value vm.Value) (result R, 
 		*into, fits = int8(value), kind == classfile.Byte
 	case *uint8:
 		*into, fits = uint8(value), kind == classfile.Byte
+	}
+	return result, fits
+}
+
+// resultAs is toGo, without reflection for the usual types.
+func resultAs[R any](t *thread, kind classfile.Kind, value vm.Value) (result R, err error) {
+	result, fits := primitiveAs[R](kind, value)
+	switch into := any(&result).(type) {
 	case *string:
 		if fits = kind == classfile.Reference && t.isString(value.Ref()); fits {
 			*into, err = t.stringToGo(value.Ref())

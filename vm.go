@@ -165,6 +165,8 @@ type thread struct {
 	owner *VM
 	// values is a stack of the arguments that are being made ready, so that a call allocates nothing.
 	values []vm.Value
+	// ready is for arguments that need no work.
+	ready [guest.MaxDirect]vm.Value
 	// rethrown is what a Go function has last passed on, and need not be described again.
 	rethrown *Exception
 }

@@ -107,54 +107,90 @@ func (r *roots) beforeCollection(machine *vm.VM, request heap.Request) {
 }
 
 // PeerID is the number by which a Java object knows its Go value. It is never zero.
-type PeerID heap.Cell
+type PeerID uint32
 
-// peers keeps Go values for as long as the Java objects that stand for them. An id is a weak cell.
+// peers keeps Go values for as long as the Java objects that stand for them.
 type peers struct {
-	byID      sync.Map
-	count     atomic.Int64
-	made      atomic.Int64
-	survivors int64         // of the last sweep
-	swept     atomic.Uint64 // goCollections at Java's last collection
+	byID atomic.Pointer[[]atomic.Pointer[peer]] // which is replaced as it grows
+
+	lock            sync.Mutex
+	used, free      []PeerID
+	made, survivors int
+	swept           uint64 // goCollections at Java's last collection
+}
+
+type peer struct {
+	value any
+	cell  heap.Cell // a weak one
 }
 
 // NewPeer keeps a value for as long as an object lives.
 func (t *Thread) NewPeer(obj vm.Handle, value any) (PeerID, error) {
-	const peersPerLook = 8
-	p := &t.m.peers
-	if p.made.Add(1)%peersPerLook == 0 {
-		if now := goCollections(); p.swept.Swap(now) != now {
-			t.CollectYoung("Go Collection")
-		}
-	}
 	cell, err := t.VM.Heap.NewWeakCell(obj.Ref())
 	if err != nil {
 		return 0, vm.Errorf(vm.OutOfMemoryError, "%v", err)
 	}
-	p.byID.Store(PeerID(cell), value)
-	p.count.Add(1)
-	return PeerID(cell), nil
+	id, isDue := t.m.peers.add(&peer{value, cell})
+	if isDue {
+		t.CollectYoung("Go Collection")
+	}
+	return id, nil
+}
+
+// add also reports whether Java should collect.
+func (p *peers) add(added *peer) (id PeerID, isDue bool) {
+	const peersPerLook = 8
+	p.lock.Lock()
+	defer p.lock.Unlock()
+	if last := len(p.free) - 1; last >= 0 {
+		id, p.free = p.free[last], p.free[:last]
+	} else if id = PeerID(len(p.used) + 1); int(id) >= len(p.table()) {
+		larger := make([]atomic.Pointer[peer], 4*id)
+		for i := range p.table() {
+			larger[i].Store(p.table()[i].Load())
+		}
+		p.byID.Store(&larger)
+	}
+	p.table()[id].Store(added)
+	if p.used, p.made = append(p.used, id), p.made+1; p.made%peersPerLook == 0 {
+		now := goCollections()
+		p.swept, isDue = now, now != p.swept
+	}
+	return id, isDue
+}
+
+func (p *peers) table() []atomic.Pointer[peer] {
+	if table := p.byID.Load(); table != nil {
+		return *table
+	}
+	return nil
 }
 
 // Peer returns the value of an object that is alive, or nil if id is none.
 func (m *Machine) Peer(id PeerID) any {
-	value, _ := m.peers.byID.Load(id)
-	return value
+	if table := m.peers.table(); int(id) < len(table) {
+		if found := table[id].Load(); found != nil {
+			return found.value
+		}
+	}
+	return nil
 }
 
 func (p *peers) afterCollection(machine *vm.VM, report heap.Report) {
-	count := p.count.Load()
-	if count == 0 || !report.Full && count > fewHolds && count < p.survivors+p.survivors/4 {
+	p.lock.Lock()
+	defer p.lock.Unlock()
+	if count := len(p.used); count == 0 || !report.Full && count > fewHolds && count < p.survivors+p.survivors/4 {
 		return
 	}
-	for id := range p.byID.Range {
-		if cell := heap.Cell(id.(PeerID)); machine.Get(cell) == 0 {
-			p.byID.Delete(id)
-			machine.Heap.FreeWeakCell(cell)
-			count--
+	p.used = slices.DeleteFunc(p.used, func(id PeerID) bool {
+		cell := p.table()[id].Load().cell
+		if machine.Get(cell) != 0 {
+			return false
 		}
-	}
-	p.count.Store(count)
-	p.survivors = count
-	p.swept.Store(goCollections())
+		machine.Heap.FreeWeakCell(cell)
+		p.table()[id].Store(nil)
+		p.free = append(p.free, id)
+		return true
+	})
+	p.survivors, p.swept = len(p.used), goCollections()
 }

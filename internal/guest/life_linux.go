@@ -50,19 +50,20 @@ func Start(config Config) (*Machine, error) {
 		m.dismantle(parts)
 	}()
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	started := false
 	t.Guard(func() {
 		t.BecomeRunning()
 		if err = m.bringUp(t, parts); err != nil {
 			t.Fail(err)
 		}
-		t.BecomeSafe()
+		t.unbind() // booting may have printed
+		started = m.pool.put(m.pool.laneOf(currentGoroutine()), t)
 	})
-	if m.VM.HasEnded() {
+	if !started {
 		t.Detach()
 		<-m.settled
 		return nil, errors.Join(cmp.Or(err, m.Err()), m.failure)
 	}
-	m.pool.put(m.pool.laneOf(currentGoroutine()), t)
 	return m, nil
 }
 
@@ -110,7 +111,7 @@ func (m *Machine) dismantle(parts *launch.Embedded) {
 		case <-time.After(time.Millisecond + waited/4):
 		}
 	}
-	m.peers.byID.Clear()
+	m.peers.byID.Store(nil)
 	if err := parts.Close(); !settled {
 		m.failure = err
 		close(m.settled)

@@ -43,11 +43,12 @@ type pool struct {
 }
 
 type lane struct {
-	idle   atomic.Pointer[Thread]
-	nBound atomic.Int32
-	lock   sync.Mutex
-	bound  map[goroutine]*Thread
-	_      [32]byte
+	// resident stays here while it is in use, so that a call takes one atomic operation: its claim. Only its holder moves it.
+	resident atomic.Pointer[Thread]
+	nBound   atomic.Int32
+	lock     sync.Mutex
+	bound    map[goroutine]*Thread
+	_        [32]byte
 }
 
 func (p *pool) laneOf(g goroutine) *lane {
@@ -79,7 +80,7 @@ func (l *lane) unbind(g goroutine) {
 	l.nBound.Add(-1)
 }
 
-// takeAny returns an idle thread, or nil.
+// takeAny returns a thread that is safe, or nil.
 func (p *pool) takeAny() (t *Thread) {
 	p.lock.Lock()
 	if last := len(p.spares) - 1; last >= 0 {
@@ -87,16 +88,20 @@ func (p *pool) takeAny() (t *Thread) {
 	}
 	p.lock.Unlock()
 	for i := 0; t == nil && i < len(p.lanes); i++ {
-		if idle := &p.lanes[i].idle; idle.Load() != nil {
-			t = idle.Swap(nil)
+		if resident := p.lanes[i].resident.Load(); resident != nil && resident.Claim() {
+			t = resident
+			t.home.resident.Store(nil)
+			t.home = nil
 		}
 	}
 	return t
 }
 
-// put takes a thread that is safe, unless there are enough.
+// put takes a running thread that has no home, unless there are enough.
 func (p *pool) put(l *lane, t *Thread) bool {
-	if l.idle.CompareAndSwap(nil, t) {
+	if l.resident.CompareAndSwap(nil, t) {
+		t.home = l
+		t.BecomeIdle()
 		return true
 	}
 	p.lock.Lock()
@@ -104,6 +109,7 @@ func (p *pool) put(l *lane, t *Thread) bool {
 	if len(p.spares) == maxSpares {
 		return false
 	}
+	t.BecomeSafe()
 	p.spares = append(p.spares, t)
 	return true
 }

@@ -1,12 +1,14 @@
 package guest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"runtime/debug"
 	"strconv"
 	"time"
 
+	"github.com/bromo-vm/bromo/internal/platform"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
 
@@ -24,16 +26,28 @@ type Thread struct {
 	ctx         context.Context // of the innermost call
 	depth, pins int             // the calls in progress, and the calls of Pin
 	boundTo     goroutine
+	home        *lane // of which it is the resident, if any
 
-	// watches has an entry for each context that differs from the one outside it. The first watching are in use, and
-	// the rest are kept, since the next call often has the same context.
+	// watches has an entry for each context that differs from the one outside it. The first watching are in use.
 	watches  []watch
 	watching int
+
+	direct [MaxDirect]vm.Value
 }
 
+// watch outlasts its call once a context has come twice in a row. That saves later calls all work, and costs a goroutine
+// when the context ends.
 type watch struct {
 	*vm.Watch
 	done <-chan struct{}
+	kept bool
+}
+
+func (w *watch) forget() {
+	if w.Watch != nil {
+		w.Forget()
+		w.Watch = nil
+	}
 }
 
 func (m *Machine) newThread() (*Thread, error) {
@@ -64,51 +78,94 @@ func (m *Machine) ThreadOf(t *vm.Thread) *Thread {
 func (t *Thread) Context() context.Context { return t.ctx }
 
 // Call runs f on a thread that is running, and stops it if ctx ends. The handles that f makes are released.
-func (m *Machine) Call(ctx context.Context, f func(*Thread) error) (err error) {
-	g := currentGoroutine()
+func (m *Machine) Call(ctx context.Context, f func(*Thread) error) error {
+	_, err := m.call(ctx, f, nil, nil)
+	return err
+}
+
+// MaxDirect is the most arguments that CallDirect takes.
+const MaxDirect = 8
+
+// CallDirect is Call for a static method whose parameters and result are primitive, without the steps that others need.
+func (m *Machine) CallDirect(ctx context.Context, method *vm.Method, args []vm.Value) (vm.Value, error) {
+	return m.call(ctx, nil, method, args)
+}
+
+func (m *Machine) call(ctx context.Context, f func(*Thread) error, method *vm.Method, args []vm.Value) (result vm.Value, err error) {
+	g := goroutine(uintptr(platform.CurrentGoroutine()))
+	if g == 0 {
+		g = currentGoroutine()
+	}
 	l := m.pool.laneOf(g)
-	t, err := m.borrow(l, g)
-	if err != nil {
-		return err
+	t := l.resident.Load()
+	running := t != nil && l.nBound.Load() == 0 && t.ClaimRunning()
+	if !running {
+		if t, err = m.borrow(l, g); err != nil {
+			return 0, err
+		}
 	}
 	returned, outer, faults := false, t.ctx, debug.SetPanicOnFault(true)
 	t.ctx, t.depth = ctx, t.depth+1
 	defer func() {
-		if !returned {
+		if debug.SetPanicOnFault(faults); !returned {
 			err = t.abandon(recover())
 		}
-		debug.SetPanicOnFault(faults)
 	}()
-	t.BecomeRunning()
-	if t.Object == 0 {
-		if err := t.attach(); err != nil {
-			t.retire()
-			returned = true
-			return err
+	if running {
+		t.Poll()
+	} else if err = t.prepare(); err != nil {
+		returned = true
+		return 0, err
+	}
+	var w *vm.Watch
+	done := ctx.Done()
+	if done != nil {
+		w = t.beginWatch(ctx, done)
+		err = ctx.Err()
+	}
+	if err == nil {
+		if f != nil {
+			handles := t.Hold(0)
+			err = f(t)
+			handles.Release()
+		} else {
+			for i, arg := range args { // a copy, or the caller's would have to be on Go's heap
+				t.direct[i] = arg
+			}
+			result, err = t.Invoke(method, t.direct[:len(args)])
+		}
+		if err != nil {
+			err = t.translate(ctx, err)
 		}
 	}
-	handles := t.Hold(0)
-	if done := ctx.Done(); done != nil {
-		err = t.runWatched(ctx, done, f)
-	} else if err = f(t); err != nil {
-		err = m.config.Translate(t, err)
+	if done != nil {
+		err = t.endWatch(ctx, w, err)
 	}
-	handles.Release()
-	t.ctx, t.depth = outer, t.depth-1
-	t.giveBack(l)
+	if t.ctx, t.depth = outer, t.depth-1; t.home != nil && t.boundTo == 0 {
+		t.TakeInterrupt() // or the next goroutine would get it
+		t.BecomeIdle()
+	} else {
+		t.giveBack(l)
+	}
 	returned = true
-	return err
+	return result, err
 }
 
+func (t *Thread) translate(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		t.Pending = 0
+		return ctx.Err()
+	}
+	return t.m.config.Translate(t, err)
+}
+
+// borrow returns a thread that is safe.
 func (m *Machine) borrow(l *lane, g goroutine) (t *Thread, err error) {
 	if l.nBound.Load() != 0 {
 		if t = l.boundTo(g); t != nil {
 			t.Away.Store(false)
 			return t, nil
 		}
-	}
-	if t = l.idle.Swap(nil); t != nil {
-		return t, nil
 	}
 	if t = m.pool.takeAny(); t != nil {
 		return t, nil
@@ -119,17 +176,27 @@ func (m *Machine) borrow(l *lane, g goroutine) (t *Thread, err error) {
 	return t, err
 }
 
+// prepare makes a borrowed thread fit to run Java, or else ends it.
+func (t *Thread) prepare() (err error) {
+	if t.BecomeRunning(); t.Object == 0 {
+		if err = t.attach(); err != nil {
+			t.retire()
+		}
+	}
+	return err
+}
+
 func (t *Thread) giveBack(l *lane) {
 	if t.depth+t.pins > 0 {
 		t.BecomeSafe()
 		t.Away.Store(true)
 		return
 	}
-	t.TakeInterrupt() // or the next goroutine would get it
-	t.unbind()
-	if t.BecomeSafe(); !t.m.pool.put(l, t) {
+	t.TakeInterrupt()
+	if t.unbind(); t.home != nil {
+		t.BecomeIdle()
+	} else if !t.m.pool.put(l, t) {
 		t.depth = 1 // in case it is abandoned
-		t.BecomeRunning()
 		t.retire()
 	}
 }
@@ -175,7 +242,7 @@ func (t *Thread) abandon(fault any) error {
 func (t *Thread) forget() {
 	t.unbind()
 	for _, w := range t.watches {
-		w.Forget()
+		w.forget()
 	}
 }
 
@@ -193,38 +260,35 @@ func (t *Thread) unbind() {
 	}
 }
 
-func (t *Thread) runWatched(ctx context.Context, done <-chan struct{}, f func(*Thread) error) (err error) {
-	var w *vm.Watch
-	if t.watching == 0 || t.watches[t.watching-1].done != done { // else the call outside is stopped, and this one with it
-		w = t.nextWatch(ctx, done)
-		t.watching++
-		w.Begin()
+// beginWatch returns nil if the call outside has the same context, and so is stopped with this one.
+func (t *Thread) beginWatch(ctx context.Context, done <-chan struct{}) *vm.Watch {
+	if t.watching > 0 && t.watches[t.watching-1].done == done {
+		return nil
+	} else if t.watching == len(t.watches) {
+		t.watches = append(t.watches, watch{})
 	}
-	if err = ctx.Err(); err == nil {
-		if err = f(t); err != nil && ctx.Err() != nil {
-			t.Pending, err = 0, ctx.Err()
-		} else if err != nil {
-			err = t.m.config.Translate(t, err)
-		}
+	w := &t.watches[t.watching]
+	if w.done != done || w.Watch == nil {
+		w.forget()
+		*w = watch{t.NewWatch(ctx, interruptNotice), done, w.done == done}
 	}
-	if w != nil {
-		if t.watching--; w.End() {
-			return ctx.Err()
-		}
-	} else if err == nil {
-		err = ctx.Err() // the interrupt may have cut its work short
-	}
-	return err
+	t.watching++
+	w.Begin()
+	return w.Watch
 }
 
-func (t *Thread) nextWatch(ctx context.Context, done <-chan struct{}) *vm.Watch {
-	if t.watching == len(t.watches) {
-		t.watches = append(t.watches, watch{t.NewWatch(ctx, interruptNotice), done})
-	} else if kept := &t.watches[t.watching]; kept.done != done {
-		kept.Forget()
-		*kept = watch{t.NewWatch(ctx, interruptNotice), done}
+// endWatch gives a call that may have been interrupted the context's error, since its work may have been cut short.
+func (t *Thread) endWatch(ctx context.Context, w *vm.Watch, err error) error {
+	if w == nil {
+		return cmp.Or(ctx.Err(), err)
 	}
-	return t.watches[t.watching].Watch
+	if t.watching--; !t.watches[t.watching].kept {
+		t.watches[t.watching].forget()
+	}
+	if w.End() {
+		return ctx.Err()
+	}
+	return err
 }
 
 // Pin has the calls that this goroutine makes within f run on one thread.

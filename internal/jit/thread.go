@@ -27,12 +27,16 @@ type thread struct {
 }
 
 func (c *Compiler) threadOf(t *vm.Thread) *thread {
-	x, ok := t.CompilerState.(*thread)
-	if !ok {
-		x = &thread{Thread: t, c: c}
-		x.callback, t.CompilerState = x.server(), x
-		abi.GateOf(t).Base, t.Fault = uintptr(t.Base()), c.noFault()
+	if x, ok := t.CompilerState.(*thread); ok {
+		return x
 	}
+	return c.newThread(t)
+}
+
+func (c *Compiler) newThread(t *vm.Thread) *thread {
+	x := &thread{Thread: t, c: c}
+	x.callback, t.CompilerState = x.server(), x
+	abi.GateOf(t).Base, t.Fault = uintptr(t.Base()), c.noFault()
 	return x
 }
 
@@ -45,8 +49,10 @@ func (c *Compiler) ArmPoll(target *vm.Thread) {
 
 // Call implements vm.Compiler.
 func (c *Compiler) Call(t *vm.Thread, m *vm.Method, args []vm.Value) (vm.Value, error) {
-	if err := t.EnsureStack(argumentRoom(args)); err != nil {
-		return 0, err
+	if room := argumentRoom(args); !t.HasRoom(room) || t.VM.Config.StressStack {
+		if err := t.EnsureStack(room); err != nil {
+			return 0, err
+		}
 	}
 	return c.threadOf(t).cross(m, heap.Addr(m.Entry.Load()), m.Signature().Params, args)
 }

@@ -105,7 +105,7 @@ func (vm *VM) collect(threads []*Thread, request heap.Request, cause string) {
 				t.visitRefs(visit)
 			} else if anyYoung = false; !t.holdsOnlyOld {
 				t.visitRefs(noting)
-				t.holdsOnlyOld = !anyYoung && t.status.Load() == held
+				t.holdsOnlyOld = !anyYoung && t.status.Load()&held != 0
 			}
 		}
 	})

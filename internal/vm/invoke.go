@@ -19,12 +19,16 @@ const (
 
 // Invoke runs exactly the method m, in whichever tier it has reached. It neither
 // dispatches nor initialises m's class. args is read before any object can move.
-func (t *Thread) Invoke(m *Method, args []Value) (Value, error) {
+func (t *Thread) Invoke(m *Method, args []Value) (result Value, err error) {
 	if t.crossings >= maxCrossings {
 		return 0, t.StackOverflow()
 	}
 	t.crossings++
-	result, err := t.invoke(m, args)
+	if m.IsCompiled() && !m.Access.Has(classfile.AccNative) {
+		result, err = t.VM.Compiler.Call(t, m, args)
+	} else {
+		result, err = t.invoke(m, args)
+	}
 	t.crossings--
 	return result, err
 }
@@ -85,7 +89,7 @@ func (t *Thread) pushArguments(m *Method, args []Value, flags FrameFlags) Args {
 
 // InvokeNative is Invoke for a native method that is no linker.
 func (t *Thread) InvokeNative(m *Method, args []Value) (Value, error) {
-	if size := argumentsSize(args); t.StackEnd-uintptr(t.Top)-size < t.StackLimit {
+	if size := argumentsSize(args); !t.HasRoom(size) {
 		if err := t.EnsureStack(size); err != nil {
 			return 0, err
 		}

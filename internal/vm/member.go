@@ -125,6 +125,10 @@ func (m *Method) Signature() *Signature {
 	if s := m.signature.Load(); s != nil {
 		return s
 	}
+	return m.readSignature()
+}
+
+func (m *Method) readSignature() *Signature {
 	s := &Signature{Params: make([]classfile.Kind, 0, m.ArgCount), Result: classfile.KindOf(classfile.ReturnType(m.Descriptor))}
 	if !m.IsStatic() {
 		s.Params = append(s.Params, classfile.Reference)

@@ -6,12 +6,13 @@ import (
 	"github.com/bromo-vm/bromo/internal/platform"
 )
 
-// The values of Thread.status. Only the thread itself moves between running and safe;
-// only the holder of VM.gate moves it between safe and held.
+// The values of Thread.status. Only the thread itself moves between running and safe. The others are bits that a safe
+// thread can have: only the holder of VM.gate sets and clears held, and an idle thread is any goroutine's to claim.
 const (
-	safe uint32 = iota
-	running
-	held
+	safe    uint32 = 0
+	running uint32 = 1
+	held    uint32 = 2
+	idle    uint32 = 4
 )
 
 // Poll lets a thread that is waiting to stop this one do so. Objects may move.
@@ -23,7 +24,16 @@ func (t *Thread) Poll() {
 }
 
 // BecomeSafe promises not to touch objects or the Java stack until BecomeRunning.
-func (t *Thread) BecomeSafe() { t.status.Store(safe) }
+func (t *Thread) BecomeSafe() { platform.StoreRelease(&t.status, safe) }
+
+// BecomeIdle is BecomeSafe for a goroutine that gives the thread up.
+func (t *Thread) BecomeIdle() { platform.StoreRelease(&t.status, idle) }
+
+// Claim makes an idle thread the caller's, and safe. Any goroutine may call it.
+func (t *Thread) Claim() bool { return t.status.And(^idle)&idle != 0 }
+
+// ClaimRunning is Claim and BecomeRunning in one step, less the Poll. It also fails while the thread is held.
+func (t *Thread) ClaimRunning() bool { return t.resumeFrom(idle) }
 
 // BecomeRunning waits until the thread may touch objects again. They may have moved.
 func (t *Thread) BecomeRunning() {
@@ -42,8 +52,10 @@ func (t *Thread) Blocking(f func()) {
 }
 
 // resume makes a safe thread a running one. It fails only if the thread is held, so never within the gate.
-func (t *Thread) resume() bool {
-	resumed := t.status.CompareAndSwap(safe, running)
+func (t *Thread) resume() bool { return t.resumeFrom(safe) }
+
+func (t *Thread) resumeFrom(status uint32) bool {
+	resumed := t.status.CompareAndSwap(status, running)
 	if resumed {
 		t.holdsOnlyOld = false
 	}
@@ -99,7 +111,7 @@ func (t *Thread) hold(targets ...*Thread) {
 		}
 	}
 	for _, target := range targets {
-		for spins := 0; target != t && !target.status.CompareAndSwap(safe, held); spins++ {
+		for spins := 0; target != t && !target.status.CompareAndSwap(safe, held) && !target.status.CompareAndSwap(idle, idle|held); spins++ {
 			if t.VM.HasEnded() { // the target may have crashed
 				t.unwind()
 			}
@@ -123,7 +135,7 @@ func (t *Thread) openGate(targets ...*Thread) {
 	for _, target := range targets {
 		if target != t {
 			target.StopRequested.Store(0)
-			target.status.Store(safe)
+			target.status.And(^held)
 		}
 	}
 	t.holdsGate = false

@@ -32,6 +32,9 @@ func (t *Thread) FrameAt(at StackOffset) *FrameHeader { return (*FrameHeader)(t.
 // OffsetOf returns the position of an address within the stack.
 func (t *Thread) OffsetOf(p unsafe.Pointer) StackOffset { return StackOffset(t.StackEnd - uintptr(p)) }
 
+// HasRoom reports whether size bytes fit below Top as the stack is.
+func (t *Thread) HasRoom(size uintptr) bool { return t.StackEnd-uintptr(t.Top)-size >= t.StackLimit }
+
 // EnsureStack makes room for size bytes below Top, or throws StackOverflowError. The
 // stack may move. Objects move only if it fails.
 func (t *Thread) EnsureStack(size uintptr) error {
