@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/bromo-vm/bromo"
+	"github.com/bromo-vm/bromo/internal/platform"
 )
 
 func TestOverloadsAreChosenAsJavaDoes(t *testing.T) {
@@ -119,12 +120,20 @@ func TestTypedFunctions(t *testing.T) {
 	list := must(must(bromo.Func0[*bromo.Object](ctx, class("java.util.ArrayList"), "<init>"))(ctx))
 	must(must(bromo.Func1[string, bool](ctx, list, "add"))(ctx, "x"))
 	gives(t, "[x]", list, "toString")
+	add, absolute := must(bromo.Func2[int, int, int](ctx, class("Subject"), "add")), must(bromo.Func1[float32, float32](ctx, math, "abs"))
+	isNaN := must(bromo.Func1[float64, bool](ctx, class("java.lang.Double"), "isNaN"))
+	for range 3 { // later calls take a shorter way
+		if sum, abs, nan := must(add(ctx, -5, 2)), must(absolute(ctx, -1.5)), must(isNaN(ctx, 1)); sum != -3 || abs != 1.5 || nan {
+			t.Errorf("got %v, %v and %v", sum, abs, nan)
+		}
+		fails(t, failure(add(ctx, 1<<31, 0)), bromo.ErrConversion, "2147483648")
+	}
 	fails(t, failure(bromo.Func2[int32, int32, string](ctx, math, "max")), bromo.ErrConversion, "to string")
 	fails(t, failure(bromo.Func3[int32, int32, int32, int32](ctx, math, "max")), bromo.ErrNoMember, "max")
 }
 
 func TestTypedCallsAllocateNothing(t *testing.T) {
-	if isRaceBuild {
+	if platform.DetectsRaces {
 		t.Skip("the detector changes what escapes")
 	}
 	subject := classIn(newVM(t, bromo.Config{Options: []string{"-Xbatch"}}), "Subject")

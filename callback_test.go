@@ -74,6 +74,13 @@ func TestCallsBackInAreOnTheSameThread(t *testing.T) {
 	thrown(t, again(), "java.lang.StackOverflowError")
 }
 
+func TestJavasLocksGuardGoData(t *testing.T) {
+	count := 0
+	if must(class("Callbacks").Call(ctx, "inTurn", func() { count++ }, 4)); count != 400 {
+		t.Errorf("counted %d", count)
+	}
+}
+
 func TestOnOneThread(t *testing.T) {
 	lock := must(class("java.util.concurrent.locks.ReentrantLock").New(ctx))
 	check(shared.OnOneThread(ctx, func() error {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -64,6 +65,24 @@ func TestCancellingEndsAWaitForAStream(t *testing.T) {
 		fails(t, failure(class("Streams").Call(ctx, method, args...)), context.DeadlineExceeded, "")
 		cancel()
 	}
+}
+
+func TestCancellingSparesAnInitializerAtFirst(t *testing.T) {
+	t.Parallel()
+	vm := newVM(t, bromo.Config{})
+	slow, endless := classIn(vm, "SlowInitializer"), classIn(vm, "EndlessInitializer")
+	var calls sync.WaitGroup
+	for _, class := range []*bromo.Class{slow, endless, endless} { // one of the two waits for the other
+		calls.Go(func() {
+			ctx, cancel := context.WithTimeout(ctx, 10*time.Millisecond)
+			defer cancel()
+			if _, err := class.Call(ctx, "use"); class == endless {
+				fails(t, err, context.DeadlineExceeded, "")
+			}
+		})
+	}
+	calls.Wait()
+	gives(t, bromo.Void{}, slow, "use")
 }
 
 func TestCancellingANestedCallSparesTheOuterOne(t *testing.T) {

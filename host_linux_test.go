@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"github.com/bromo-vm/bromo"
+	"github.com/bromo-vm/bromo/internal/platform"
 )
 
 // usage is what the process holds.
@@ -45,7 +46,7 @@ func staysLevel(t *testing.T, rounds int, round func()) {
 	for patience := 200; ; patience-- { // goroutines end just after they have said so
 		after := measureUsage()
 		if after.goroutines <= before.goroutines && after.descriptors <= before.descriptors && after.heapMB <= before.heapMB+2 &&
-			(isRaceBuild || after.mappings <= before.mappings+15 && after.residentMB <= before.residentMB+15) {
+			(platform.DetectsRaces || after.mappings <= before.mappings+15 && after.residentMB <= before.residentMB+15) {
 			return
 		} else if patience == 0 {
 			t.Fatalf("the process went from %+v to %+v", before, after)
@@ -56,7 +57,7 @@ func staysLevel(t *testing.T, rounds int, round func()) {
 
 func TestAThousandVMsLeaveNothing(t *testing.T) {
 	rounds := 1000
-	if isRaceBuild {
+	if platform.DetectsRaces {
 		rounds = 20
 	}
 	staysLevel(t, rounds, func() {

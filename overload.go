@@ -173,7 +173,7 @@ type choice struct {
 }
 
 // maxChoices bounds how many are remembered for one name.
-const maxChoices = 16
+const maxChoices = 64
 
 // choose returns the most specific method that is applicable (JLS 15.12.2).
 func (t *thread) choose(class *vm.Class, name string, onInstance bool, types []argumentType) (*choice, error) {

@@ -37,6 +37,9 @@ func New(ctx context.Context, config Config) (*VM, error) {
 	if err != nil {
 		return nil, fmt.Errorf("bromo: %w", err)
 	}
+	for _, note := range resolved.Options.Notes {
+		fmt.Fprintln(resolved.Stderr, note)
+	}
 	v := new(VM)
 	resolved.Ended = endedError
 	resolved.Translate = func(t *guest.Thread, err error) error { return v.thread(t).translate(err) }
@@ -89,7 +92,8 @@ func (v *VM) Close() error {
 
 // Shutdown runs Java's shutdown hooks, ends all of the VM's threads and calls, and gives back its memory and files.
 // If the context ends first, the hooks are cut short and the error says so; the VM is closed all the same.
-// It may be called more than once, and from a Go function that Java has called.
+// It waits up to a second for Go functions that Java is in the middle of. It may be called more than once, and from
+// such a function.
 func (v *VM) Shutdown(ctx context.Context) error {
 	if err := v.check(ctx); err != nil {
 		return err

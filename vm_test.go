@@ -54,6 +54,15 @@ func TestBadConfigs(t *testing.T) {
 	}
 }
 
+func TestAVMThatPrintsAsItStarts(t *testing.T) {
+	var stderr strings.Builder
+	vm := newVM(t, bromo.Config{Options: []string{"--add-modules=jdk.incubator.vector"}, Stderr: &stderr, MaxHeap: 50_000_001})
+	gives(t, 3, classIn(vm, "Subject"), "add", 1, 2)
+	if !strings.Contains(stderr.String(), "incubator") {
+		t.Errorf("it printed %q", &stderr)
+	}
+}
+
 func TestVMsAreIsolated(t *testing.T) {
 	var vms []*bromo.VM
 	for i := range 3 {

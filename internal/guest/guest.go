@@ -12,6 +12,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"sync"
 
 	"github.com/bromo-vm/bromo/internal/classpath"
 	"github.com/bromo-vm/bromo/internal/heap"
@@ -51,6 +52,8 @@ type Machine struct {
 
 	// life is the context of Java's own threads. It ends as the VM halts.
 	life context.Context
+	// closers has the threads that have called Shutdown, which cannot wait for them.
+	closers sync.Map
 	// settled is closed once all has been given back that can be for now. failure is then what went wrong with that.
 	settled chan struct{}
 	failure error
@@ -66,6 +69,10 @@ func (m *Machine) Err() error {
 
 // Shutdown runs the shutdown hooks, for no longer than ctx lasts, halts the VM and gives back what it holds.
 func (m *Machine) Shutdown(ctx context.Context) (err error) {
+	g := currentGoroutine()
+	if t := m.pool.laneOf(g).boundTo(g); t != nil {
+		m.closers.Store(t.Thread, nil)
+	}
 	if !m.VM.HasEnded() {
 		go m.runHooks()
 		select {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 	"weak"
 
 	"github.com/bromo-vm/bromo/internal/heap"
@@ -22,10 +23,30 @@ const (
 	unpromptedGrowth = 64 << 20
 )
 
-func goCollections() uint64 {
-	sample := [1]metrics.Sample{{Name: "/gc/cycles/total:gc-cycles"}}
+func goMetric(name string) uint64 {
+	sample := [1]metrics.Sample{{Name: name}}
 	metrics.Read(sample[:])
 	return sample[0].Value.Uint64()
+}
+
+func goCollections() uint64 { return goMetric("/gc/cycles/total:gc-cycles") }
+
+// collectGo returns once a collection of Go's has marked. runtime.GC goes on to sweep, and yields after each span, which
+// takes seconds beside busy goroutines.
+func collectGo() {
+	const forced = "/gc/cycles/forced:gc-cycles"
+	before, done := goMetric(forced), make(chan struct{})
+	go func() {
+		runtime.GC()
+		close(done)
+	}()
+	for goMetric(forced) == before {
+		select {
+		case <-done:
+			return
+		case <-time.After(time.Millisecond):
+		}
+	}
 }
 
 // Root keeps a Java object alive for as long as Go can reach the Root, or what that is a field of.
@@ -48,13 +69,14 @@ func (r *Root) Release() {
 	runtime.KeepAlive(r)
 }
 
-// roots frees the cells of the Roots that Go has collected. Weak pointers tell which as soon as runtime.GC has returned,
+// roots frees the cells of the Roots that Go has collected. Weak pointers tell which as soon as it has marked,
 // where cleanups would come at some later time.
 type roots struct {
 	lock      sync.Mutex
 	all       []rootEntry
 	survivors int    // of the last sweep
 	swept     uint64 // goCollections at that time
+	anyNew    bool   // since Go last collected
 	lowWater  uint64 // the least that the heap has held before a collection, since Go last collected
 }
 
@@ -75,6 +97,7 @@ func (t *Thread) SetRoot(r *Root, obj heap.Ref) (err error) {
 	if roots.all = append(roots.all, entry); len(roots.all) > 2*roots.survivors+fewHolds {
 		roots.sweep(t.VM)
 	}
+	roots.anyNew = true
 	return nil
 }
 
@@ -82,7 +105,8 @@ func (t *Thread) SetRoot(r *Root, obj heap.Ref) (err error) {
 func (r *roots) sweep(machine *vm.VM) (collected bool) {
 	now := goCollections()
 	if collected = now != r.swept; collected {
-		r.swept, r.all = now, slices.DeleteFunc(r.all, func(e rootEntry) bool {
+		r.swept, r.anyNew = now, false
+		r.all = slices.DeleteFunc(r.all, func(e rootEntry) bool {
 			dead := e.root.Value() == nil
 			if dead {
 				machine.FreeRoot(e.cell)
@@ -98,10 +122,12 @@ func (r *roots) beforeCollection(machine *vm.VM, request heap.Request) {
 	r.lock.Lock()
 	defer r.lock.Unlock()
 	used, _, _ := machine.Heap.Usage()
-	if len(r.all) != 0 && (request.ClearSoft || used > 2*r.lowWater+unpromptedGrowth) {
-		runtime.GC()
-	}
 	if r.sweep(machine) || used < r.lowWater {
+		r.lowWater = used
+	}
+	if request.ClearSoft || r.anyNew && used > 2*r.lowWater+unpromptedGrowth {
+		collectGo()
+		r.sweep(machine)
 		r.lowWater = used
 	}
 }

@@ -101,7 +101,9 @@ func (l library) divert(natives vm.Natives, others map[string]streamFunc, fd int
 				return original(t, a)
 			}
 			result, err := other(l.m.ThreadOf(t), a)
-			if failure, ok := errors.AsType[*StreamError](err); ok {
+			if failure, ok := errors.AsType[*StreamError](err); ok && l.m.Loader == nil { // it is still booting
+				err = vm.Errorf(posix.IOException, "a standard stream has failed")
+			} else if ok {
 				err = l.m.config.Throw(l.m.ThreadOf(t), failure)
 			}
 			return result, err

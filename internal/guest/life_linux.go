@@ -84,7 +84,7 @@ func (m *Machine) bringUp(t *Thread, parts *launch.Embedded) error {
 	return nil
 }
 
-// unwindPatience is how long Shutdown waits for threads in system calls that nothing breaks.
+// unwindPatience is how long Shutdown waits for threads in the program's own code, or in system calls that nothing breaks.
 const unwindPatience = time.Second
 
 // dismantle follows the VM's halt. A thread that cannot be woken keeps the memory until it returns, but nothing else.
@@ -102,7 +102,7 @@ func (m *Machine) dismantle(parts *launch.Embedded) {
 			parts.Host.Wake(posix.Waiter(t))
 		}
 		waited := time.Since(start)
-		if !settled && (waited > unwindPatience || !slices.ContainsFunc(left, isAtHome)) {
+		if !settled && (waited > unwindPatience || !slices.ContainsFunc(left, m.isAwaited)) {
 			settled, m.failure = true, parts.Host.CloseDescriptors()
 			close(m.settled)
 		}
@@ -118,7 +118,10 @@ func (m *Machine) dismantle(parts *launch.Embedded) {
 	}
 }
 
-func isAtHome(t *vm.Thread) bool { return !t.Away.Load() }
+func (m *Machine) isAwaited(t *vm.Thread) bool {
+	_, closes := m.closers.Load(t)
+	return !closes
+}
 
 // embedder is a Machine as its VM sees it.
 type embedder Machine

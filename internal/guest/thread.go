@@ -163,7 +163,6 @@ func (t *Thread) translate(ctx context.Context, err error) error {
 func (m *Machine) borrow(l *lane, g goroutine) (t *Thread, err error) {
 	if l.nBound.Load() != 0 {
 		if t = l.boundTo(g); t != nil {
-			t.Away.Store(false)
 			return t, nil
 		}
 	}
@@ -189,7 +188,6 @@ func (t *Thread) prepare() (err error) {
 func (t *Thread) giveBack(l *lane) {
 	if t.depth+t.pins > 0 {
 		t.BecomeSafe()
-		t.Away.Store(true)
 		return
 	}
 	t.TakeInterrupt()
@@ -231,7 +229,6 @@ func (t *Thread) abandon(fault any) error {
 	}
 	if t.depth > 1 {
 		t.depth--
-		t.Away.Store(true)
 	} else {
 		t.Detach()
 	}
@@ -324,7 +321,6 @@ var errGoexit = errors.New("a Go function that Java had called ran runtime.Goexi
 func (t *Thread) RunAway(f func() error) (err error) {
 	t.bind()
 	t.BecomeSafe()
-	t.Away.Store(true)
 	returned := false
 	defer func() {
 		if !returned { // the goroutine is ending, and nothing can unlock what its Java frames hold
@@ -336,7 +332,6 @@ func (t *Thread) RunAway(f func() error) (err error) {
 	}()
 	err = catching(f)
 	returned = true
-	t.Away.Store(false)
 	t.BecomeRunning()
 	return err
 }

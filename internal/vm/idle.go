@@ -58,5 +58,7 @@ func (vm *VM) trim() {
 		t.StopTheWorld(func(threads []*Thread) { vm.collect(threads, heap.Request{Full: true, Trim: true}, "Idle") })
 	})
 	t.Detach()
-	debug.FreeOSMemory()
+	if vm.Config.Embedder == nil { // or Go's heap is mostly another's
+		debug.FreeOSMemory()
+	}
 }

@@ -97,12 +97,12 @@ func (t *Thread) InvokeNative(m *Method, args []Value) (Value, error) {
 	a, handles := t.pushArguments(m, args, 0), len(t.handles)
 	var result Value
 	var err error
-	if m.Access.Has(classfile.AccSynchronized) {
+	if t.VM.order(); m.Access.Has(classfile.AccSynchronized) {
 		result, err = t.callSynchronized(m, a)
 	} else {
 		result, err = m.Native()(t, a)
 	}
-	if t.stop.broken {
+	if t.VM.order(); t.stop.broken {
 		t.stop.broken = false
 		err = cmp.Or(t.stopWaiting(), err)
 	}

@@ -266,12 +266,14 @@ func (t *Thread) Wait(obj heap.Ref, timeout time.Duration) error {
 	self, depth := &waiter{thread: t}, m.Depth
 	m.users.Add(1)
 	m.waiters, m.Depth = append(m.waiters, self), 0
+	t.VM.order()
 	m.leave()
 	t.awaited = m
 	t.await(statusWaiting, timeout, self.left.Load)
 	notified := self.left.Swap(true)
 	t.awaited = nil
-	_ = t.enter(m, false)       // it must return with the lock, even to throw
+	_ = t.enter(m, false) // it must return with the lock, even to throw
+	t.VM.order()
 	t.setStatus(statusRunnable) // a notifier may have marked it blocked just after it had woken
 	m.Depth = depth
 	m.users.Add(-1)

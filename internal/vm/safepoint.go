@@ -24,10 +24,16 @@ func (t *Thread) Poll() {
 }
 
 // BecomeSafe promises not to touch objects or the Java stack until BecomeRunning.
-func (t *Thread) BecomeSafe() { platform.StoreRelease(&t.status, safe) }
+func (t *Thread) BecomeSafe() {
+	t.VM.order()
+	platform.StoreRelease(&t.status, safe)
+}
 
 // BecomeIdle is BecomeSafe for a goroutine that gives the thread up.
-func (t *Thread) BecomeIdle() { platform.StoreRelease(&t.status, idle) }
+func (t *Thread) BecomeIdle() {
+	t.VM.order()
+	platform.StoreRelease(&t.status, idle)
+}
 
 // Claim makes an idle thread the caller's, and safe. Any goroutine may call it.
 func (t *Thread) Claim() bool { return t.status.And(^idle)&idle != 0 }
@@ -58,6 +64,7 @@ func (t *Thread) resumeFrom(status uint32) bool {
 	resumed := t.status.CompareAndSwap(status, running)
 	if resumed {
 		t.holdsOnlyOld = false
+		t.VM.order()
 	}
 	return resumed
 }
@@ -70,6 +77,14 @@ func (t *Thread) awaitGate() {
 	}
 	t.resume()
 	t.VM.gate.RUnlock()
+}
+
+// order is for Go's race detector, which cannot see the locks and volatile fields in the Java heap. It is told that each
+// step into or out of Go code follows all earlier ones.
+func (vm *VM) order() {
+	if platform.DetectsRaces {
+		vm.ordering.Add(1)
+	}
 }
 
 // StopTheWorld runs f while every other thread is held safe. Objects may move before

@@ -43,8 +43,6 @@ type Thread struct {
 	VM *VM
 	// CompilerState belongs to the Compiler, and EmbedderState to the Embedder.
 	CompilerState, EmbedderState any
-	// Away is set by the Embedder while the thread is in the program's own code, where nothing can wake it.
-	Away atomic.Bool
 	// ArenasClosed counts the shared memory sessions that others have closed, each while they had this thread suspended.
 	ArenasClosed uint32
 

@@ -92,6 +92,7 @@ type VM struct {
 
 	ended      atomic.Bool // set instead of keeping the gate, if the VM is embedded
 	departures chan struct{}
+	ordering   atomic.Uint32
 }
 
 // Known holds the classes that the VM itself uses.

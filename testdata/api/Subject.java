@@ -88,6 +88,16 @@ class BadInitializer {
     static int value = Integer.parseInt("x");
 }
 
+class EndlessInitializer {
+    static { while (Stuck.progress != -1) Thread.onSpinWait(); }
+    static void use() {}
+}
+
+class SlowInitializer {
+    static { for (long start = System.nanoTime(); System.nanoTime() - start < 150_000_000; ) Stuck.progress++; }
+    static void use() {}
+}
+
 /** Each of these runs for ever, once it has run started. */
 class Stuck {
     static final Object LOCK = new Object();
@@ -165,6 +175,11 @@ class Callbacks {
     static String caught(Callable<?> c) { try { return "returned " + c.call(); } catch (IOException e) { return "io " + e.getMessage(); } catch (Exception e) { return "other " + e.getMessage(); } }
     static void run(Runnable r) { r.run(); }
     static synchronized boolean whileLocked(BooleanSupplier s) { return s.getAsBoolean(); }
+    static void inTurn(Runnable r, int threads) {
+        try (var pool = Executors.newFixedThreadPool(threads)) {
+            for (int i = 0; i < 100 * threads; i++) pool.execute(() -> { synchronized (r) { r.run(); } });
+        }
+    }
     static boolean holdsLock() { return Thread.holdsLock(Callbacks.class); }
     static long onThreads(LongUnaryOperator f, int n) throws Exception {
         var futures = new ArrayList<Future<Long>>();

@@ -1,0 +1,6 @@
+//go:build race
+
+package platform
+
+// DetectsRaces reports whether this build has the race detector.
+const DetectsRaces = true

@@ -1,5 +1,0 @@
-//go:build !race
-
-package bromo_test
-
-const isRaceBuild = false
