@@ -1,6 +1,10 @@
 package vm
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/bromo-vm/bromo/internal/platform"
+)
 
 // StackOffset is a position on a Java stack: the distance in bytes below StackEnd.
 // Unlike an address it stays valid when the stack moves.
@@ -71,7 +75,10 @@ func (t *Thread) stressStack(need uintptr) {
 // moveStack gives the thread a fresh stack with room for usable bytes. Go's heap is the slab
 // that stacks come from: it does not move or scan them, and slices of the old one stay readable.
 func (t *Thread) moveStack(usable uintptr) {
-	const spare = 16 // keeps StackEnd a pointer into the allocation
+	spare := uintptr(16) // keeps StackEnd a pointer into the allocation
+	if platform.DetectsRaces {
+		spare = StackReserve // such a build checks that a pointer's whole type fits, and a record may be only part of one
+	}
 	size := (usable + StackReserve + 15) &^ 15
 	memory := make([]byte, size+spare)
 	if t.Top != 0 {

@@ -80,7 +80,7 @@ class Failures {
     static void wild() throws Exception {
         var field = Class.forName("sun.misc.Unsafe").getDeclaredField("theUnsafe");
         field.setAccessible(true);
-        field.getType().getMethod("putLong", long.class, long.class).invoke(field.get(null), 8L, 1L);
+        field.getType().getMethod("putLong", long.class, long.class).invoke(field.get(null), 1L << 16, 1L);
     }
 }
 
