@@ -44,7 +44,7 @@ func movedAs(kind cf.Kind) cf.Kind {
 	if kind == cf.Reference {
 		return kind
 	}
-	return integerOfShift(shiftOf(kind))
+	return integerOfShift(int64(kind.SizeShift()))
 }
 
 // indexOrNone turns an index that has reached the end into -1.

@@ -252,7 +252,7 @@ func (b *Builder) branch(test ssa.Test) (otherwise ssa.BlockID) {
 	test = b.Simplify(test)
 	switch holds, known := b.decide(test); {
 	case !known:
-		b.Current, otherwise = b.Fork(test.Value(ssa.Branch, ssa.Void), test.X, test.Y)
+		b.Current, otherwise = b.ForkOn(test)
 	case !holds:
 		b.Current, otherwise = 0, b.Current
 	}

@@ -66,7 +66,7 @@ func (b *Builder) hasThrown() bool { return b.History.HasTrapped(b.method, b.in.
 func (b *Builder) guard(test ssa.Test) {
 	test = b.Simplify(test)
 	if holds, known := b.decide(test); !holds || !known {
-		b.guardWith(test, code.Throws, b.stateBefore())
+		b.Guard(test, code.Throws, b.stateBefore())
 	}
 }
 
@@ -79,7 +79,7 @@ func (b *Builder) require(test ssa.Test, failure abi.Service, args ...ssa.ID) {
 		b.guard(test)
 		return
 	}
-	passed, failed := b.Fork(test.Value(ssa.Branch, ssa.Void), test.X, test.Y)
+	passed, failed := b.ForkOn(test)
 	b.Current = failed
 	if b.dropUnseen(failure) {
 		b.Block(passed).Weight, b.Block(failed).Weight = 1, caughtShare

@@ -136,7 +136,7 @@ func (b *Builder) dispatchLikely(m *vm.Method, class *vm.Class, args []ssa.ID) (
 			if i == 0 {
 				narrowed[0] = b.assumeClass(args[0], likely)
 			} else { // the frame must keep its names, which the first path has too
-				b.guardWith(ssa.If(b.classOf(args[0]), ssa.Eq, b.classID(likely)), code.OtherClass, b.stateBefore())
+				b.Guard(ssa.If(b.classOf(args[0]), ssa.Eq, b.classID(likely)), code.OtherClass, b.stateBefore())
 				narrowed[0] = b.narrowed(args[0], likely, true)
 			}
 			return b.arrive(results, b.callExactly(target, narrowed))
@@ -236,9 +236,10 @@ func (b *Builder) link(linker *vm.Method, args []ssa.ID) ssa.ID {
 
 	if ref := b.objectOf(member); ref != 0 {
 		target := b.vm.MemberTarget(ref)
-		if b.keep(target.Class); b.accepts(target, args, linker) && dispatches {
-			return b.dispatch(target, nil, args)
-		} else if b.accepts(target, args, linker) {
+		if b.keep(target.Class); b.accepts(target, args, linker) {
+			if dispatches {
+				return b.dispatch(target, nil, args)
+			}
 			return b.callExactly(target, args)
 		}
 	}

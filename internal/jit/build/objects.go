@@ -1,7 +1,6 @@
 package build
 
 import (
-	"math/bits"
 	"unsafe"
 
 	cf "github.com/bromo-vm/bromo/internal/classfile"
@@ -56,14 +55,7 @@ func (b *Builder) unresolvedClass() {
 		b.trap(code.Unresolved)
 	}
 	b.Current = isNull
-	b.push(b.Constant(resultTypeOfTest(b.in.Op), 0))
-}
-
-func resultTypeOfTest(op cf.Opcode) ssa.Type {
-	if op == cf.Checkcast {
-		return ssa.Ref
-	}
-	return ssa.Int
+	b.push(b.Constant(resultType(b.in.Op), 0))
 }
 
 func (b *Builder) useClass(class *vm.Class) {
@@ -255,12 +247,11 @@ func (b *Builder) length(array ssa.ID) ssa.ID {
 
 // element returns an access to an array's element, and the index to give it. Nothing is checked.
 func (b *Builder) element(op ssa.Op, kind cf.Kind, index ssa.ID) (ssa.Value, ssa.ID) {
-	const maxFoldedIndex = 1 << 20
-	v := ssa.Value{Op: op, Kind: kind, Aux: heap.ElementsOffset, Flags: ssa.Element, Shift: uint8(bits.TrailingZeros(uint(kind.Size())))}
+	v := ssa.Value{Op: op, Kind: kind, Aux: heap.ElementsOffset, Flags: ssa.Element, Shift: kind.SizeShift()}
 	if op == ssa.Load {
 		v.Type = ssa.TypeFor(kind)
 	}
-	if i, ok := b.ConstantBits(index); ok && 0 <= i && i < maxFoldedIndex {
+	if i, ok := b.ConstantBits(index); ok && 0 <= i && i < ssa.MaxFoldedIndex {
 		v.Aux, index = v.Aux+i<<v.Shift, ssa.None
 	}
 	return v, index

@@ -1,8 +1,6 @@
 package build
 
 import (
-	"math/bits"
-
 	cf "github.com/bromo-vm/bromo/internal/classfile"
 	"github.com/bromo-vm/bromo/internal/jit/abi"
 	"github.com/bromo-vm/bromo/internal/jit/ssa"
@@ -84,8 +82,6 @@ func (b *Builder) leaf(result ssa.Type, r abi.Routine, kind cf.Kind, args ...ssa
 	return b.Emit(v, args...)
 }
 
-func shiftOf(kind cf.Kind) int64 { return int64(bits.TrailingZeros(uint(kind.Size()))) }
-
 // elements is an array that is read as holding elements of a kind. A byte[] may hold chars.
 type elements struct {
 	array, length ssa.ID
@@ -96,7 +92,7 @@ type elements struct {
 func (b *Builder) elementsOf(m *vm.Method, args []ssa.ID, i int, kind cf.Kind) elements {
 	e := b.whole(args[i], kind)
 	if cf.KindOf(parameter(m, i)[1:]) == cf.Byte {
-		e.length = b.With(ssa.ShrUnsigned, e.length, shiftOf(kind))
+		e.length = b.With(ssa.ShrUnsigned, e.length, int64(kind.SizeShift()))
 	}
 	return e
 }

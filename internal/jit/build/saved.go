@@ -95,7 +95,7 @@ func (b *Builder) await(conditions []vm.Condition, operand ssa.ID) {
 
 func (b *Builder) awaitTest(test func(ssa.Flags) ssa.Test, operand ssa.ID) {
 	if b.trapsUntilReady() {
-		b.guardWith(test(ssa.Immutable), code.Unready, b.stateBefore())
+		b.Guard(test(ssa.Immutable), code.Unready, b.stateBefore())
 		return
 	}
 	pending := b.branch(test(b.orderedIfHoisting()))
@@ -123,7 +123,7 @@ func (b *Builder) orderedIfHoisting() ssa.Flags {
 func (b *Builder) linkInstruction(test func(ssa.Flags) ssa.Test) {
 	b.Block(b.Current).Cold = true
 	b.serve(abi.Link, b.methodID(b.method), b.Int(int32(b.in.BCI)))
-	b.guardWith(test(0), code.Unready, b.stateBefore())
+	b.Guard(test(0), code.Unready, b.stateBefore())
 }
 
 // awaitString builds an ldc of a string that is yet to be interned, and reports whether it could.
@@ -173,7 +173,7 @@ func (b *Builder) awaitSite() bool {
 // awaitCatchType leaves to the interpreter an exception that is to be tested against a class which is not loaded yet.
 func (b *Builder) awaitCatchType(index uint16) {
 	for _, c := range b.conditions(index, false) {
-		b.guardWith(b.holds(c, 0), code.UnresolvedCatch, b.state(b.block.Start, b.stack))
+		b.Guard(b.holds(c, 0), code.UnresolvedCatch, b.state(b.block.Start, b.stack))
 	}
 }
 

@@ -20,14 +20,14 @@ func (s *shortcut) needs(test ssa.Test) {
 	if holds, known := s.decide(s.Simplify(test)); holds && known {
 		return
 	}
-	passed, failed := s.Fork(test.Value(ssa.Branch, ssa.Void), test.X, test.Y)
+	passed, failed := s.ForkOn(test)
 	s.Current, s.Block(failed).Cold = failed, true
 	s.failures, s.Current = s.arrive(s.failures, ssa.None), passed
 }
 
 // yieldsIf ends with a result if a test holds.
 func (s *shortcut) yieldsIf(test ssa.Test, result func() ssa.ID) {
-	passed, failed := s.Fork(test.Value(ssa.Branch, ssa.Void), test.X, test.Y)
+	passed, failed := s.ForkOn(test)
 	s.Current = passed
 	s.results, s.Current = s.arrive(s.results, result()), failed
 }

@@ -149,7 +149,7 @@ func (b *Builder) branchOn(test ssa.Test) {
 		b.recordOutcome(unlikely, 2)
 		b.jumpTo(targets[unlikely])
 	case !leavesLoop && !computesCondition && b.neverTook(o, unlikely, targets[unlikely]):
-		b.guardWith(test, code.Untaken, cmp.Or(b.beforeCompare, b.stateBefore()))
+		b.Guard(test, code.Untaken, cmp.Or(b.beforeCompare, b.stateBefore()))
 		b.jumpTo(targets[likely])
 	default:
 		other := b.branch(test)
@@ -157,12 +157,6 @@ func (b *Builder) branchOn(test ssa.Test) {
 		b.Current = other
 		b.follow(o, unlikely, 2, targets[unlikely])
 	}
-}
-
-func (b *Builder) guardWith(test ssa.Test, reason code.Reason, state ssa.StateID) {
-	v := test.Value(ssa.Guard, ssa.Void)
-	v.State, v.Reason = state, reason
-	b.Emit(v, test.X, test.Y)
 }
 
 // seenClasses returns the classes that the current instruction has met, and whether it can be trusted to meet no others.
@@ -179,7 +173,7 @@ func (b *Builder) seenClasses() (seen profile.Seen, complete bool) {
 
 // assumeClass returns x, which is not null, under a name that is of exactly one class. The frame takes that name too.
 func (b *Builder) assumeClass(x ssa.ID, class *vm.Class) ssa.ID {
-	b.guardWith(ssa.If(b.classOf(x), ssa.Eq, b.classID(class)), code.OtherClass, b.stateBefore())
+	b.Guard(ssa.If(b.classOf(x), ssa.Eq, b.classID(class)), code.OtherClass, b.stateBefore())
 	name := b.narrowed(x, class, true)
 	b.fact(name).nonNull = true
 	for _, frame := range [...][]ssa.ID{b.locals, b.stack} {
@@ -204,7 +198,7 @@ func (b *Builder) examine(x ssa.ID) ssa.ID {
 		return x
 	}
 	if !b.isNonNull(x) {
-		b.guardWith(ssa.If(x, ssa.Ne, b.Null()), code.OtherClass, b.stateBefore())
+		b.Guard(ssa.If(x, ssa.Ne, b.Null()), code.OtherClass, b.stateBefore())
 	}
 	return b.assumeClass(x, b.vm.Class(seen.Rows[0].Class))
 }
@@ -224,6 +218,6 @@ func (b *Builder) assumeTarget(f *vm.Field, site, loaded ssa.ID) ssa.ID {
 		return loaded
 	}
 	target := b.objectConstant(b.vm.Load(b.objectOf(site), f.Offset), 0)
-	b.guardWith(ssa.If(loaded, ssa.Eq, target), code.Relinked, b.stateBefore())
+	b.Guard(ssa.If(loaded, ssa.Eq, target), code.Relinked, b.stateBefore())
 	return target
 }

@@ -20,11 +20,11 @@ func (b *Builder) translate() {
 	case op <= cf.Aload:
 		b.push(b.locals[in.Local])
 	case op <= cf.Saload:
-		b.loadElement(elementKind(op - cf.Iaload))
+		b.loadElement(op.Info().Kind)
 	case op <= cf.Astore:
 		b.locals[in.Local] = b.pop()
 	case op <= cf.Sastore:
-		b.storeElement(elementKind(op - cf.Iastore))
+		b.storeElement(op.Info().Kind)
 	case op <= cf.Swap:
 		b.shuffle()
 	case op <= cf.Lxor:
@@ -48,10 +48,6 @@ func (b *Builder) translate() {
 	default:
 		b.translateObjectInstruction()
 	}
-}
-
-func elementKind(n cf.Opcode) cf.Kind {
-	return [...]cf.Kind{cf.Int, cf.Long, cf.Float, cf.Double, cf.Reference, cf.Byte, cf.Char, cf.Short}[n]
 }
 
 func resultType(op cf.Opcode) ssa.Type { return ssa.TypeFor(cf.KindOf(op.Info().Pushes)) }

@@ -1,8 +1,6 @@
 package emit
 
 import (
-	"math/bits"
-
 	"github.com/bromo-vm/bromo/internal/classfile"
 	"github.com/bromo-vm/bromo/internal/heap"
 	"github.com/bromo-vm/bromo/internal/jit/regalloc"
@@ -139,7 +137,7 @@ func SizeOf(t ssa.Type) Size {
 }
 
 // SizeIn returns the size of a kind in memory.
-func SizeIn(kind classfile.Kind) Size { return Size(bits.TrailingZeros(uint(kind.Size()))) }
+func SizeIn(kind classfile.Kind) Size { return Size(kind.SizeShift()) }
 
 // Condition is a state of the flags. Its lowest bit negates it. Conditions, like the operations below, have the
 // numbers by which x86-64 encodes them.

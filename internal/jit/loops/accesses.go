@@ -3,7 +3,6 @@ package loops
 import (
 	"cmp"
 	"math"
-	"math/bits"
 	"slices"
 
 	"github.com/bromo-vm/bromo/internal/classfile"
@@ -62,7 +61,7 @@ func (p *plan) operands(access ssa.ID) (array, index ssa.ID) {
 }
 
 func (p *plan) sizeShift(access ssa.ID) uint8 {
-	return uint8(bits.TrailingZeros(uint(p.Value(access).Kind.Size())))
+	return p.Value(access).Kind.SizeShift()
 }
 
 func (p *plan) isElement(access ssa.ID) bool { return p.Value(access).Flags&ssa.Element != 0 }

@@ -218,7 +218,7 @@ func (w *widener) translateExactly(id ssa.ID) ssa.ID {
 		}
 		return w.saturate(x, from, lane)
 	case ssa.Select:
-		if op := w.extreme(id); op != ssa.Invalid {
+		if op := w.Extreme(id); op != ssa.Invalid {
 			return w.combine(op, lane, x, w.widen(args[1]))
 		}
 		return w.choose(ssa.If(x, v.Cond, w.widen(args[1])), from, w.widen(args[2]), w.widen(args[3]), lane)

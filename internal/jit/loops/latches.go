@@ -3,7 +3,6 @@ package loops
 import (
 	"slices"
 
-	"github.com/bromo-vm/bromo/internal/code"
 	"github.com/bromo-vm/bromo/internal/jit/ssa"
 )
 
@@ -38,11 +37,10 @@ func (l *loop) areAlike(a, b ssa.StateID) bool {
 		return a == b
 	}
 	x, y := l.States[a], l.States[b]
-	slots := func(s ssa.State) []code.Slot { return l.Slots[s.Values.Start:][:s.Values.Len] }
 	mergeable := func(p, q ssa.ID) bool {
 		return p == q || l.TypeOf(p) == l.TypeOf(q) && l.Value(p).Op != ssa.Eliminated && l.Value(q).Op != ssa.Eliminated
 	}
-	return x.At == y.At && x.Depth == y.Depth && slices.Equal(slots(x), slots(y)) &&
+	return x.At == y.At && x.Depth == y.Depth && slices.Equal(l.SlotsOf(a), l.SlotsOf(b)) &&
 		slices.EqualFunc(l.In(x.Values), l.In(y.Values), mergeable) && l.areAlike(x.Caller, y.Caller)
 }
 
@@ -68,11 +66,11 @@ func (j junction) mergeStates(states []ssa.StateID) ssa.StateID {
 	held := make([][]ssa.ID, len(states))
 	for i, s := range states {
 		for ; s != 0; s = j.States[s].Caller {
-			held[i] = append(held[i], j.In(j.States[s].Values)...)
+			held[i] = slices.Concat(j.In(j.States[s].Values), held[i])
 		}
 	}
 	// The values of a state are renamed in the order in which they have been listed.
-	return renameState(j.Func, states[0], func(ssa.ID) ssa.ID {
+	return j.RenameState(states[0], func(ssa.ID) ssa.ID {
 		values := make([]ssa.ID, len(held))
 		for i := range held {
 			values[i], held[i] = held[i][0], held[i][1:]

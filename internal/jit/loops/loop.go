@@ -173,9 +173,7 @@ func (l *loop) guess(test ssa.Test, reason code.Reason) {
 	if holds, known := l.Decide(test); holds && known {
 		return
 	}
-	v := test.Value(ssa.Guard, ssa.Void)
-	v.State, v.Reason = l.Value(l.marker).State, reason
-	l.Emit(v, test.X, test.Y)
+	l.Guard(test, reason, l.Value(l.marker).State)
 }
 
 // detour is a stretch of code before the loop that control may skip.
@@ -188,7 +186,7 @@ func (l *loop) skipUnless(d *detour, test ssa.Test) {
 	if holds, known := l.Decide(test); holds && known {
 		return
 	}
-	on, off := l.Fork(test.Value(ssa.Branch, ssa.Void), test.X, test.Y)
+	on, off := l.ForkOn(test)
 	l.Block(on).Weight, l.Block(off).Weight = odds, 1
 	l.Current, d.skips = on, append(d.skips, off)
 }
@@ -224,29 +222,4 @@ func (l *loop) rejoin(d *detour, results []ssa.ID) {
 func (l *loop) forget() {
 	clear(l.initials)
 	clear(l.strides)
-}
-
-func (l *loop) insertPhi(b ssa.BlockID, t ssa.Type, args ...ssa.ID) ssa.ID {
-	phi := l.NewValue(ssa.Value{Op: ssa.Phi, Type: t, Block: b}, args...)
-	l.Block(b).Values = slices.Insert(l.Block(b).Values, 0, phi)
-	return phi
-}
-
-// renameState returns a state with its values replaced. Frames that stay the same are shared.
-func renameState(f *ssa.Func, id ssa.StateID, rename func(ssa.ID) ssa.ID) ssa.StateID {
-	if id == 0 {
-		return 0
-	}
-	old := f.States[id]
-	renamed, held := old, slices.Clone(f.In(old.Values))
-	for i, x := range held {
-		held[i] = rename(x)
-	}
-	if renamed.Caller = renameState(f, old.Caller, rename); renamed.Caller == old.Caller && slices.Equal(held, f.In(old.Values)) {
-		return id
-	}
-	renamed.Values = f.NewSpan(held...)
-	copy(f.Slots[renamed.Values.Start:], f.Slots[old.Values.Start:][:old.Values.Len])
-	f.States = append(f.States, renamed)
-	return ssa.StateID(len(f.States) - 1)
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/bromo-vm/bromo/internal/code"
-	"github.com/bromo-vm/bromo/internal/heap"
 	"github.com/bromo-vm/bromo/internal/jit/ssa"
 )
 
@@ -197,7 +196,7 @@ func (l *loop) unshifted(x ssa.ID) (operand, count ssa.ID) {
 func (l *loop) isSettledByLast(check ssa.ID) bool {
 	t, _ := l.against(l.TestOf(check))
 	step, ok := l.constantStride(t.X)
-	return ok && step >= 0 && t.Cond >= ssa.Below && l.isLength(t.Y)
+	return ok && step >= 0 && t.Cond >= ssa.Below && l.IsLength(t.Y)
 }
 
 // guessFirst makes a check as the first iteration would.
@@ -205,7 +204,7 @@ func (l *loop) guessFirst(check ssa.ID) {
 	reason := l.reasonFor(l.Value(check).Block, code.LoopRange)
 	t, _ := l.against(l.TestOf(check))
 	x, count := l.unshifted(t.X)
-	if t.Cond >= ssa.Below && !l.isLength(t.Y) {
+	if t.Cond >= ssa.Below && !l.IsLength(t.Y) {
 		l.guess(ssa.If(t.Y, ssa.Ge, l.Constant(l.TypeOf(t.Y), 0)), reason)
 	}
 	l.guess(ssa.If(l.Binary(ssa.Shr, l.initial(x), count), t.Cond, t.Y), reason)
@@ -228,9 +227,4 @@ func (l *loop) guessLast(c counter, check, lastIteration ssa.ID) {
 	last := l.Convert(ssa.Int, exact)
 	l.guess(ssa.If(l.Convert(ssa.Long, last), ssa.Eq, exact), reason)
 	l.guess(ssa.If(l.Binary(ssa.Shr, last, count), t.Cond, t.Y), reason)
-}
-
-func (l *loop) isLength(id ssa.ID) bool {
-	v := l.Value(id)
-	return v.Op == ssa.Load && v.Flags&ssa.Immutable != 0 && v.Aux == heap.LengthOffset && l.TypeOf(l.Arg(id, 0)) == ssa.Ref
 }

@@ -43,6 +43,6 @@ func (h *hoister) promote(load ssa.ID) bool {
 	}
 	values := [2]ssa.ID{last, last}
 	values[h.entry] = h.Emit(field, h.Arg(load, 0), h.Arg(load, 1))
-	h.Alias(load, h.insertPhi(h.header, field.Type, values[:]...))
+	h.Alias(load, h.InsertPhi(h.header, field.Type, values[:]...))
 	return true
 }

@@ -82,27 +82,10 @@ func (s *counted) gathers(id ssa.ID, partials map[ssa.ID]partial) (op ssa.Op, fa
 	case ssa.And, ssa.Or, ssa.Xor:
 		return op, 1, onlyOne
 	case ssa.Select:
-		if extreme := s.extreme(id); extreme != ssa.Invalid {
+		if extreme := s.Extreme(id); extreme != ssa.Invalid {
 			return extreme, 1, onlyOne
 		}
 		return op, partials[args[2]].factor, x.phi == ssa.None && y.phi == ssa.None && partials[args[2]] == partials[args[3]]
 	}
 	return op, 0, false
-}
-
-// extreme returns Min or Max if that is what a select of integers computes, and otherwise Invalid.
-func (l *loop) extreme(selection ssa.ID) ssa.Op {
-	cond, args := l.Value(selection).Cond, l.Args(selection)
-	switch {
-	case cond < ssa.Lt || cond > ssa.Gt || l.TypeOf(selection).IsFloating():
-		return ssa.Invalid
-	case args[2] == args[1] && args[3] == args[0]:
-		cond = cond.Swapped()
-	case args[2] != args[0] || args[3] != args[1]:
-		return ssa.Invalid
-	}
-	if cond == ssa.Lt || cond == ssa.Le {
-		return ssa.Min
-	}
-	return ssa.Max
 }

@@ -42,7 +42,7 @@ func (p *plan) addStrips(lanes int) draft {
 	again, exit := p.Fork(ssa.Value{Op: ssa.Branch, Cond: ssa.Eq}, d.iterations, p.Constant(p.TypeOf(d.iterations), stripLength))
 
 	poll := *p.Value(p.poll)
-	poll.State = renameState(p.Func, poll.State, func(held ssa.ID) ssa.ID {
+	poll.State = p.RenameState(poll.State, func(held ssa.ID) ssa.ID {
 		if p.isInvariant(held) {
 			return held
 		}

@@ -50,7 +50,7 @@ func (l *loop) unswitch(branch ssa.ID) {
 	test.Flags &^= ssa.NonNull // that may have been found out in the loop
 	l.open()
 	var entries [2]ssa.BlockID
-	entries[0], entries[1] = l.Fork(test.Value(ssa.Branch, ssa.Void), test.X, test.Y)
+	entries[0], entries[1] = l.ForkOn(test)
 	for i, entry := range entries {
 		arm := l.Block(l.Block(from).Succs[i])
 		l.Block(entry).Weight, l.Block(entry).Cold = arm.Weight, arm.Cold
@@ -157,7 +157,7 @@ func (t *twin) resultIn(id ssa.ID, b ssa.BlockID) ssa.ID {
 	case t.isCopy[b]:
 		return t.copies[id]
 	case t.merged[key] == ssa.None:
-		phi := t.insertPhi(b, t.TypeOf(id))
+		phi := t.InsertPhi(b, t.TypeOf(id))
 		t.merged[key] = phi
 		for _, pred := range t.Block(b).Preds {
 			t.AddArg(phi, t.resultIn(id, pred))
@@ -172,6 +172,6 @@ func rename(f *ssa.Func, id ssa.ID, replacement func(x ssa.ID, argument int) ssa
 		x := replacement(f.Arg(id, i), i)
 		f.Args(id)[i] = x
 	}
-	state := renameState(f, f.Value(id).State, func(x ssa.ID) ssa.ID { return replacement(x, -1) })
+	state := f.RenameState(f.Value(id).State, func(x ssa.ID) ssa.ID { return replacement(x, -1) })
 	f.Value(id).State = state
 }

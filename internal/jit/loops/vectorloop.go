@@ -93,7 +93,7 @@ func (w *widener) accessAt(id ssa.ID, at place) ssa.Value {
 }
 
 func (w *widener) newPhi(initial ssa.ID) ssa.ID {
-	return w.insertPhi(w.top, w.TypeOf(initial), initial)
+	return w.InsertPhi(w.top, w.TypeOf(initial), initial)
 }
 
 // finalValue returns what a phi of the vector loop holds at the end. Any other value stays as it is.

@@ -254,9 +254,8 @@ func (o *Optimizer) remainderOfShift(id ssa.ID) (x ssa.ID, shift int64) {
 
 // simplifyAccess moves a constant index into the offset, and stores no more than is kept.
 func (o *Optimizer) simplifyAccess(id ssa.ID) {
-	const maxFoldedIndex = 1 << 20
 	v, args := o.f.Value(id), o.f.Args(id)
-	if n, ok := o.f.ConstantBits(args[1]); ok && v.Flags&(ssa.Element|ssa.Untyped) == ssa.Element && uint64(n) < maxFoldedIndex {
+	if n, ok := o.f.ConstantBits(args[1]); ok && v.Flags&(ssa.Element|ssa.Untyped) == ssa.Element && uint64(n) < ssa.MaxFoldedIndex {
 		v.Aux, args[1] = v.Aux+n<<v.Shift, ssa.None
 	}
 	if v.Flags&ssa.RawIfNull != 0 && o.isNonNull(args[0], v.Block) {

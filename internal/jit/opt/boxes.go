@@ -1,8 +1,6 @@
 package opt
 
 import (
-	"slices"
-
 	"github.com/bromo-vm/bromo/internal/classfile"
 	"github.com/bromo-vm/bromo/internal/code"
 	"github.com/bromo-vm/bromo/internal/heap"
@@ -35,7 +33,7 @@ func (o *Optimizer) expandBox(b ssa.BlockID, i int) {
 	rest := o.splitBlock(b, i)
 	c := ssa.Cursor{Func: f, Current: b, At: box.At}
 	index := c.With(ssa.Add, value, -code.LowestCached(box.Kind))
-	hit, miss := c.Fork(ssa.If(index, ssa.Below, cached).Value(ssa.Branch, ssa.Void), index, cached)
+	hit, miss := c.ForkOn(ssa.If(index, ssa.Below, cached))
 
 	c.Current = hit
 	element := ssa.Value{Op: ssa.Load, Type: ssa.Ref, Kind: classfile.Reference, Aux: heap.ElementsOffset, Shift: 2, Flags: ssa.Element}
@@ -48,21 +46,4 @@ func (o *Optimizer) expandBox(b ssa.BlockID, i int) {
 	c.Goto(rest)
 
 	*f.Value(id) = ssa.Value{Op: ssa.Phi, Type: ssa.Ref, Block: rest, At: box.At, Args: f.NewSpan(shared, fresh)}
-}
-
-// splitBlock moves the values of a block from i on, and its successors, to a new block.
-func (o *Optimizer) splitBlock(b ssa.BlockID, i int) ssa.BlockID {
-	f := o.f
-	rest := f.NewBlock()
-	from, to := f.Block(b), f.Block(rest)
-	to.Values, to.Succs, to.Cold = append(to.Values, from.Values[i:]...), append(to.Succs, from.Succs...), from.Cold
-	from.Values, from.Succs = from.Values[:i], from.Succs[:0]
-	for _, id := range to.Values {
-		f.Value(id).Block = rest
-	}
-	for _, succ := range to.Succs {
-		preds := f.Block(succ).Preds
-		preds[slices.Index(preds, b)] = rest
-	}
-	return rest
 }

@@ -65,7 +65,7 @@ func (o *Optimizer) learn(t ssa.Test, from ssa.BlockID) {
 	case t.Cond == ssa.Misfits:
 		o.learn(o.nonNull(t.X), from)
 	case isInteger(f.TypeOf(t.X)):
-		if o.learnOrder(t, from); t.Cond == ssa.Eq && isClass(f, t.X) && f.IsConstant(t.Y) {
+		if o.learnOrder(t, from); t.Cond == ssa.Eq && f.IsClass(t.X) && f.IsConstant(t.Y) {
 			o.remember(classFact(f.Arg(t.X, 0), true), t.Y, from)
 		}
 	}

@@ -1,7 +1,6 @@
 package opt
 
 import (
-	"math/bits"
 	"slices"
 	"unsafe"
 
@@ -68,7 +67,7 @@ func (e *escapes) allocate(object version, state ssa.StateID) ssa.ID {
 		}
 		store := ssa.Value{Op: ssa.Store, Kind: field.kind, Aux: int64(field.offset), Flags: field.flags}
 		if field.flags&ssa.Element != 0 {
-			store.Shift = uint8(bits.TrailingZeros(uint(field.kind.Size())))
+			store.Shift = field.kind.SizeShift()
 		}
 		c.Emit(store, name, ssa.None, e.use(field.value).value)
 	}
@@ -105,10 +104,9 @@ func (e *escapes) renderCaller(s ssa.StateID) ssa.StateID {
 }
 
 func (e *escapes) renderFrame(s ssa.StateID) {
-	span := e.f.States[s].Values
 	e.held, e.slots = e.held[:0], e.slots[:0]
-	for i, id := range e.f.In(span) {
-		e.hold(e.f.Slots[int(span.Start)+i], e.resolve(id))
+	for i, id := range e.f.In(e.f.States[s].Values) {
+		e.hold(e.f.SlotsOf(s)[i], e.resolve(id))
 	}
 }
 
@@ -159,9 +157,8 @@ func (e *escapes) finishState(s, caller ssa.StateID) ssa.StateID {
 	}
 	f := e.f
 	for _, known := range [...]ssa.StateID{s, e.rendered[s]} {
-		span := f.States[known].Values
-		if known != 0 && f.States[known].Caller == caller && slices.Equal(f.In(span), e.held) &&
-			slices.Equal(f.Slots[span.Start:span.Start+span.Len], e.slots) {
+		if known != 0 && f.States[known].Caller == caller && slices.Equal(f.In(f.States[known].Values), e.held) &&
+			slices.Equal(f.SlotsOf(known), e.slots) {
 			return known
 		}
 	}

@@ -2,7 +2,6 @@ package opt
 
 import (
 	"math/bits"
-	"slices"
 
 	"github.com/bromo-vm/bromo/internal/classfile"
 	"github.com/bromo-vm/bromo/internal/heap"
@@ -80,15 +79,6 @@ func writes(v *ssa.Value) regionSet {
 }
 
 func isPlain(access *ssa.Value) bool { return access.Flags&(ssa.Volatile|ssa.Untyped) == 0 }
-
-func isLength(f *ssa.Func, load ssa.ID) bool { return isHeader(f, load, heap.LengthOffset) }
-
-func isClass(f *ssa.Func, load ssa.ID) bool { return isHeader(f, load, heap.ClassOffset) }
-
-func isHeader(f *ssa.Func, load ssa.ID, offset int64) bool {
-	v := f.Value(load)
-	return v.Op == ssa.Load && v.Flags&ssa.Immutable != 0 && v.Aux == offset && f.TypeOf(f.Arg(load, 0)) == ssa.Ref
-}
 
 // surveyMemory starts the versions afresh, and finds what each loop writes.
 func (o *Optimizer) surveyMemory() {
@@ -193,9 +183,9 @@ func (o *Optimizer) recall(access, base ssa.ID, b ssa.BlockID) ssa.ID {
 		return f.Original(value)
 	}
 	switch v, object := f.Value(access), f.Value(base); {
-	case isClass(f, access):
+	case f.IsClass(access):
 		return o.exactClass(base, b)
-	case object.Op == ssa.NewArray && isLength(f, access),
+	case object.Op == ssa.NewArray && f.IsLength(access),
 		object.Op == ssa.Box && v.Aux == heap.HeaderSize && v.Kind == object.Kind:
 		return f.Original(f.Arg(base, 1))
 	case e.args[1] != ssa.None || v.Flags&ssa.Immutable != 0 || v.Aux < heap.HeaderSize:
@@ -265,13 +255,7 @@ func (o *Optimizer) mergeLoads() {
 			o.work = append(o.work, value)
 		}
 		if len(o.work) == len(preds) {
-			f.Alias(m.load, o.addPhi(m.merge, v.Type, o.work...))
+			f.Alias(m.load, f.InsertPhi(m.merge, v.Type, o.work...))
 		}
 	}
-}
-
-func (o *Optimizer) addPhi(b ssa.BlockID, t ssa.Type, args ...ssa.ID) ssa.ID {
-	phi, block := o.f.NewValue(ssa.Value{Op: ssa.Phi, Type: t, Block: b}, args...), o.f.Block(b)
-	block.Values = slices.Insert(block.Values, 0, phi)
-	return phi
 }

@@ -32,7 +32,7 @@ func (s *sketch) guard(t ssa.Test) {
 }
 
 func (s *sketch) fork(t ssa.Test) (holds, fails ssa.BlockID) {
-	return s.Fork(t.Value(ssa.Branch, ssa.Void), t.X, t.Y)
+	return s.ForkOn(t)
 }
 
 func (s *sketch) load(offset int64, flags ssa.Flags) ssa.ID {

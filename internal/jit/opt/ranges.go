@@ -209,25 +209,9 @@ func (o *Optimizer) anyCeiling(x ssa.ID, in ssa.BlockID, test func(ssa.ID) bool)
 	case ssa.Shr, ssa.ShrUnsigned:
 		return natural(args[0])
 	case ssa.Select:
-		return o.isMinimum(x) && (test(args[0]) || test(args[1]))
+		return f.Extreme(x) == ssa.Min && (test(args[0]) || test(args[1]))
 	}
 	return false
-}
-
-func (o *Optimizer) isMinimum(choice ssa.ID) bool { return o.choosesBy(choice, ssa.Lt, ssa.Le) }
-
-// choosesBy reports whether a select yields the one of its compared values that has either relation to the other.
-func (o *Optimizer) choosesBy(choice ssa.ID, strict, weak ssa.Cond) bool {
-	args, cond := o.f.Args(choice), o.f.Value(choice).Cond
-	if cond.IsTypeTest() {
-		return false
-	}
-	if args[0] == args[3] && args[1] == args[2] {
-		cond = cond.Swapped()
-	} else if args[0] != args[2] || args[1] != args[3] {
-		return false
-	}
-	return cond == strict || cond == weak
 }
 
 // deriveBounds returns the bounds of a value in the current block from those of its arguments.
@@ -244,7 +228,7 @@ func (o *Optimizer) deriveBounds(id ssa.ID) bounds {
 	case ssa.Phi:
 		r = o.boundsOfPhi(id)
 	case ssa.Load, ssa.Narrow:
-		if r = boundsOfKind(v.Kind); isLength(f, id) {
+		if r = boundsOfKind(v.Kind); f.IsLength(id) {
 			r.low = 0
 		}
 	case ssa.PopCount, ssa.LeadingZeros, ssa.TrailingZeros:
@@ -261,9 +245,9 @@ func (o *Optimizer) deriveBounds(id ssa.ID) bounds {
 		}
 	case ssa.Select:
 		x, y := arg(2), arg(3)
-		if r = x.union(y); o.isMinimum(id) {
+		if r = x.union(y); f.Extreme(id) == ssa.Min {
 			r.high = min(x.high, y.high)
-		} else if o.choosesBy(id, ssa.Gt, ssa.Ge) {
+		} else if f.Extreme(id) == ssa.Max {
 			r.low = max(x.low, y.low)
 		}
 	case ssa.Add, ssa.Sub, ssa.Mul, ssa.Div, ssa.Rem, ssa.And, ssa.Or, ssa.Xor, ssa.Shl, ssa.Shr, ssa.ShrUnsigned:

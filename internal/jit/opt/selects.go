@@ -30,7 +30,7 @@ func (o *Optimizer) formNestedSelects() {
 func (o *Optimizer) selectOnce() (changed bool) {
 	for _, b := range o.f.Order {
 		if o.f.Value(o.f.Terminator(b)).Op == ssa.Branch {
-			changed = o.flatten(b) || changed
+			changed = o.convertBranch(b) || changed
 		}
 	}
 	if changed {
@@ -39,7 +39,8 @@ func (o *Optimizer) selectOnce() (changed bool) {
 	return changed
 }
 
-func (o *Optimizer) flatten(b ssa.BlockID) bool {
+// convertBranch turns the branch that ends a block into selects, and reports whether that paid.
+func (o *Optimizer) convertBranch(b ssa.BlockID) bool {
 	f := o.f
 	branch, arms := f.Terminator(b), [2]ssa.BlockID(f.Block(b).Succs)
 	first, second := f.Block(arms[0]), f.Block(arms[1])

@@ -190,12 +190,6 @@ func (o *Optimizer) dropLastPoll(b ssa.BlockID) {
 	}
 }
 
-// redirect makes a block that ends in a jump go somewhere else.
-func (o *Optimizer) redirect(b, to ssa.BlockID) {
-	o.f.Block(b).Succs = o.f.Block(b).Succs[:0]
-	o.f.AddEdge(b, to)
-}
-
 func (o *Optimizer) absorbMerges(b ssa.BlockID, phi ssa.ID) (changed bool) {
 	for i := 0; i < len(o.f.Block(b).Preds); {
 		if o.absorbMerge(b, i, phi) {
@@ -247,7 +241,7 @@ func (o *Optimizer) copyToward(b ssa.BlockID, side int) ssa.BlockID {
 	values := f.Block(b).Values
 	for _, id := range values[:len(values)-1] {
 		v, args := *f.Value(id), f.Args(id)
-		if v.State = o.renameState(v.State, rename, 0); v.Op == ssa.Phi {
+		if v.State = f.RenameState(v.State, rename); v.Op == ssa.Phi {
 			args = nil
 		}
 		clone := f.Append(twin, v, args...)
@@ -261,50 +255,16 @@ func (o *Optimizer) copyToward(b ssa.BlockID, side int) ssa.BlockID {
 	return twin
 }
 
-// splitEdge puts an empty block on the way to a successor, so that this can have other predecessors. It returns the
-// successor.
-func (o *Optimizer) splitEdge(b ssa.BlockID, side int) ssa.BlockID {
-	f := o.f
-	succ, between := f.Block(b).Succs[side], f.NewBlock()
-	f.RemovePred(succ, 0)
-	f.Append(between, ssa.Value{Op: ssa.Jump})
-	f.AddEdge(between, succ)
-	f.Block(b).Succs[side] = between
-	block := f.Block(between)
-	block.Preds, block.Weight, block.Cold = append(block.Preds, b), f.Block(succ).Weight, f.Block(succ).Cold
-	return succ
-}
-
-// renameState returns a state that holds the renamed values. Within one block, if that is given, states stay shared.
-func (o *Optimizer) renameState(s ssa.StateID, rename func(ssa.ID) ssa.ID, within ssa.BlockID) ssa.StateID {
-	f := o.f
+// repairState is ssa.Func.RenameState, but states that are shared within a block stay so.
+func (o *Optimizer) repairState(s ssa.StateID, rename func(ssa.ID) ssa.ID, within ssa.BlockID) ssa.StateID {
 	if s == 0 {
 		return 0
 	}
-	if within != 0 && o.repaired[s].block == within {
-		return o.repaired[s].state
+	if o.repaired[s].block != within {
+		caller := o.repairState(o.f.States[s].Caller, rename, within)
+		o.repaired[s] = repairedState{within, o.f.RenameFrame(s, caller, rename)}
 	}
-	old, result := f.States[s], s
-	renamed := old
-	renamed.Caller = o.renameState(old.Caller, rename, within)
-	for i, held := range f.In(old.Values) {
-		name := rename(held)
-		if name == held {
-			continue
-		}
-		if renamed.Values == old.Values {
-			renamed.Values = f.NewSpan(f.In(old.Values)...)
-			copy(f.Slots[renamed.Values.Start:], f.Slots[old.Values.Start:][:old.Values.Len])
-		}
-		f.In(renamed.Values)[i] = name
-	}
-	if renamed != old {
-		result, f.States = ssa.StateID(len(f.States)), append(f.States, renamed)
-	}
-	if within != 0 {
-		o.repaired[s] = repairedState{within, result}
-	}
-	return result
+	return o.repaired[s].state
 }
 
 func (o *Optimizer) repairUses() {
@@ -322,7 +282,7 @@ func (o *Optimizer) repairUses() {
 				arg := o.reaching(f.Arg(id, i), from)
 				f.Args(id)[i] = arg
 			}
-			state := o.renameState(f.Value(id).State, here, b)
+			state := o.repairState(f.Value(id).State, here, b)
 			f.Value(id).State = state
 		}
 	}
@@ -342,7 +302,7 @@ func (o *Optimizer) reaching(x ssa.ID, b ssa.BlockID) ssa.ID {
 		o.definitions[key] = o.reaching(x, preds[0])
 		return o.definitions[key]
 	}
-	phi := o.addPhi(b, f.TypeOf(x))
+	phi := f.InsertPhi(b, f.TypeOf(x))
 	o.definitions[key] = phi
 	args := make([]ssa.ID, len(preds))
 	for i, pred := range preds {

@@ -14,6 +14,8 @@ type bitSet []uint64
 func (s bitSet) has(id ssa.ID) bool { return s[id>>6]&(1<<(id&63)) != 0 }
 func (s bitSet) add(id ssa.ID)      { s[id>>6] |= 1 << (id & 63) }
 
+func (s bitSet) all() iter.Seq[ssa.ID] { return s.within(s) }
+
 // within yields the members that are in mask too.
 func (s bitSet) within(mask bitSet) iter.Seq[ssa.ID] {
 	return func(yield func(ssa.ID) bool) {

@@ -33,7 +33,7 @@ func (a *Allocator) peakPressure(b ssa.BlockID) (peak pressure) {
 			now[a.bankIndex(id)]++
 		}
 	}
-	for id := range a.liveOut(b).within(a.liveOut(b)) {
+	for id := range a.liveOut(b).all() {
 		use(id)
 	}
 	for _, arg := range a.phiArgs(b) {

@@ -1,5 +1,51 @@
 package ssa
 
+// Cond is a relation between two values.
+type Cond uint8
+
+// The conditions. Between floats, Lt to Ge are false of a NaN, and Below to AboveEq true; between integers, Below to
+// AboveEq are unsigned. A type test relates an object to a class id.
+const (
+	Eq Cond = iota
+	Ne
+	Lt
+	Ge
+	Le
+	Gt
+	Below
+	AboveEq
+	BelowEq
+	Above
+	NoBits // the two have no bit in common
+	AnyBits
+	Is // an instance of the class
+	IsNot
+	Fits // null, or an instance of the class
+	Misfits
+)
+
+// Negated returns the condition that holds between values of type t exactly when c does not.
+func (c Cond) Negated(t Type) Cond {
+	if t.IsFloating() && c >= Lt {
+		return [...]Cond{Lt: AboveEq, Ge: Below, Le: Above, Gt: BelowEq, Below: Ge, AboveEq: Lt, BelowEq: Gt, Above: Le}[c]
+	}
+	return c ^ 1
+}
+
+// Swapped returns the condition that says the same with the operands exchanged. c must not be a type test.
+func (c Cond) Swapped() Cond {
+	return [...]Cond{Eq, Ne, Gt, Le, Ge, Lt, Above, BelowEq, AboveEq, Below, NoBits, AnyBits}[c]
+}
+
+// IsTypeTest reports whether c relates an object to a class.
+func (c Cond) IsTypeTest() bool { return c >= Is }
+
+func (c Cond) String() string {
+	return [...]string{
+		"==", "!=", "<", ">=", "<=", ">", "u<", "u>=", "u<=", "u>", "nobits", "anybits", "is", "isnot", "fits", "misfits",
+	}[c]
+}
+
 // Test is a condition applied to two values.
 type Test struct {
 	Cond Cond
@@ -108,4 +154,21 @@ func holds(c Cond, t Type, x, y int64) bool {
 		outcome = x&y == 0
 	}
 	return outcome != (c&1 != 0)
+}
+
+// Extreme returns Min or Max if that is what a select of integers computes, and otherwise Invalid.
+func (f *Func) Extreme(selection ID) Op {
+	cond, args := f.Value(selection).Cond, f.Args(selection)
+	switch {
+	case cond < Lt || cond > Gt || f.TypeOf(selection).IsFloating():
+		return Invalid
+	case args[2] == args[1] && args[3] == args[0]:
+		cond = cond.Swapped()
+	case args[2] != args[0] || args[3] != args[1]:
+		return Invalid
+	}
+	if cond == Lt || cond == Le {
+		return Min
+	}
+	return Max
 }

@@ -274,3 +274,15 @@ func (c *Cursor) Fork(v Value, args ...ID) (first, second BlockID) {
 	c.AddEdge(c.Current, second)
 	return first, second
 }
+
+// ForkOn ends the current block with a branch.
+func (c *Cursor) ForkOn(test Test) (holds, fails BlockID) {
+	return c.Fork(test.Value(Branch, Void), test.X, test.Y)
+}
+
+// Guard deoptimises to a state unless the test holds.
+func (c *Cursor) Guard(test Test, reason code.Reason, state StateID) {
+	v := test.Value(Guard, Void)
+	v.State, v.Reason = state, reason
+	c.Emit(v, test.X, test.Y)
+}

@@ -1,50 +1,8 @@
 package ssa
 
 import (
-	"github.com/bromo-vm/bromo/internal/classfile"
 	"github.com/bromo-vm/bromo/internal/code"
 )
-
-// Type is the machine type of a value. Class ids, method ids and other offsets in the address space are ints.
-type Type uint8
-
-// The types.
-const (
-	Void Type = iota
-	Int
-	Long
-	Float
-	Double
-	Ref
-	vector // the first of the types that VectorOf returns
-)
-
-// TypeFor returns the type that holds Java values of a kind.
-func TypeFor(k classfile.Kind) Type {
-	return [...]Type{
-		classfile.Void: Void, classfile.Boolean: Int, classfile.Byte: Int, classfile.Char: Int, classfile.Short: Int,
-		classfile.Int: Int, classfile.Long: Long, classfile.Float: Float, classfile.Double: Double,
-		classfile.Reference: Ref,
-	}[k]
-}
-
-// IsFloating reports whether t is Float or Double.
-func (t Type) IsFloating() bool { return t == Float || t == Double }
-
-// IsWide reports whether t has 64 bits.
-func (t Type) IsWide() bool { return t == Long || t == Double }
-
-// Bits returns the width of t.
-func (t Type) Bits() int64 {
-	if t.IsWide() {
-		return 64
-	}
-	return 32
-}
-
-func (t Type) String() string {
-	return [...]string{"void", "int", "long", "float", "double", "ref", "vec4", "vec8", "vec16", "vec32", "vec64"}[t]
-}
 
 // Op says what a value does.
 type Op uint8
@@ -283,50 +241,4 @@ func (v *Value) Sequel() code.Sequel {
 	default:
 		return code.PushGeneral
 	}
-}
-
-// Cond is a relation between two values.
-type Cond uint8
-
-// The conditions. Between floats, Lt to Ge are false of a NaN, and Below to AboveEq true; between integers, Below to
-// AboveEq are unsigned. A type test relates an object to a class id.
-const (
-	Eq Cond = iota
-	Ne
-	Lt
-	Ge
-	Le
-	Gt
-	Below
-	AboveEq
-	BelowEq
-	Above
-	NoBits // the two have no bit in common
-	AnyBits
-	Is // an instance of the class
-	IsNot
-	Fits // null, or an instance of the class
-	Misfits
-)
-
-// Negated returns the condition that holds between values of type t exactly when c does not.
-func (c Cond) Negated(t Type) Cond {
-	if t.IsFloating() && c >= Lt {
-		return [...]Cond{Lt: AboveEq, Ge: Below, Le: Above, Gt: BelowEq, Below: Ge, AboveEq: Lt, BelowEq: Gt, Above: Le}[c]
-	}
-	return c ^ 1
-}
-
-// Swapped returns the condition that says the same with the operands exchanged. c must not be a type test.
-func (c Cond) Swapped() Cond {
-	return [...]Cond{Eq, Ne, Gt, Le, Ge, Lt, Above, BelowEq, AboveEq, Below, NoBits, AnyBits}[c]
-}
-
-// IsTypeTest reports whether c relates an object to a class.
-func (c Cond) IsTypeTest() bool { return c >= Is }
-
-func (c Cond) String() string {
-	return [...]string{
-		"==", "!=", "<", ">=", "<=", ">", "u<", "u>=", "u<=", "u>", "nobits", "anybits", "is", "isnot", "fits", "misfits",
-	}[c]
 }

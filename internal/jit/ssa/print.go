@@ -77,7 +77,7 @@ func (f *Func) Describe(id ID) string {
 		state := f.States[s]
 		text = appendNumber(text, " {@", int64(state.At.BCI))
 		for i, held := range f.In(state.Values) {
-			text = append(appendNumber(text, " ", int64(f.Slots[int(state.Values.Start)+i])), ':')
+			text = append(appendNumber(text, " ", int64(f.SlotsOf(s)[i])), ':')
 			text = f.appendName(text, held)
 		}
 		text = append(text, '}')

@@ -70,16 +70,6 @@ type Block struct {
 	treeDepth int32
 }
 
-// State tells what the interpreter's frame would hold at one position. An inlined method's state leads to that of
-// its caller, whose arguments have already been popped.
-type State struct {
-	At     code.Position
-	Caller StateID
-	// Values lists what is live; Func.Slots says where each belongs.
-	Values Span
-	Depth  uint16 // of the operand stack, in slots
-}
-
 // Case is one arm of a switch.
 type Case struct {
 	Key  int32
@@ -194,6 +184,13 @@ func (f *Func) Append(b BlockID, v Value, args ...ID) ID {
 	return id
 }
 
+// InsertPhi adds a phi at the start of a block.
+func (f *Func) InsertPhi(b BlockID, t Type, args ...ID) ID {
+	phi := f.NewValue(Value{Op: Phi, Type: t, Block: b}, args...)
+	f.Blocks[b].Values = slices.Insert(f.Blocks[b].Values, 0, phi)
+	return phi
+}
+
 // NewSpan stores a list of operands.
 func (f *Func) NewSpan(operands ...ID) Span {
 	s := Span{int32(len(f.Operands)), int32(len(operands))}
@@ -212,19 +209,6 @@ func (f *Func) AddArg(id, arg ID) {
 	}
 	f.NewSpan(arg)
 	args.Len++
-}
-
-// NewState starts a frame state, to be filled by calls of Hold before any other operand is stored.
-func (f *Func) NewState(at code.Position, caller StateID, depth int) StateID {
-	f.States = append(f.States, State{At: at, Caller: caller, Values: f.NewSpan(), Depth: uint16(depth)})
-	return StateID(len(f.States) - 1)
-}
-
-// Hold records in the newest state that a slot holds a value.
-func (f *Func) Hold(slot code.Slot, id ID) {
-	f.Operands = append(f.Operands, id)
-	f.Slots = append(f.Slots, slot)
-	f.States[len(f.States)-1].Values.Len++
 }
 
 // Constant returns the Const with these bits.

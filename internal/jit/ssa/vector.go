@@ -3,8 +3,6 @@ package ssa
 import (
 	"math/bits"
 	"slices"
-
-	"github.com/bromo-vm/bromo/internal/classfile"
 )
 
 // A vector's type gives its size, and the Kind of an operation says how that divides into lanes. Arithmetic, Select,
@@ -79,11 +77,4 @@ func Power(base int64, exponent int) int64 {
 		result *= base
 	}
 	return result
-}
-
-// Kind returns the kind of Java value that a scalar type holds.
-func (t Type) Kind() classfile.Kind {
-	return [...]classfile.Kind{
-		Int: classfile.Int, Long: classfile.Long, Float: classfile.Float, Double: classfile.Double, Ref: classfile.Reference,
-	}[t]
 }

@@ -123,11 +123,10 @@ func (a *Allocator) arrivesInRegister(b ssa.BlockID, id ssa.ID) bool {
 // loopHeadroom is how many registers of a bank are left for a loop's own intermediate results.
 const loopHeadroom = 2
 
-func (a *Allocator) enterLoop(b ssa.BlockID) {
-	f, in := a.f, a.liveIn(b)
-	loop := f.Block(b).Loop
-	edge := a.likeliestPred(b)
-	exit := a.held(a.block(f.Block(b).Preds[edge]).exit)
+// chooseForLoop fills a.candidates with the values that are to be in registers at the header b, and reports which
+// banks have too few registers for all that the loop needs.
+func (a *Allocator) chooseForLoop(b ssa.BlockID) (crowded [2]bool) {
+	f, in, loop := a.f, a.liveIn(b), a.f.Block(b).Loop
 
 	// Candidates are the values used before the loop ends or must call. Phis go first, since spilling one costs more.
 	horizon := min(a.blocks[f.Loops[loop].Last].last, a.loops[loop].unavoidableCall)
@@ -137,14 +136,13 @@ func (a *Allocator) enterLoop(b ssa.BlockID) {
 			a.candidates = append(a.candidates, use{phi, min(next, horizon) - horizon})
 		}
 	}
-	for id := range in.within(in) {
+	for id := range in.all() {
 		if next := a.nextUse(id, a.position); next <= horizon {
 			a.candidates = append(a.candidates, use{id, next})
 		}
 	}
 	slices.SortStableFunc(a.candidates, func(x, y use) int { return cmp.Compare(x.position, y.position) })
 	room := [2]int{a.Machine.General.Allocatable.count() - loopHeadroom, (a.Machine.Floating.Allocatable &^ a.reserved).count() - loopHeadroom}
-	var crowded [2]bool
 	for i := range crowded {
 		crowded[i] = a.loops[loop].hasCall || a.loops[loop].peak[i] >= room[i]+loopHeadroom
 	}
@@ -152,6 +150,14 @@ func (a *Allocator) enterLoop(b ssa.BlockID) {
 		room[a.bankIndex(c.id)]--
 		return room[a.bankIndex(c.id)] < 0
 	})
+	return crowded
+}
+
+func (a *Allocator) enterLoop(b ssa.BlockID) {
+	f, in := a.f, a.liveIn(b)
+	edge := a.likeliestPred(b)
+	exit := a.held(a.block(f.Block(b).Preds[edge]).exit)
+	crowded := a.chooseForLoop(b)
 
 	// In a crowded loop, what does not change is stored beforehand, so that it can be evicted for nothing.
 	for _, h := range exit {
@@ -191,84 +197,4 @@ func (a *Allocator) bankIndex(id ssa.ID) int {
 		return 1
 	}
 	return 0
-}
-
-// resolveEdges puts before each jump to a merge the moves that produce the state which the merge expects.
-func (a *Allocator) resolveEdges() {
-	f := a.f
-	for _, b := range f.Order {
-		if len(f.Block(b).Preds) < 2 {
-			continue
-		}
-		for edge, pred := range f.Block(b).Preds {
-			moves := &a.steps[f.Terminator(pred)].moves
-			moves.start = int32(len(a.moves))
-			a.resolveEdge(b, edge, a.held(a.block(pred).exit))
-			moves.end = int32(len(a.moves))
-		}
-	}
-}
-
-func (a *Allocator) resolveEdge(b ssa.BlockID, edge int, exit []holding) {
-	f, in, entry := a.f, a.liveIn(b), a.held(a.block(b).entry)
-	where := func(holdings []holding, id ssa.ID) Loc {
-		if h, ok := find(holdings, id); ok {
-			return In(h.reg)
-		}
-		return a.locate(id)
-	}
-	for _, h := range exit {
-		if h.dirty && in.has(h.id) {
-			if expected, _ := find(entry, h.id); !expected.dirty {
-				a.pending = append(a.pending, Move{Loc{slotOf, int32(h.id)}, In(h.reg), f.TypeOf(h.id)})
-			}
-		}
-	}
-	for _, h := range entry {
-		if in.has(h.id) {
-			a.pending = append(a.pending, Move{In(h.reg), where(exit, h.id), f.TypeOf(h.id)})
-		}
-	}
-	for _, phi := range f.Phis(b) {
-		a.pending = append(a.pending, Move{where(entry, phi), where(exit, f.Arg(phi, edge)), f.TypeOf(phi)})
-	}
-	a.sequencePending()
-}
-
-// sequencePending turns the pending moves, which are meant to happen at once, into moves that happen in order.
-// Constants come last, when the scratch register is free to help with them.
-func (a *Allocator) sequencePending() {
-	pending := slices.DeleteFunc(a.pending, func(m Move) bool { return m.To == m.From })
-	for {
-		waiting, blocked := 0, -1
-		for i := range pending {
-			m := pending[i]
-			if m.To.Kind == Nowhere || m.From.Kind == Constant {
-				continue
-			}
-			waiting++
-			if slices.ContainsFunc(pending, func(other Move) bool { return other.From == m.To }) {
-				if blocked == -1 {
-					blocked = i
-				}
-				continue
-			}
-			a.moves = append(a.moves, m)
-			pending[i], blocked = Move{}, len(pending)
-		}
-		if waiting == 0 {
-			break
-		}
-		if blocked < len(pending) { // only cycles are left
-			m := &pending[blocked]
-			a.moves = append(a.moves, Move{In(a.Machine.Scratch), m.From, m.Type})
-			m.From = In(a.Machine.Scratch)
-		}
-	}
-	for _, m := range pending {
-		if m.To.Kind != Nowhere {
-			a.moves = append(a.moves, m)
-		}
-	}
-	a.pending = a.pending[:0]
 }
