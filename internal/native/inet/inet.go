@@ -8,8 +8,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/bromo-vm/bromo/internal/native/glue"
 	"github.com/bromo-vm/bromo/internal/native/host"
-	"github.com/bromo-vm/bromo/internal/native/posix"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
 
@@ -18,12 +18,12 @@ func Natives(_ *host.Host, class string) vm.Natives {
 	switch class {
 	case "java/net/InetAddress":
 		return vm.Natives{
-			"init":            posix.Nothing,
+			"init":            glue.Nothing,
 			"isIPv4Available": func(*vm.Thread, vm.Args) (vm.Value, error) { return vm.Bool(supports(unix.AF_INET)), nil },
 			"isIPv6Supported": IsIPv6Available,
 		}
 	case "java/net/Inet4Address", "java/net/Inet6Address":
-		return vm.Natives{"init": posix.Nothing}
+		return vm.Natives{"init": glue.Nothing}
 	case "java/net/Inet4AddressImpl":
 		return resolver(lookUpIPv4, isReachable4)
 	case "java/net/Inet6AddressImpl":
@@ -33,7 +33,7 @@ func Natives(_ *host.Host, class string) vm.Natives {
 	case "sun/net/PortConfig":
 		return vm.Natives{"getLower0": ephemeralPort(0), "getUpper0": ephemeralPort(1)}
 	case "sun/net/spi/DefaultProxySelector": // only a desktop's C libraries know the system's proxies
-		return vm.Natives{"init": posix.Constant(vm.Bool(false))}
+		return vm.Natives{"init": glue.Constant(vm.Bool(false))}
 	case "sun/net/dns/ResolverConfigurationImpl":
 		return vm.Natives{"fallbackDomain0": fallbackDomain}
 	}

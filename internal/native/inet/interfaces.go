@@ -26,7 +26,7 @@ func networkInterface() vm.Natives {
 		return ofInterface(0, func(_ *vm.Thread, i *net.Interface) (vm.Value, error) { return vm.Bool(i.Flags&flags == flags), nil })
 	}
 	return vm.Natives{
-		"init": posix.Nothing,
+		"init": glue.Nothing,
 		"getAll": func(t *vm.Thread, _ vm.Args) (vm.Value, error) {
 			all, err := links(t)
 			if len(all) == 0 {

@@ -7,13 +7,14 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/bromo-vm/bromo/internal/heap"
+	"github.com/bromo-vm/bromo/internal/native/glue"
 	"github.com/bromo-vm/bromo/internal/native/posix"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
 
 func (n natives) fileSystem() vm.Natives {
 	return vm.Natives{
-		"initIDs":                posix.Nothing,
+		"initIDs":                glue.Nothing,
 		"canonicalize0":          n.canonicalize,
 		"createFileExclusively0": createExclusively,
 		"getNameMax0":            nameMax,

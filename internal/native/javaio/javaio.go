@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/bromo-vm/bromo/internal/native/glue"
 	"github.com/bromo-vm/bromo/internal/native/host"
 	"github.com/bromo-vm/bromo/internal/native/posix"
 	"github.com/bromo-vm/bromo/internal/vm"
@@ -27,8 +28,8 @@ func Natives(h *host.Host, class string) vm.Natives {
 	switch class {
 	case "java/io/FileDescriptor":
 		return vm.Natives{
-			"initIDs":   posix.Nothing,
-			"getHandle": posix.Constant(vm.Long(-1)),
+			"initIDs":   glue.Nothing,
+			"getHandle": glue.Constant(vm.Long(-1)),
 			"getAppend": isAppending,
 			"sync0":     syncDescriptor,
 			"close0":    n.closeDescriptor,

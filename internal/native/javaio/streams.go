@@ -25,7 +25,7 @@ func (n natives) forStreams() natives {
 
 func (n natives) inputStream() vm.Natives {
 	return vm.Natives{
-		"initIDs":    posix.Nothing,
+		"initIDs":    glue.Nothing,
 		"open0":      func(t *vm.Thread, a vm.Args) (vm.Value, error) { return 0, n.open(t, a, unix.O_RDONLY) },
 		"read0":      n.whileOpen(n.readByte),
 		"readBytes":  n.readBytes(),
@@ -41,7 +41,7 @@ func (n natives) inputStream() vm.Natives {
 
 func (n natives) outputStream() vm.Natives {
 	return vm.Natives{
-		"initIDs": posix.Nothing,
+		"initIDs": glue.Nothing,
 		"open0": func(t *vm.Thread, a vm.Args) (vm.Value, error) {
 			if a.Bool(2) {
 				return 0, n.open(t, a, unix.O_WRONLY|unix.O_CREAT|unix.O_APPEND)
@@ -55,7 +55,7 @@ func (n natives) outputStream() vm.Natives {
 
 func (n natives) randomAccessFile() vm.Natives {
 	return vm.Natives{
-		"initIDs":        posix.Nothing,
+		"initIDs":        glue.Nothing,
 		"open0":          func(t *vm.Thread, a vm.Args) (vm.Value, error) { return 0, n.open(t, a, openFlags(a.Int(2))) },
 		"read0":          n.whileOpen(n.readByte),
 		"readBytes0":     n.readBytes(),

@@ -58,7 +58,7 @@ func figure[T ~int | ~int64 | ~uint64](get func(t *vm.Thread) T) vm.NativeFunc {
 	return func(t *vm.Thread, _ vm.Args) (vm.Value, error) { return vm.Long(get(t)), nil }
 }
 
-func unknown(*vm.Thread, vm.Args) (vm.Value, error) { return vm.Long(-1), nil }
+var unknown = glue.Constant(vm.Long(-1))
 
 func refuseLogging(t *vm.Thread, a vm.Args) (vm.Value, error) {
 	if last := int(a.Method().ArgCount) - 1; a.Bool(last) {

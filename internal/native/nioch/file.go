@@ -7,6 +7,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/bromo-vm/bromo/internal/heap"
+	"github.com/bromo-vm/bromo/internal/native/glue"
 	"github.com/bromo-vm/bromo/internal/native/posix"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
@@ -26,7 +27,7 @@ func (n natives) fileDispatcher() vm.Natives {
 		"setDirect0": onFile(setDirect),
 		"closeIntFD": func(t *vm.Thread, a vm.Args) (vm.Value, error) { return n.close(t, int(a.Int(0))) },
 
-		"allocationGranularity0": posix.Constant(vm.Long(unix.Getpagesize())),
+		"allocationGranularity0": glue.Constant(vm.Long(unix.Getpagesize())),
 		"map0":                   n.mapFile,
 		"unmap0":                 n.unmapFile,
 	}

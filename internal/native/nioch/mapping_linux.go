@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/bromo-vm/bromo/internal/native/glue"
 	"github.com/bromo-vm/bromo/internal/native/host"
 	"github.com/bromo-vm/bromo/internal/native/posix"
 	"github.com/bromo-vm/bromo/internal/vm"
@@ -51,7 +52,7 @@ func mappedMemory() vm.Natives {
 		}
 	}
 	return vm.Natives{
-		"registerNatives": posix.Nothing,
+		"registerNatives": glue.Nothing,
 		"isLoaded0":       isLoaded,
 		"load0":           onPages(0, unix.Madvise, unix.MADV_WILLNEED, "madvise with advise MADV_WILLNEED"),
 		"unload0":         onPages(0, unix.Madvise, unix.MADV_DONTNEED, "madvise with advise MADV_DONTNEED"),

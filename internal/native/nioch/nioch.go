@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/bromo-vm/bromo/internal/native/glue"
 	"github.com/bromo-vm/bromo/internal/native/host"
 	"github.com/bromo-vm/bromo/internal/native/posix"
 	"github.com/bromo-vm/bromo/internal/vm"
@@ -26,8 +27,8 @@ func Natives(h *host.Host, class string) vm.Natives {
 		return n.utilities()
 	case "sun/nio/ch/NativeThread":
 		return vm.Natives{
-			"init":                   posix.Nothing,
-			"supportPendingSignals0": posix.Constant(vm.Bool(false)),
+			"init":                   glue.Nothing,
+			"supportPendingSignals0": glue.Constant(vm.Bool(false)),
 			"current0":               func(t *vm.Thread, _ vm.Args) (vm.Value, error) { return vm.Value(posix.Waiter(t)), nil },
 			"signal0": func(_ *vm.Thread, a vm.Args) (vm.Value, error) {
 				h.Wake(uint32(a.Long(0)))
@@ -36,14 +37,14 @@ func Natives(h *host.Host, class string) vm.Natives {
 		}
 	case "sun/nio/ch/UnixDispatcher":
 		return vm.Natives{
-			"init":      posix.Nothing,
+			"init":      glue.Nothing,
 			"close0":    func(t *vm.Thread, a vm.Args) (vm.Value, error) { return n.close(t, posix.Descriptor(t, a.Ref(0))) },
 			"preClose0": n.preClose,
 		}
 	case "sun/nio/ch/UnixFileDispatcherImpl":
 		return n.fileDispatcher()
 	case "sun/nio/ch/FileDispatcherImpl":
-		return vm.Natives{"init0": posix.Nothing, "transferTo0": n.transferTo, "transferFrom0": n.transferFrom}
+		return vm.Natives{"init0": glue.Nothing, "transferTo0": n.transferTo, "transferFrom0": n.transferFrom}
 	case "sun/nio/ch/FileKey":
 		return vm.Natives{"init": fileKey}
 	case "java/nio/MappedMemoryUtils":
@@ -80,9 +81,9 @@ const maxVectors = 1024
 
 func (n natives) utilities() vm.Natives {
 	return vm.Natives{
-		"initIDs":   posix.Nothing,
-		"iovMax":    posix.Constant(maxVectors),
-		"writevMax": posix.Constant(math.MaxInt32),
+		"initIDs":   glue.Nothing,
+		"iovMax":    glue.Constant(maxVectors),
+		"writevMax": glue.Constant(math.MaxInt32),
 		"fdLimit":   descriptorLimit,
 		"makePipe":  n.makePipe,
 		"write1":    n.writeOne,

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/bromo-vm/bromo/internal/native/glue"
 	"github.com/bromo-vm/bromo/internal/native/host"
 	"github.com/bromo-vm/bromo/internal/native/posix"
 	"github.com/bromo-vm/bromo/internal/vm"
@@ -17,9 +18,9 @@ func opened(fd int, err error) (vm.Value, error) { return vm.Int(fd), posix.IOFa
 func (n natives) epoll() vm.Natives {
 	var event unix.EpollEvent
 	return vm.Natives{
-		"eventSize":    posix.Constant(vm.Long(unsafe.Sizeof(event))),
-		"eventsOffset": posix.Constant(vm.Long(unsafe.Offsetof(event.Events))),
-		"dataOffset":   posix.Constant(vm.Long(unsafe.Offsetof(event.Fd))),
+		"eventSize":    glue.Constant(vm.Long(unsafe.Sizeof(event))),
+		"eventsOffset": glue.Constant(vm.Long(unsafe.Offsetof(event.Events))),
+		"dataOffset":   glue.Constant(vm.Long(unsafe.Offsetof(event.Fd))),
 		"create":       n.newSelector,
 		"ctl": func(_ *vm.Thread, a vm.Args) (vm.Value, error) {
 			interest := unix.EpollEvent{Events: uint32(a.Int(3)), Fd: a.Int(2)}

@@ -7,13 +7,14 @@ import (
 
 	"github.com/bromo-vm/bromo/internal/classfile"
 	"github.com/bromo-vm/bromo/internal/heap"
+	"github.com/bromo-vm/bromo/internal/native/glue"
 	"github.com/bromo-vm/bromo/internal/native/posix"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
 
 func (n natives) linux() vm.Natives {
 	return vm.Natives{
-		"init":       posix.Nothing,
+		"init":       glue.Nothing,
 		"setmntent0": returningInt(n.openMountTable),
 		"getmntent0": n.readMountEntry,
 		"endmntent": func(_ *vm.Thread, a vm.Args) (vm.Value, error) {
@@ -47,7 +48,7 @@ func copyInKernel(dst, src int, cancel int64) (int, error) {
 func (n natives) watchService() vm.Natives {
 	var event unix.InotifyEvent
 	return vm.Natives{
-		"eventSize": posix.Constant(unix.SizeofInotifyEvent),
+		"eventSize": glue.Constant(unix.SizeofInotifyEvent),
 		"eventOffsets": func(t *vm.Thread, _ vm.Args) (vm.Value, error) {
 			return vm.Returning(vm.NewArrayOf(t, classfile.Int, []int32{
 				int32(unsafe.Offsetof(event.Wd)), int32(unsafe.Offsetof(event.Mask)), int32(unsafe.Offsetof(event.Cookie)),

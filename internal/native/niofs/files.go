@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/bromo-vm/bromo/internal/native/glue"
 	"github.com/bromo-vm/bromo/internal/native/host"
 	"github.com/bromo-vm/bromo/internal/native/posix"
 	"github.com/bromo-vm/bromo/internal/vm"
@@ -21,7 +22,7 @@ const (
 func (n natives) files() vm.Natives {
 	h := n.host
 	return vm.Natives{
-		"init":     posix.Constant(hasOpenAt | hasExtendedAttributes | hasBirthTime),
+		"init":     glue.Constant(hasOpenAt | hasExtendedAttributes | hasBirthTime),
 		"strerror": returningBytes(func(a arguments) (string, error) { return posix.Strerror(unix.Errno(a.int(0))), nil }),
 
 		"open0": returningInt(func(a arguments) (int, error) {

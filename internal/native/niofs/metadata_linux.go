@@ -6,6 +6,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/bromo-vm/bromo/internal/heap"
+	"github.com/bromo-vm/bromo/internal/native/glue"
 	"github.com/bromo-vm/bromo/internal/native/host"
 	"github.com/bromo-vm/bromo/internal/native/posix"
 	"github.com/bromo-vm/bromo/internal/vm"
@@ -37,7 +38,7 @@ func (n natives) metadata() vm.Natives {
 		"futimens0":  returningVoid(func(a arguments) error { return setTimes(a.int(0), 0, a[1].Long(), a[2].Long(), 0) }),
 		"utimensat0": returningVoid(func(a arguments) error { return setTimes(a.int(0), a[1].Long(), a[2].Long(), a[3].Long(), a.int(4)) }),
 
-		"fchmodatNoFollowSupported0": posix.Constant(vm.Bool(false)),
+		"fchmodatNoFollowSupported0": glue.Constant(vm.Bool(false)),
 
 		"fgetxattr0":    returningInt(func(a arguments) (int, error) { return unix.Fgetxattr(a.int(0), a.text(1), a.buffer(2)) }),
 		"flistxattr":    returningInt(func(a arguments) (int, error) { return unix.Flistxattr(a.int(0), a.buffer(1)) }),

@@ -32,14 +32,6 @@ const (
 	UnsupportedCase = -6
 )
 
-// Nothing is a native method with nothing to do, such as those that look up JNI's field ids.
-func Nothing(*vm.Thread, vm.Args) (vm.Value, error) { return 0, nil }
-
-// Constant makes a native method that always returns value.
-func Constant(value vm.Value) vm.NativeFunc {
-	return func(*vm.Thread, vm.Args) (vm.Value, error) { return value, nil }
-}
-
 // Call runs a system call that may block, again for as long as signals interrupt it.
 func Call[T any](t *vm.Thread, call func() (T, error)) (result T, err error) {
 	t.BecomeSafe() // rather than Blocking, whose frames would cost: see Attempts

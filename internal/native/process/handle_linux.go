@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/bromo-vm/bromo/internal/heap"
+	"github.com/bromo-vm/bromo/internal/native/glue"
 	"github.com/bromo-vm/bromo/internal/native/posix"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
@@ -71,8 +72,8 @@ func (p table) find(t *vm.Thread, pid, started int64) (status, bool) {
 
 func (p table) handleNatives() vm.Natives {
 	return vm.Natives{
-		"initNative":          posix.Nothing,
-		"getCurrentPid0":      posix.Constant(vm.Long(os.Getpid())),
+		"initNative":          glue.Nothing,
+		"getCurrentPid0":      glue.Constant(vm.Long(os.Getpid())),
 		"waitForProcessExit0": awaitExit,
 		"getProcessPids0":     p.children,
 		"isAlive0": func(t *vm.Thread, a vm.Args) (vm.Value, error) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/bromo-vm/bromo/internal/classfile"
 	"github.com/bromo-vm/bromo/internal/heap"
+	"github.com/bromo-vm/bromo/internal/native/glue"
 	"github.com/bromo-vm/bromo/internal/native/host"
 	"github.com/bromo-vm/bromo/internal/native/posix"
 	"github.com/bromo-vm/bromo/internal/vm"
@@ -25,13 +26,13 @@ func Natives(h *host.Host, class string) vm.Natives {
 		return vm.Natives{"environ": func(t *vm.Thread, _ vm.Args) (vm.Value, error) { return environment(h, t) }}
 	case "java/lang/ProcessImpl":
 		return vm.Natives{
-			"init":        posix.Nothing,
+			"init":        glue.Nothing,
 			"forkAndExec": func(t *vm.Thread, a vm.Args) (vm.Value, error) { return forkAndExec(h, t, a) },
 		}
 	case "java/lang/ProcessHandleImpl":
 		return newTable().handleNatives()
 	case "java/lang/ProcessHandleImpl$Info":
-		return vm.Natives{"initIDs": posix.Nothing, "info0": newTable().describe}
+		return vm.Natives{"initIDs": glue.Nothing, "info0": newTable().describe}
 	case "com/sun/security/auth/module/UnixSystem":
 		return vm.Natives{"getUnixInfo": describeUser}
 	}

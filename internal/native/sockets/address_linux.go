@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/bromo-vm/bromo/internal/heap"
+	"github.com/bromo-vm/bromo/internal/native/glue"
 	"github.com/bromo-vm/bromo/internal/native/inet"
 	"github.com/bromo-vm/bromo/internal/native/posix"
 	"github.com/bromo-vm/bromo/internal/vm"
@@ -127,7 +128,7 @@ func peerAddress(fd int) (a address, err error) {
 func addressLayout() vm.Natives {
 	var v4 unix.RawSockaddrInet4
 	var v6 unix.RawSockaddrInet6
-	constant := func(n uintptr) vm.NativeFunc { return posix.Constant(vm.Long(n)) }
+	constant := func(n uintptr) vm.NativeFunc { return glue.Constant(vm.Long(n)) }
 	return vm.Natives{
 		"AFINET":             constant(unix.AF_INET),
 		"AFINET6":            constant(unix.AF_INET6),

@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/bromo-vm/bromo/internal/native/glue"
 	"github.com/bromo-vm/bromo/internal/native/posix"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
@@ -22,7 +23,7 @@ func (n natives) inheritedChannel() vm.Natives {
 		}
 	}
 	return vm.Natives{
-		"initIDs": posix.Nothing,
+		"initIDs": glue.Nothing,
 		"dup":     func(_ *vm.Thread, a vm.Args) (vm.Value, error) { return opened(posix.Dup(n.host, int(a.Int(0)))) },
 		"dup2": func(_ *vm.Thread, a vm.Args) (vm.Value, error) {
 			return 0, posix.IOFailure(unix.Dup2(int(a.Int(0)), int(a.Int(1))))

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/bromo-vm/bromo/internal/native/glue"
 	"github.com/bromo-vm/bromo/internal/native/host"
 	"github.com/bromo-vm/bromo/internal/native/inet"
 	"github.com/bromo-vm/bromo/internal/native/posix"
@@ -14,24 +15,24 @@ import (
 )
 
 func (n natives) net() vm.Natives {
-	yes, no := posix.Constant(vm.Bool(true)), posix.Constant(vm.Bool(false))
+	yes, no := glue.Constant(vm.Bool(true)), glue.Constant(vm.Bool(false))
 	return vm.Natives{
-		"initIDs":                                posix.Nothing,
+		"initIDs":                                glue.Nothing,
 		"isIPv6Available0":                       inet.IsIPv6Available,
 		"isReusePortAvailable0":                  yes,
-		"isExclusiveBindAvailable":               posix.Constant(vm.Int(-1)),
+		"isExclusiveBindAvailable":               glue.Constant(vm.Int(-1)),
 		"shouldShutdownWriteBeforeClose0":        no,
 		"shouldSetBothIPv4AndIPv6Options0":       yes,
 		"canIPv6SocketJoinIPv4Group0":            yes,
 		"canJoin6WithIPv4Group0":                 no,
 		"canUseIPv6OptionsWithIPv4LocalAddress0": yes,
 
-		"pollinValue":   posix.Constant(unix.POLLIN),
-		"polloutValue":  posix.Constant(unix.POLLOUT),
-		"pollerrValue":  posix.Constant(unix.POLLERR),
-		"pollhupValue":  posix.Constant(unix.POLLHUP),
-		"pollnvalValue": posix.Constant(unix.POLLNVAL),
-		"pollconnValue": posix.Constant(unix.POLLOUT),
+		"pollinValue":   glue.Constant(unix.POLLIN),
+		"polloutValue":  glue.Constant(unix.POLLOUT),
+		"pollerrValue":  glue.Constant(unix.POLLERR),
+		"pollhupValue":  glue.Constant(unix.POLLHUP),
+		"pollnvalValue": glue.Constant(unix.POLLNVAL),
+		"pollconnValue": glue.Constant(unix.POLLOUT),
 
 		"socket0":     n.internetSocket,
 		"bind0":       bindInternet,

@@ -136,7 +136,7 @@ func ipv6Group(begin, end int) groupRequest {
 
 // extendedOptions returns the methods of jdk.net, which take plain descriptor numbers.
 func extendedOptions() vm.Natives {
-	yes := posix.Constant(vm.Bool(true))
+	yes := glue.Constant(vm.Bool(true))
 	table := vm.Natives{
 		"keepAliveOptionsSupported0": yes,
 		"quickAckSupported0":         yes,

@@ -3,13 +3,14 @@ package sockets
 import (
 	"golang.org/x/sys/unix"
 
+	"github.com/bromo-vm/bromo/internal/native/glue"
 	"github.com/bromo-vm/bromo/internal/native/posix"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
 
 func (n natives) unixDomain() vm.Natives {
 	return vm.Natives{
-		"init":          posix.Constant(vm.Bool(true)),
+		"init":          glue.Constant(vm.Bool(true)),
 		"accept0":       n.accepting(address.newPath),
 		"localAddress0": describing(localAddress, pathOf),
 		"socket0":       func(*vm.Thread, vm.Args) (vm.Value, error) { return status(n.socket(unix.AF_UNIX, unix.SOCK_STREAM)) },

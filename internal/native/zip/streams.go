@@ -102,7 +102,7 @@ func pack(p zlib.Progress, stalled bool) vm.Value {
 func inflater(h *host.Host) vm.Natives {
 	spares := &sync.Pool{New: func() any { return new(zlib.Inflater) }}
 	natives := streamNatives(h, "inflate", inflate, spares)
-	natives["initIDs"] = posix.Nothing
+	natives["initIDs"] = glue.Nothing
 	natives["init"] = func(_ *vm.Thread, a vm.Args) (vm.Value, error) {
 		z := spares.Get().(*zlib.Inflater)
 		z.Renew(a.Bool(0))
