@@ -34,6 +34,9 @@ type Definition struct {
 	dormant *Class // that may be this class
 }
 
+// movesNothing reports whether objects must stay where they are while the class is defined, as BootClass promises.
+func (d *Definition) movesNothing() bool { return d.Loader.IsBoot() && !d.Weak }
+
 // DefineClass derives a class, loading its supertypes, and makes it known to its loader.
 func (t *Thread) DefineClass(d Definition) (*Class, error) {
 	vm := t.VM
@@ -143,7 +146,9 @@ func (t *Thread) publish(d Definition, c *Class, overridden []*Method) (*Class, 
 		m.Overridden.Store(1)
 	}
 	if vm.Compiler != nil {
+		t.pinsObjects = d.movesNothing() // the compiler may wait its turn to stop the world
 		vm.Compiler.ClassDefined(t, c, overridden)
+		t.pinsObjects = false
 	}
 	if d.Hidden {
 		c.Status.Store(uint32(Loaded))

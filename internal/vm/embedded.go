@@ -87,7 +87,7 @@ func (vm *VM) FreeRoot(cell heap.Cell) { vm.Heap.FreeCell(vm.root.arena, cell) }
 
 // CollectYoung makes a minor collection, unless the heap is due for a full one.
 func (t *Thread) CollectYoung(cause string) {
-	t.StopTheWorld(func(threads []*Thread) { t.VM.collect(threads, heap.Request{}, cause) })
+	t.stopToCollect(func(threads []*Thread) { t.VM.collect(threads, heap.Request{}, cause) })
 }
 
 // SetNative gives a native method its implementation, in place of any that it had.

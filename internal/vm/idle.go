@@ -55,7 +55,7 @@ func (vm *VM) trim() {
 	}
 	t.Guard(func() {
 		t.BecomeRunning()
-		t.StopTheWorld(func(threads []*Thread) { vm.collect(threads, heap.Request{Full: true, Trim: true}, "Idle") })
+		t.stopToCollect(func(threads []*Thread) { vm.collect(threads, heap.Request{Full: true, Trim: true}, "Idle") })
 	})
 	t.Detach()
 	if vm.Config.Embedder == nil { // or Go's heap is mostly another's

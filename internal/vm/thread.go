@@ -73,6 +73,8 @@ type Thread struct {
 	// isLast is set once the thread has stopped all others for good.
 	isLast    bool
 	holdsGate bool
+	// pinsObjects is set while the thread may be safe although it has promised that objects do not move.
+	pinsObjects bool
 
 	permit chan struct{} // for park
 	wakeup chan struct{} // for sleep and wait

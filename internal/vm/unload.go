@@ -75,11 +75,11 @@ func (t *Thread) HoldClasses(frames []Frame) {
 // relieveMetadata collects before a class is defined, if there are many that may have died, or there is no room.
 func (t *Thread) relieveMetadata(d Definition) {
 	vm := t.VM
-	if d.Loader.IsBoot() && !d.Weak { // loading these must not move objects
+	if d.movesNothing() {
 		return
 	}
 	if _, due := vm.Heap.MetadataPressure(); due || vm.lacksRoomFor(d) {
-		t.StopTheWorld(func(threads []*Thread) {
+		t.stopToCollect(func(threads []*Thread) {
 			if request, due := vm.Heap.MetadataPressure(); due || vm.lacksRoomFor(d) {
 				vm.collect(threads, request, "Metadata GC Threshold")
 			}

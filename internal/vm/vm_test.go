@@ -3,8 +3,10 @@ package vm
 import (
 	"math/rand/v2"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/bromo-vm/bromo/internal/classfile"
@@ -140,5 +142,41 @@ func TestFieldsAreAlignedAndApart(t *testing.T) {
 			}
 			copy(taken[offset:], slices.Repeat([]bool{true}, size))
 		}
+	}
+}
+
+// stoppingCompiler stops the world for each new class, as the real one does when the class makes code invalid.
+type stoppingCompiler struct {
+	Compiler
+	before func()
+}
+
+func (stoppingCompiler) ArmPoll(*Thread) {}
+
+func (c stoppingCompiler) ClassDefined(t *Thread, _ *Class, _ []*Method) {
+	c.before()
+	t.StopTheWorld(func([]*Thread) {})
+}
+
+func TestLoadingABootClassMovesNothing(t *testing.T) {
+	thread := newTestThread(t)
+	vm := thread.VM
+	other, collected := must(vm.NewThread(0)), make(chan struct{})
+	vm.Compiler = stoppingCompiler{before: sync.OnceFunc(func() {
+		go func() {
+			other.BecomeRunning()
+			other.CollectYoung("test")
+			other.BecomeSafe()
+			close(collected)
+		}()
+		for thread.StopRequested.Load() == 0 {
+			runtime.Gosched()
+		}
+	})}
+	must(thread.BootClass("java/util/zip/Adler32"))
+	during := vm.Heap.Collections()
+	thread.Blocking(func() { <-collected })
+	if after := vm.Heap.Collections(); during != 0 || after != 1 {
+		t.Errorf("%d collections ran while the class was loaded and %d in all, want 0 and 1", during, after)
 	}
 }
