@@ -104,7 +104,7 @@ func (f *finder) atLocation(word string) (loader, error) {
 		container, name = outer[len("jar:"):], inner
 	}
 	if address, err := url.Parse(container); err == nil && address.Scheme == "file" {
-		container = address.Path + address.Opaque
+		container = classpath.PathOf(address)
 	}
 	entry, err := f.open(filepath.Clean(container))
 	if err == nil {
@@ -155,7 +155,7 @@ func fromEntry(entry *classpath.Entry, name string) loader {
 			return class, err
 		}
 		if class.Place = filepath.Join(root, name); entry.IsJar() {
-			class.Place = "jar:file://" + (&url.URL{Path: root}).EscapedPath() + "!/" + name
+			class.Place = "jar:" + classpath.FileURL(root) + "!/" + name
 		}
 		file, err := entry.Files.Open(name)
 		if err != nil {
