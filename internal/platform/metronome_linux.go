@@ -8,10 +8,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// CoarseTimer is how late Go's timers can fire in an idle process, whose poller sleeps for whole milliseconds.
-const CoarseTimer = time.Millisecond
-
-// beat is how late they can fire while a Metronome runs. Linux allows itself as much for a thread's own sleep.
+// beat is how late Go's timers can fire while a Metronome runs. Linux allows itself as much for a thread's own sleep.
 const beat = 50 * time.Microsecond
 
 // Metronome keeps Go's timers punctual by waking its poller. The zero value is ready, and holds nothing while unused.

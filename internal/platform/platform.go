@@ -4,6 +4,14 @@
 // so.
 package platform
 
+import "time"
+
 // HugePageSize is the alignment at which memory can be backed by huge pages.
 // It is a multiple of every supported page size.
 const HugePageSize = 2 << 20
+
+// CoarseTimer is how late Go's timers can fire in an idle process, whose poller sleeps for whole milliseconds.
+const CoarseTimer = time.Millisecond
+
+// ThreadTime is how long a thread of the system has run, and how much of that outside the system.
+type ThreadTime struct{ Total, User time.Duration }

@@ -13,9 +13,6 @@ func ProcessorTime() time.Duration {
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
-// ThreadTime is how long a thread of the system has run, and how much of that outside the system.
-type ThreadTime struct{ Total, User time.Duration }
-
 // CurrentThreadTime is for a goroutine that is locked to its thread.
 func CurrentThreadTime() ThreadTime {
 	var total unix.Timespec
