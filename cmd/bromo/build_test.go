@@ -225,25 +225,33 @@ func TestBuildLearnsFromRuns(t *testing.T) {
 			t.Errorf("the run was not prepared for: %s%s", got.stdout[max(len(got.stdout)-500, 0):], got.stderr)
 		}
 	}
-	t.Run("of a server that is interrupted", func(t *testing.T) {
+	// trainServer returns once the build and the server have both closed their output.
+	trainServer := func(t *testing.T, stop func(build int) error) error {
 		build := newCommand(t, dir, "build", "-o", app, "-cp", "out", "Main", "--train", "serve")
 		build.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+		build.Cancel = func() error { return syscall.Kill(-build.Process.Pid, syscall.SIGKILL) }
 		stdout, err := build.StdoutPipe()
-		if err = cmp.Or(err, build.Start()); err != nil {
-			t.Fatal(err)
-		}
+		must(t, cmp.Or(err, build.Start()))
 		for lines := bufio.NewScanner(stdout); lines.Scan(); {
 			if lines.Text() == "ready" {
-				err = syscall.Kill(-build.Process.Pid, syscall.SIGINT) // as a terminal does
+				must(t, stop(build.Process.Pid))
 			}
 		}
-		if err = cmp.Or(err, build.Wait()); err != nil {
-			t.Fatal(err)
-		}
-		requireSaved(t)
+		err = build.Wait()
 		if left, _ := filepath.Glob(dir + "/.bromo*"); left != nil {
 			t.Errorf("the build left %v", left)
 		}
+		return err
+	}
+	t.Run("unless the build is terminated", func(t *testing.T) {
+		err := trainServer(t, func(build int) error { return syscall.Kill(build, syscall.SIGTERM) })
+		if _, missing := os.Stat(app); err == nil || missing == nil {
+			t.Errorf("the build went on, and ended with %v", err)
+		}
+	})
+	t.Run("of a server that is interrupted", func(t *testing.T) {
+		must(t, trainServer(t, func(build int) error { return syscall.Kill(-build, syscall.SIGINT) })) // as a terminal does
+		requireSaved(t)
 	})
 	t.Run("that the cache has seen, but not their data", func(t *testing.T) {
 		t.Setenv("BROMO_CACHE", filepath.Join(t.TempDir(), "cache"))
