@@ -73,8 +73,8 @@ func TestMembersAreFoundThroughSupertypes(t *testing.T) {
 	fails(t, failure(class("java.util.ArrayList").Call(ctx, "of")), bromo.ErrNoMember, "of")
 	fails(t, failure(builder.Call(ctx, "<init>")), bromo.ErrNoMember, "<init>")
 	fails(t, failure(class("java.util.List").New(ctx)), bromo.ErrNoMember, "constructor")
-	thrown(t, failure(class("java.io.InputStream").New(ctx)), "java.lang.InstantiationError")
-	thrown(t, failure(shared.Class(ctx, "no.Such")), "java.lang.ClassNotFoundException")
+	throws(t, failure(class("java.io.InputStream").New(ctx)), "java.lang.InstantiationError")
+	throws(t, failure(shared.Class(ctx, "no.Such")), "java.lang.ClassNotFoundException")
 }
 
 func TestFields(t *testing.T) {
@@ -162,11 +162,11 @@ func TestExceptions(t *testing.T) {
 	if e = thrown(t, failure(failures.Call(ctx, "cycle")), "java.lang.Error"); errors.Unwrap(e.Cause) != nil {
 		t.Errorf("got %s", e.StackTrace())
 	}
-	thrown(t, failure(failures.Call(ctx, "overflow", 0)), "java.lang.StackOverflowError")
+	throws(t, failure(failures.Call(ctx, "overflow", 0)), "java.lang.StackOverflowError")
 	fails(t, failure(class("Subject").Call(ctx, "units", nil)), nil, `NullPointerException: Cannot invoke "String.chars()"`)
 	bad := classIn(newVM(t, bromo.Config{}), "BadInitializer")
-	thrown(t, failure(bromo.Get[int](ctx, bad, "value")), "java.lang.ExceptionInInitializerError")
-	thrown(t, failure(bromo.Get[int](ctx, bad, "value")), "java.lang.NoClassDefFoundError")
+	throws(t, failure(bromo.Get[int](ctx, bad, "value")), "java.lang.ExceptionInInitializerError")
+	throws(t, failure(bromo.Get[int](ctx, bad, "value")), "java.lang.NoClassDefFoundError")
 }
 
 func TestMisuseIsAnError(t *testing.T) {
@@ -191,7 +191,7 @@ func TestMisuseIsAnError(t *testing.T) {
 	fails(t, failure(released.Call(ctx, "toString")), nil, "released")
 	fails(t, failure(subject.Call(ctx, "same", released)), nil, "released")
 	for _, name := range []string{"", "[", "[L;", "a/b", "\xff", "[V"} {
-		thrown(t, failure(shared.Class(ctx, name)), "java.lang.ClassNotFoundException")
+		throws(t, failure(shared.Class(ctx, name)), "java.lang.ClassNotFoundException")
 	}
 	for _, name := range []string{"", "(", "<clinit>", "add(", "\xff"} {
 		fails(t, failure(subject.Call(ctx, name)), bromo.ErrNoMember, "")

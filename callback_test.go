@@ -42,7 +42,7 @@ func TestFunctionsImplementNativeMethods(t *testing.T) {
 	gives(t, 7, callbacks, "useTwice", 3)
 	gives(t, "[9, -1, 9]", callbacks, "filled")
 	gives(t, "hi!!", must(callbacks.New(ctx)), "describe", "hi")
-	thrown(t, failure(callbacks.Call(ctx, "unbound")), "java.lang.UnsatisfiedLinkError")
+	throws(t, failure(callbacks.Call(ctx, "unbound")), "java.lang.UnsatisfiedLinkError")
 	fails(t, callbacks.SetNative(ctx, "useTwice", func(int) int { return 0 }), bromo.ErrNoMember, "native")
 	fails(t, callbacks.SetNative(ctx, "twice", func() {}), bromo.ErrConversion, "func()")
 	fails(t, class("java.lang.System").SetNative(ctx, "nanoTime", func() int { return 0 }), bromo.ErrNoMember, "native")
@@ -71,7 +71,7 @@ func TestCallsBackInAreOnTheSameThread(t *testing.T) {
 	gives(t, true, callbacks, "whileLocked", func() (bool, error) { return bromo.Call[bool](ctx, callbacks, "holdsLock") })
 	var again func() error
 	again = func() error { return failure(callbacks.Call(ctx, "run", again)) }
-	thrown(t, again(), "java.lang.StackOverflowError")
+	throws(t, again(), "java.lang.StackOverflowError")
 }
 
 func TestJavasLocksGuardGoData(t *testing.T) {

@@ -85,6 +85,43 @@ func TestCancellingSparesAnInitializerAtFirst(t *testing.T) {
 	gives(t, bromo.Void{}, slow, "use")
 }
 
+func TestCancellingEndsALoopOfSlowCalls(t *testing.T) {
+	for _, tier := range []string{"-Xint", "-Xbatch"} {
+		ctx, cancel := context.WithCancel(ctx)
+		late := 0
+		fails(t, failure(classIn(newVM(t, bromo.Config{Options: []string{tier}}), "Callbacks").Call(ctx, "repeat", func(i int) (int, error) {
+			if i > 200_000 {
+				cancel()
+				time.Sleep(20 * time.Millisecond)
+				if late++; late > 200 {
+					return 0, io.EOF
+				}
+			}
+			return 0, nil
+		}, 1<<30)), context.Canceled, "")
+		if cancel(); late > 200 {
+			t.Errorf("with %s the loop went on", tier)
+		}
+	}
+}
+
+func TestCancellingManySpinningCalls(t *testing.T) {
+	stuck := classIn(newVM(t, bromo.Config{}), "Stuck")
+	ctx, cancel := context.WithCancel(ctx)
+	var started, ended sync.WaitGroup
+	all := make(chan struct{})
+	for range 40 {
+		started.Add(1)
+		ended.Go(func() {
+			fails(t, failure(stuck.Call(ctx, "spin", func() { started.Done(); <-all })), context.Canceled, "")
+		})
+	}
+	started.Wait()
+	cancel()
+	close(all)
+	ended.Wait()
+}
+
 func TestCancellingANestedCallSparesTheOuterOne(t *testing.T) {
 	if got, err := bromo.Call[bool](t.Context(), class("Callbacks"), "whileLocked", func(ctx context.Context) (bool, error) {
 		cancelOnceStarted(t, class("Stuck"), "spin")

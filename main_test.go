@@ -97,3 +97,8 @@ func thrown(t *testing.T, err error, class string) *bromo.Exception {
 	}
 	return e
 }
+
+func throws(t *testing.T, err error, class string) {
+	t.Helper()
+	_ = thrown(t, err, class)
+}

@@ -35,7 +35,7 @@ func TestClassPaths(t *testing.T) {
 		check(vm.Close())
 	}
 	vm := must(bromo.New(ctx, bromo.Config{}))
-	thrown(t, failure(vm.Class(ctx, "api.Subject")), "java.lang.ClassNotFoundException") // although it is in the working folder
+	throws(t, failure(vm.Class(ctx, "api.Subject")), "java.lang.ClassNotFoundException") // although it is in the working folder
 	check(vm.Close())
 }
 
@@ -142,8 +142,8 @@ func TestFunctionsGoWhenJavaDropsThem(t *testing.T) {
 
 func TestRunningOutOfHeapEndsOnlyTheCall(t *testing.T) {
 	vm := newVM(t, bromo.Config{MaxHeap: 16 << 20})
-	thrown(t, failure(classIn(vm, "Failures").Call(ctx, "exhaust")), "java.lang.OutOfMemoryError")
-	thrown(t, failure(classIn(vm, "Subject").Call(ctx, "same", make([]byte, 17<<20))), "java.lang.OutOfMemoryError")
+	throws(t, failure(classIn(vm, "Failures").Call(ctx, "exhaust")), "java.lang.OutOfMemoryError")
+	throws(t, failure(classIn(vm, "Subject").Call(ctx, "same", make([]byte, 17<<20))), "java.lang.OutOfMemoryError")
 	gives(t, 1000, classIn(vm, "Memory"), "churn", 1000)
 }
 

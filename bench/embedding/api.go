@@ -73,7 +73,7 @@ func measure(run func()) (took, allocations float64) {
 		return time.Since(start)
 	}
 	n := 1
-	for batch(n) < batchTime || batch(n) < batchTime {
+	for min(batch(n), batch(n)) < batchTime { // twice, as one may be slow for warming up
 		n *= 2
 	}
 	var before, after runtime.MemStats

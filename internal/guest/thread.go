@@ -129,10 +129,7 @@ func (m *Machine) call(ctx context.Context, f func(*Thread) error, method *vm.Me
 			err = f(t)
 			handles.Release()
 		} else {
-			for i, arg := range args { // a copy, or the caller's would have to be on Go's heap
-				t.direct[i] = arg
-			}
-			result, err = t.Invoke(method, t.direct[:len(args)])
+			result, err = t.Invoke(method, append(t.direct[:0], args...)) // or the caller's would have to be on Go's heap
 		}
 		if err != nil {
 			err = t.translate(ctx, err)

@@ -134,17 +134,19 @@ func (x *thread) server() func() uintptr {
 		x.Top = vm.StackOffset(x.StackEnd - gate.Stack)
 		x.run().FrameHeader = vm.FrameHeader{Link: uint32(x.Top - outer), Flags: vm.CompiledRun}
 		var stub heap.Addr
+		mustPoll := false
 		switch {
 		case x.Fault.Signal != 0:
 			stub = x.serveAfterFault()
 		case x.run().Errand == abi.Bridge:
 			stub = x.bridge()
+			mustPoll = x.IsStopping() // a loop of slow native calls is seldom running when it is asked
 		default:
 			stub = x.perform()
 		}
 		gate.Stack, x.Top = x.StackEnd-uintptr(x.Top), outer
 		// Go forgets an armed poll whenever it schedules the goroutine, and whoever armed it may not get to run again soon.
-		if x.StopRequested.Load() != 0 {
+		if mustPoll || x.StopRequested.Load() != 0 {
 			platform.Interrupt(platform.CurrentGoroutine())
 		}
 		return x.c.address(stub)

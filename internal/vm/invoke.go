@@ -1,7 +1,6 @@
 package vm
 
 import (
-	"cmp"
 	"slices"
 	"unsafe"
 
@@ -102,9 +101,8 @@ func (t *Thread) InvokeNative(m *Method, args []Value) (Value, error) {
 	} else {
 		result, err = m.Native()(t, a)
 	}
-	if t.VM.order(); t.stop.broken {
-		t.stop.broken = false
-		err = cmp.Or(t.stopWaiting(), err)
+	if t.VM.order(); t.IsStopping() {
+		err = t.hastenStop(err)
 	}
 	if err != nil {
 		err = t.Throw(t.Catch(err)) // made here, so that the stack trace shows this frame

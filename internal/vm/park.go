@@ -100,14 +100,14 @@ func (t *Thread) TakeInterrupt() bool {
 // Sleep is Thread.sleep, for a duration that is not negative.
 func (t *Thread) Sleep(duration time.Duration) error {
 	if duration > 0 {
-		t.await(statusSleeping, duration, func() bool { return t.stop.pending })
+		t.await(statusSleeping, duration, t.IsStopping)
 	}
 	return t.interruption("sleep interrupted")
 }
 
 // Park is LockSupport.park. A timeout of zero is none, and a negative one has passed already.
 func (t *Thread) Park(timeout time.Duration) error {
-	if t.stop.pending && !*t.interrupted() { // the caller has seen the interrupt, and waits on
+	if t.IsStopping() && !*t.interrupted() { // the caller has seen the interrupt, and waits on
 		return t.stopWaiting()
 	}
 	select {

@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"cmp"
 	"context"
 	"sync/atomic"
 	"time"
@@ -22,12 +23,22 @@ const (
 // ThreadDeath is the class of that error.
 const ThreadDeath = "java/lang/ThreadDeath"
 
-// stopRequest is written by its thread, and by another only while that has it suspended.
+// urgency says where a thread is to throw that error. Each includes the places of those before it.
+type urgency = uint32
+
+const (
+	notStopping urgency = iota
+	inApplication
+	inLibrary
+	inInitializers
+)
+
+// stopRequest is made without suspending the thread, which among many busy ones could take a turn of them all.
 type stopRequest struct {
-	pending, anywhere, inInitializers bool
+	// urgency is raised by another goroutine, and cleared by the thread as it throws.
+	urgency atomic.Uint32
 	// broken says that a system call of the current native method has been broken off for this.
 	broken bool
-	since  time.Time // when pending last changed
 }
 
 // Watch stops the calls that one thread makes between Begin and End, if a context ends. It serves any number of calls
@@ -72,7 +83,8 @@ func (w *Watch) End() (stopped bool) {
 	}
 	close(s.ended)
 	t.Blocking(func() { <-s.stopperGone })
-	t.stop, t.Pending = stopRequest{}, 0
+	t.stop.urgency.Store(notStopping)
+	t.stop.broken, t.Pending = false, 0
 	t.TakeInterrupt()
 	return true
 }
@@ -115,36 +127,62 @@ func (vm *VM) keepStopping(target *Thread, notice time.Duration, ended <-chan st
 		return false
 	}
 	t.Guard(func() {
-		t.BecomeRunning()
-		if notice > 0 {
-			if t.Suspend(target, target.raiseInterrupt); !goesOnAfter(notice) {
+		if t.BecomeRunning(); notice > 0 {
+			*target.interrupted() = true
+			if target.Interrupt(); !goesOnAfter(notice) {
 				return
 			}
 		}
+		u := urging{target: target}
 		for start, more := time.Now(), true; more; more = goesOnAfter(min(time.Millisecond+time.Since(start)/100, time.Second)) {
-			t.Suspend(target, target.urgeToStop)
-			t.breakSystemCall(target)
+			if u.next() {
+				target.Interrupt()
+				vm.armPoll(target)
+				t.breakSystemCall(target)
+			}
 		}
 	})
 }
 
-func (t *Thread) raiseInterrupt() {
-	*t.interrupted() = true
-	t.Interrupt()
+// urging is the stopper's side of a stopRequest.
+type urging struct {
+	target  *Thread
+	pending bool
+	since   time.Time // when that last changed
 }
 
-func (t *Thread) urgeToStop() {
-	switch waited := time.Since(t.stop.since); {
-	case t.stop.pending:
-		t.stop.anywhere, t.stop.inInitializers = waited > stopPatience, waited > initializerPatience
-		t.Interrupt()
-	case waited > stopGrace:
-		t.stop = stopRequest{pending: true, since: time.Now()}
-		t.raiseInterrupt() // the library's locks and queues know how to give up on an interrupt
+// next brings the request up to date, and reports whether the target has yet to throw. The caller must be running.
+func (u *urging) next() bool {
+	request := &u.target.stop.urgency
+	switch now, waited := request.Load(), time.Since(u.since); {
+	case !u.pending && waited > stopGrace:
+		*u.target.interrupted() = true // the library's locks and queues know how to give up on an interrupt
+		request.CompareAndSwap(notStopping, inApplication)
+		u.pending, u.since = true, time.Now()
+	case !u.pending:
+	case now == notStopping:
+		u.pending, u.since = false, time.Now()
+	case waited > initializerPatience:
+		request.CompareAndSwap(now, inInitializers)
+	case waited > stopPatience:
+		request.CompareAndSwap(now, max(now, inLibrary))
 	}
+	return u.pending
+}
+
+// IsStopping reports whether the thread has been asked to stop, and has yet to throw.
+func (t *Thread) IsStopping() bool { return t.stop.urgency.Load() != notStopping }
+
+// hastenStop follows a native method of a thread that IsStopping, which may be in such methods nearly all of the time.
+func (t *Thread) hastenStop(err error) error {
 	for frame := range t.Frames() {
 		frame.Method.LoopBudget = 0 // so that the interpreter polls in the next iteration
 	}
+	if !t.stop.broken {
+		return err
+	}
+	t.stop.broken = false
+	return cmp.Or(t.stopWaiting(), err)
 }
 
 // breakSystemCall wakes a thread from a socket, a pipe or a channel, as the library does. It knows threads by their ids.
@@ -156,15 +194,15 @@ func (t *Thread) breakSystemCall(target *Thread) {
 
 // NoteBrokenCall is told that a system call has ended with EINTR. The library would only try again, so if the thread is to
 // stop, the native method throws.
-func (t *Thread) NoteBrokenCall() { t.stop.broken = t.stop.pending }
+func (t *Thread) NoteBrokenCall() { t.stop.broken = t.IsStopping() }
 
 // CheckStop throws if the thread has been asked to stop and this is a place for it. The engines call it after a poll.
 func (t *Thread) CheckStop() error {
-	if !t.stop.pending {
+	if !t.IsStopping() {
 		return nil
 	}
 	for frame := range t.Frames() {
-		if !t.stop.anywhere && frame.Method.Class.Flags&Privileged != 0 {
+		if t.stop.urgency.Load() < inLibrary && frame.Method.Class.Flags&Privileged != 0 {
 			return nil
 		}
 		break
@@ -174,15 +212,15 @@ func (t *Thread) CheckStop() error {
 
 // stopWaiting is CheckStop for a thread that waits, whose callers all expect an exception.
 func (t *Thread) stopWaiting() error {
-	if !t.stop.pending || t.catching > 0 {
+	if !t.IsStopping() || t.catching > 0 {
 		return nil
 	}
 	for frame := range t.Frames() {
-		if m := frame.Method; m.Name == classfile.ClassInitializerName && (m.Class.Flags&Privileged != 0 || !t.stop.inInitializers) {
+		if m := frame.Method; m.Name == classfile.ClassInitializerName && (m.Class.Flags&Privileged != 0 || t.stop.urgency.Load() < inInitializers) {
 			return nil
 		}
 	}
-	t.stop = stopRequest{since: time.Now()}
+	t.stop.urgency.Store(notStopping)
 	t.TakeInterrupt()
 	return &Exception{Class: ThreadDeath}
 }

@@ -33,9 +33,9 @@ func Attempting(h *host.Host, t *vm.Thread, fd int, d host.Direction) Attempts {
 	return Attempts{host: h, t: t, fd: fd, direction: d, breakable: true}
 }
 
-// Persisting starts a call of java.io, which nothing breaks.
+// Persisting starts a call of java.io, which the library never breaks. The program that has the VM as a guest may.
 func Persisting(h *host.Host, t *vm.Thread, fd int, d host.Direction) Attempts {
-	return Attempts{host: h, t: t, fd: fd, direction: d}
+	return Attempts{host: h, t: t, fd: fd, direction: d, breakable: h.IsGuest}
 }
 
 func (a *Attempts) begin() {
