@@ -12,7 +12,7 @@ import (
 )
 
 // waysToStick are methods of Stuck.
-const waysToStick = "spin spinHot recurse swallow library sleep await park monitor method accept pipe select stdin"
+const waysToStick = "spin spinHot recurse swallow library sleep await park monitor method accept pipe select watch child stdin"
 
 func silentInput(t testing.TB) io.Reader {
 	reader, writer := io.Pipe()

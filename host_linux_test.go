@@ -73,7 +73,7 @@ func TestVMsWithBusyThreadsLeaveNothing(t *testing.T) {
 		vm := must(bromo.New(ctx, bromo.Config{ClassFS: classes, Stdin: stdin}))
 		must(classIn(vm, "java.io.FileInputStream").New(ctx, os.DevNull))
 		must(classIn(vm, "java.nio.ByteBuffer").Call(ctx, "allocateDirect", 4<<20))
-		must(classIn(vm, "Stuck").Call(ctx, "inBackground", strings.Fields("sleep await park monitor accept pipe select stdin spin")))
+		must(classIn(vm, "Stuck").Call(ctx, "inBackground", strings.Fields("sleep await park monitor accept pipe select watch child stdin spin")))
 		check(vm.Close())
 		check(writer.Close())
 	})

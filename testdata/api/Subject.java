@@ -139,6 +139,13 @@ class Stuck {
         try (var source = pipe.source(); var sink = pipe.sink()) { started.run(); source.read(ByteBuffer.allocate(1)); }
     }
     static void select(Runnable started) throws Exception { try (var selector = Selector.open()) { started.run(); while (true) selector.select(); } }
+    static void watch(Runnable started) throws Exception {
+        try (var service = java.nio.file.FileSystems.getDefault().newWatchService()) { started.run(); service.take(); }
+    }
+    static void child(Runnable started) throws Exception {
+        var cat = new ProcessBuilder("cat").start();
+        try (var input = cat.getOutputStream()) { started.run(); cat.getInputStream().read(); }
+    }
     static void stdin(Runnable started) throws Exception { started.run(); System.in.read(); }
 
     static String noticed;

@@ -54,7 +54,7 @@ func Natives(h *host.Host, class string) vm.Natives {
 	case "sun/nio/ch/EventFD":
 		return n.eventFD()
 	case "sun/nio/ch/PollSelectorImpl":
-		return vm.Natives{"poll": poll}
+		return vm.Natives{"poll": n.poll}
 	}
 	return nil
 }

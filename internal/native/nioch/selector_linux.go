@@ -62,12 +62,9 @@ func (n natives) awaitEvents(t *vm.Thread, a vm.Args) (vm.Value, error) {
 }
 
 // poll serves the selector that only a system property chooses. It holds a system thread.
-func poll(t *vm.Thread, a vm.Args) (vm.Value, error) {
+func (n natives) poll(t *vm.Thread, a vm.Args) (vm.Value, error) {
 	watched, timeout := unsafe.Slice((*unix.PollFd)(host.Pointer(a.Long(0))), a.Int(1)), int(a.Int(2))
-	var ready int
-	var err error
-	t.Blocking(func() { ready, err = unix.Poll(watched, timeout) })
-	return posix.Status(ready, err)
+	return posix.Status(posix.Interruptible(n.host, t, func() (int, error) { return unix.Poll(watched, timeout) }))
 }
 
 func (n natives) eventFD() vm.Natives {

@@ -59,9 +59,14 @@ func (n natives) watchService() vm.Natives {
 		"inotifyAddWatch":   returningInt(func(a arguments) (int, error) { return unix.InotifyAddWatch(a.int(0), a.text(1), a.mode(2)) }),
 		"inotifyRmWatch":    returningInt(func(a arguments) (int, error) { return unix.InotifyRmWatch(a.int(0), a.mode(1)) }),
 		"configureBlocking": returningVoid(func(a arguments) error { return unix.SetNonblock(a.int(0), !a[1].Bool()) }),
-		"poll": returningInt(func(a arguments) (int, error) {
-			return unix.Poll([]unix.PollFd{{Fd: a[0].Int(), Events: unix.POLLIN}, {Fd: a[1].Int(), Events: unix.POLLIN}}, -1)
-		}),
+		"poll": func(t *vm.Thread, a vm.Args) (vm.Value, error) {
+			watched := []unix.PollFd{{Fd: a.Int(0), Events: unix.POLLIN}, {Fd: a.Int(1), Events: unix.POLLIN}}
+			for {
+				if ready, err := posix.Interruptible(n.host, t, func() (int, error) { return unix.Poll(watched, -1) }); err != unix.EINTR {
+					return vm.Int(ready), raise(t, err)
+				}
+			}
+		},
 		"socketpair": func(t *vm.Thread, a vm.Args) (vm.Value, error) {
 			ends, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
 			for i, end := range ends {

@@ -113,7 +113,17 @@ func awaitExit(t *vm.Thread, a vm.Args) (vm.Value, error) {
 		options |= unix.WNOWAIT
 	}
 	var info unix.Siginfo
-	err := posix.Do(t, func() error { return unix.Waitid(unix.P_PID, pid, &info, options, nil) })
+	var err error
+	ended := make(chan struct{})
+	go func() { // which outlasts a VM that is closed, and so leaves no zombie
+		defer close(ended)
+		for err = unix.EINTR; err == unix.EINTR; {
+			err = unix.Waitid(unix.P_PID, pid, &info, options, nil)
+		}
+	}()
+	if stopped := t.AwaitOrStop(ended); stopped != nil {
+		return 0, stopped
+	}
 	switch child := (*childInfo)(unsafe.Pointer(&info)); {
 	case err == unix.ECHILD:
 		return vm.Int(notAChild), nil
