@@ -25,10 +25,11 @@ func (x *activation) reportCall(m *vm.Method) {
 	for i, kind := range m.Signature().Params {
 		args[i] = x.value(kind, i)
 	}
+	kept := *x // or every activation would be on Go's heap
 	x.t.VM.Events.Report(event.Called{Method: event.MethodID(m.ID), Frame: x.t.FrameID(), Args: args, Record: func(steps int) {
-		if p, err := x.plainProgram(m); err == nil {
-			state.stepsLeft, x.frame().PC = steps, p.start
-			x.frame().Flags |= vm.Recorded
+		if p, err := kept.plainProgram(m); err == nil {
+			state.stepsLeft, kept.frame().PC = steps, p.start
+			kept.frame().Flags |= vm.Recorded
 		}
 	}})
 }
