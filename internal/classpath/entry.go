@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"math"
 	"os"
+	"slices"
 	"strings"
 	"syscall"
 )
@@ -174,5 +175,19 @@ func (e *Entry) JarNames() (names []string) {
 			names = append(names, file.Name)
 		}
 	}
+	return names
+}
+
+// NamesIn lists the files at or below a folder of the entry, such as ".". It passes over what cannot be read.
+func (e *Entry) NamesIn(folder string) (names []string) {
+	if e.IsJar() {
+		return slices.DeleteFunc(e.JarNames(), func(name string) bool { return folder != "." && !strings.HasPrefix(name, folder+"/") })
+	}
+	_ = fs.WalkDir(e.Files, folder, func(name string, file fs.DirEntry, err error) error {
+		if err == nil && !file.IsDir() {
+			names = append(names, name)
+		}
+		return nil
+	})
 	return names
 }

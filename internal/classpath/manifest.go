@@ -3,6 +3,9 @@ package classpath
 import (
 	"errors"
 	"io/fs"
+	"net/url"
+	"path"
+	"path/filepath"
 	"strings"
 )
 
@@ -26,4 +29,18 @@ func MainAttribute(manifest []byte, name string) string {
 		}
 	}
 	return ""
+}
+
+// Neighbours returns the entries in the Class-Path of a jar's manifest, which are URLs relative to the jar's file.
+func Neighbours(file, classPath string) (entries []string) {
+	for reference := range strings.FieldsSeq(classPath) {
+		switch u, err := url.Parse(reference); {
+		case err != nil || u.Scheme != "" && u.Scheme != "file":
+		case path.IsAbs(u.Path):
+			entries = append(entries, filepath.Clean(u.Path))
+		default:
+			entries = append(entries, filepath.Join(filepath.Dir(file), u.Path))
+		}
+	}
+	return entries
 }

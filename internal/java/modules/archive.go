@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"net/url"
 	"os"
 	"path"
 	"path/filepath"
@@ -164,24 +163,10 @@ func (o *Opener) ClassPath(entries []string) (locations []Location, err error) {
 		if seen[entry] = true; info.IsDir() {
 			locations = append(locations, Folder(entry))
 		} else if j, err := o.jar(entry); err == nil {
-			locations, entries = append(locations, j), append(j.neighbours(entry), entries...)
+			locations, entries = append(locations, j), append(classpath.Neighbours(entry, j.attribute("Class-Path")), entries...)
 		} else if kind := strings.ToLower(filepath.Ext(entry)); kind == ".jar" || kind == ".zip" {
 			return nil, err
 		}
 	}
 	return locations, nil
-}
-
-// neighbours returns the entries of the manifest's Class-Path, which are URLs relative to the jar's file.
-func (j *jar) neighbours(file string) (entries []string) {
-	for reference := range strings.FieldsSeq(j.attribute("Class-Path")) {
-		switch u, err := url.Parse(reference); {
-		case err != nil || u.Scheme != "" && u.Scheme != "file":
-		case path.IsAbs(u.Path):
-			entries = append(entries, filepath.Clean(u.Path))
-		default:
-			entries = append(entries, filepath.Join(filepath.Dir(file), u.Path))
-		}
-	}
-	return entries
 }
