@@ -27,6 +27,8 @@ type Config struct {
 	// JDK is the folder of the JDK 25 whose class library is used. By default that is looked for in BROMO_JDK,
 	// JAVA_HOME, PATH and the usual folders.
 	JDK string
+	// Pack is a class library that the program carries, in place of a JDK's. With one, the cache is not used.
+	Pack *Pack
 
 	// MaxHeap bounds the Java heap, in bytes. The default is a quarter of the machine's memory.
 	MaxHeap int64
@@ -57,7 +59,7 @@ func (c *Config) resolve() (resolved guest.Config, err error) {
 		resolved.Stderr = os.Stderr
 	}
 	if resolved.Options, err = c.options(); err == nil {
-		resolved.JDK, err = guest.FindJDK(c.JDK)
+		err = c.findLibrary(&resolved)
 	}
 	return resolved, err
 }
@@ -67,7 +69,7 @@ func (c *Config) options() (*options.Options, error) {
 	if err != nil {
 		return nil, err
 	}
-	words := []string{"-cp", classPath, "-Dstdin.encoding=UTF-8", "-Dstdout.encoding=UTF-8", "-Dstderr.encoding=UTF-8"}
+	words := append([]string{"-cp", classPath}, options.EmbeddedDefaults()...)
 	if c.MaxHeap < 0 {
 		return nil, fmt.Errorf("MaxHeap is negative: %d", c.MaxHeap)
 	} else if c.MaxHeap > 0 {

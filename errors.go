@@ -14,6 +14,8 @@ var (
 	ErrNoMember = errors.New("bromo: no such member")
 	// ErrConversion is wrapped when a value does not fit the type that it has to have.
 	ErrConversion = errors.New("bromo: cannot convert")
+	// ErrNull is wrapped when Java gives null for a type that has no nil, such as string. It wraps [ErrConversion].
+	ErrNull = fmt.Errorf("%w null", ErrConversion)
 
 	errNoContext = errors.New("bromo: the context is nil")
 	errNil       = errors.New("bromo: the VM, class, member or object is nil")

@@ -2,6 +2,7 @@ package bromo
 
 import (
 	"bytes"
+	"fmt"
 	"reflect"
 
 	"github.com/bromo-vm/bromo/internal/classfile"
@@ -51,6 +52,10 @@ func resultAs[R any](t *thread, kind classfile.Kind, value vm.Value) (result R, 
 	case **Object:
 		if fits = kind == classfile.Reference; fits {
 			*into, err = t.newObject(value.Ref())
+		}
+	case *[]byte:
+		if fits = kind == classfile.Reference && value.Ref() != 0 && t.ClassOf(value.Ref()) == t.VM.Known.Arrays[classfile.Byte]; fits {
+			*into = bytes.Clone(t.bytesOfArray(value.Ref()))
 		}
 	case *any:
 		*into, err = t.natural(kind, value)
@@ -129,7 +134,7 @@ func nullToGo(typ reflect.Type) error {
 	if isWrapper(typ) || typ == reflect.TypeFor[Void]() {
 		return nil
 	}
-	return cannotConvert("null to %s, as it could be to *%[1]s", typ)
+	return fmt.Errorf("%w to %s, as it could be to *%[2]s", ErrNull, typ)
 }
 
 // toGo sets into, which is zero.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -20,6 +21,7 @@ type VM struct {
 	libraryMethods  [numLibraryMethods]atomic.Pointer[vm.Method]
 	standIns        cache[*standIn] // by the class that they extend
 	standInsDefined atomic.Int64
+	symbols         sync.Map // of each *Symbol to its *Member
 }
 
 // closePatience is how long Close lets shutdown hooks run.
@@ -98,6 +100,7 @@ func (v *VM) Shutdown(ctx context.Context) error {
 	if err := v.check(ctx); err != nil {
 		return err
 	}
+	defer v.forgetSymbols()
 	if err := v.machine.Shutdown(ctx); err != nil {
 		return fmt.Errorf("bromo: closing the VM: %w", err)
 	}

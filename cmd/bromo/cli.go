@@ -71,7 +71,9 @@ func (c cli) subcommand(name string) func(args []string) (status int, err error)
 		return c.quip
 	case "jdk":
 		return withoutStatus(c.jdk)
-	case "repl", "explain", "build", "compare", "cache":
+	case "bind":
+		return withoutStatus(c.bind)
+	case "repl", "explain", "build", "pack", "compare", "cache":
 		return c.machineCommand(name)
 	case "completion":
 		return withoutStatus(c.completion)

@@ -10,7 +10,7 @@ import (
 
 func TestCompletedWords(t *testing.T) {
 	for line, want := range map[string]string{
-		"":                  "build cache compare compile completion disasm explain jdk quip repl run tombstone",
+		"":                  "bind build cache compare compile completion disasm explain jdk pack quip repl run tombstone",
 		"comp":              "compare compile completion",
 		"jdk ":              "home install list",
 		"cache w":           "warm",

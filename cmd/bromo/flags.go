@@ -14,21 +14,29 @@ import (
 // parseFileCommand reads the command line of a tool that takes one file, with options before it or after it. It returns
 // no file if it printed the usage, as asked.
 func (c cli) parseFileCommand(flags *flag.FlagSet, usage string, args []string) (file string, err error) {
-	flags.SetOutput(io.Discard)
-	var files []string
-	for err = flags.Parse(args); err == nil && flags.NArg() > 0; err = flags.Parse(flags.Args()[1:]) {
-		files = append(files, flags.Arg(0))
-	}
+	files, err := parseMixed(flags, args)
 	switch {
 	case errors.Is(err, flag.ErrHelp):
 		fmt.Fprint(c.stdout, usage)
 		return "", nil
 	case err != nil:
-		return "", fmt.Errorf("%w; see bromo %s --help", err, flags.Name())
+		return "", err
 	case len(files) != 1 || files[0] == "":
 		return "", fmt.Errorf("bromo %s takes one file; see bromo %[1]s --help", flags.Name())
 	}
 	return files[0], nil
+}
+
+// parseMixed returns the words that are no options, among which those may come anywhere.
+func parseMixed(flags *flag.FlagSet, args []string) (words []string, err error) {
+	flags.SetOutput(io.Discard)
+	for err = flags.Parse(args); err == nil && flags.NArg() > 0; err = flags.Parse(flags.Args()[1:]) {
+		words = append(words, flags.Arg(0))
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%w; see bromo %s --help", err, flags.Name())
+	}
+	return words, nil
 }
 
 // parseBeforeProgram reads a tool's own options from among the VM's, up to the program. It returns the other arguments.

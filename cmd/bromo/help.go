@@ -5,6 +5,8 @@ const usage = `Usage: bromo [run] [options] <program> [arguments]
        bromo repl [options] [scripts]
        bromo disasm [javap's options] <class files, jars or class names>
        bromo build -o <file> [--target linux/arm64] [options] <program>
+       bromo bind [-o <file.go>] [-cp <path>] <classes>
+       bromo pack -o <file> [options]
        bromo compare [--routes <list>] [--json] [options] <program> [arguments]
        bromo explain [-o <page>] [--method <name>] [--stage <stage>] [options] <program>
        bromo tombstone [-o <file.svg>] <notation file>

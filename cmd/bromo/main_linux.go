@@ -24,6 +24,8 @@ func (c cli) machineCommand(name string) func(args []string) (status int, err er
 		return c.explain
 	case "build":
 		return withoutStatus(c.build)
+	case "pack":
+		return withoutStatus(c.pack)
 	case "compare":
 		return c.compare
 	}

@@ -14,11 +14,12 @@ import (
 )
 
 // packing says what matters most about the class library.
-type packing bool
+type packing uint8
 
 const (
-	compact packing = true
-	quick   packing = false // to write
+	quick    packing = iota // to write
+	compact                 // but for what is likely to be read
+	smallest                // for a pack, whose plain part has to be copied
 )
 
 // assemble returns the sections of an executable.
@@ -34,7 +35,7 @@ func (b *builder) assemble(layer image.Layer, how packing) (parts []part, err er
 	for _, name := range b.index.Files {
 		switch {
 		case !b.carries(name.Module) || held.places[name] != nil:
-		case how == quick || isLikely(name):
+		case how == quick || how == compact && isLikely(name):
 			plain = append(plain, name)
 		default:
 			others = append(others, name)
@@ -45,7 +46,7 @@ func (b *builder) assemble(layer image.Layer, how packing) (parts []part, err er
 		return nil, err
 	}
 	b.tree.add(path.Join(jdkFolder, "lib/modules"), treeFile{kind: libraryKind, size: draft.size()})
-	if how == compact {
+	if how != quick {
 		b.progress("Compressing the class library")
 	}
 	return append(parts, part{librarySection, draft.write}, part{filesSection, b.tree.write}), nil
@@ -60,7 +61,7 @@ func (b *builder) bootOrExplain(layer image.Layer, how packing) (boot []byte, he
 		}
 	}
 	if errors.Is(err, image.ErrRefused) {
-		if how == compact {
+		if how != quick {
 			b.progress("The executable boots and compiles at each start: %v", err)
 		}
 		_, held, err = b.boot(new(options.Options), image.Layer{})

@@ -62,7 +62,7 @@ func Build(r Request) (size int64, err error) {
 		return 0, err
 	}
 	defer func() { err = errors.Join(err, b.image.Close()) }()
-	if err := b.gather(); err != nil {
+	if err := b.gather(b.carryProgram); err != nil {
 		return 0, err
 	}
 	runtime, err := b.obtainRuntime()
@@ -97,12 +97,12 @@ func (b *builder) checkOutput() (err error) {
 }
 
 // gather settles all that is carried, but for the class library and the image.
-func (b *builder) gather() (err error) {
+func (b *builder) gather(program func() error) (err error) {
 	if b.index, err = needs.Index(b.image); err != nil {
 		return err
 	}
 	b.needs = needs.NewProgram(b.index)
-	for _, step := range []func() error{b.carryProgram, b.chooseModules, b.carryHome, b.adaptHome} {
+	for _, step := range []func() error{program, b.chooseModules, b.carryHome, b.adaptHome} {
 		if err := step(); err != nil {
 			return err
 		}
@@ -115,8 +115,14 @@ func (b *builder) gather() (err error) {
 	return err
 }
 
+// A head is what comes before the sections of a file, and leads to their table.
+type head interface {
+	mode() fs.FileMode
+	write(*os.File, []part) error
+}
+
 // write makes a draft beside the output, which lasts until use returns.
-func (b *builder) write(runtime program, parts []part, use func(draft string) error) (size int64, err error) {
+func (b *builder) write(h head, parts []part, use func(draft string) error) (size int64, err error) {
 	// Ctrl-C must not leave a draft behind. In training it is how a server is stopped, and the build goes on.
 	interrupted := make(chan os.Signal, 1)
 	signal.Notify(interrupted, os.Interrupt)
@@ -126,7 +132,7 @@ func (b *builder) write(runtime program, parts []part, use func(draft string) er
 		return 0, err
 	}
 	defer func() { _ = os.Remove(draft) }() // it may have been renamed
-	if size, err = writeExecutable(draft, runtime, parts); err != nil {
+	if size, err = writeFile(draft, h, parts); err != nil {
 		return 0, b.cannotWrite(err)
 	} else if len(interrupted) > 0 {
 		return 0, errors.New("interrupted")
@@ -134,12 +140,12 @@ func (b *builder) write(runtime program, parts []part, use func(draft string) er
 	return size, use(draft)
 }
 
-func writeExecutable(path string, runtime program, parts []part) (size int64, err error) {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o777)
+func writeFile(path string, h head, parts []part) (size int64, err error) {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, h.mode())
 	if err != nil {
 		return 0, err
 	}
-	if err = runtime.write(file, parts); err == nil {
+	if err = h.write(file, parts); err == nil {
 		size, err = file.Seek(0, io.SeekEnd)
 	}
 	return size, errors.Join(err, file.Close())

@@ -1,4 +1,5 @@
-// Package bundle writes stand-alone executables, and runs the one that this process is.
+// Package bundle writes stand-alone executables, and runs the one that this process is. It also writes and opens packs,
+// which have the same sections for a Go program to embed (pack.go).
 //
 //	bromo + JDK + program ── Build ──► bromo's code │ library │ boot │ files ── Run ──► a running VM
 //
@@ -111,8 +112,7 @@ func openOwn(abort func(error)) (b *bundle, err error) {
 	if b.files, err = readFiles(b.sections.section(filesSection).data); err != nil {
 		return nil, damaged(err)
 	}
-	b.files.damaged = b.giveUp
-	b.files.library = func() ([]byte, error) { return b.library.data, b.library.fill(0, uint64(len(b.library.data))) }
+	b.files.damaged, b.files.library = b.giveUp, b.library.whole
 	encoded, err := fs.ReadFile(b.files, settingsFile)
 	b.settings = decodeSettings(encoded)
 	return b, err

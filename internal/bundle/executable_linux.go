@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"io"
+	"io/fs"
 	"os"
 	"slices"
 
@@ -144,6 +145,8 @@ func programIn(whole []byte) (program, error) {
 }
 
 func (p program) isStatic() bool { return segmentsOf(p).find(interpreterSegment) == nil }
+
+func (program) mode() fs.FileMode { return 0o777 }
 
 // write makes an executable of the program and the parts.
 func (p program) write(file *os.File, parts []part) error {

@@ -28,6 +28,7 @@ var errBadBlock = errors.New("part of the class library cannot be decoded")
 // library is safe for concurrent use.
 type library struct {
 	data   []byte // lib/modules
+	memory platform.Reservation
 	stored []byte
 	bounds []byte
 
@@ -62,12 +63,11 @@ func mapLibrary(file *os.File, s section) (*library, error) {
 	if err != nil {
 		return nil, err
 	}
-	memory, err := platform.Reserve(uintptr(alignUp(size)))
-	if err != nil {
+	if l.memory, err = platform.Reserve(uintptr(alignUp(size))); err != nil {
 		return nil, err
 	}
-	if err = memory.Commit(0, uintptr(alignUp(size))); err == nil {
-		pages := unsafe.Slice((*byte)(memory.Pointer(0)), alignUp(size))
+	if err = l.memory.Commit(0, uintptr(alignUp(size))); err == nil {
+		pages := unsafe.Slice((*byte)(l.memory.Pointer(0)), alignUp(size))
 		l.data, err = pages[:size], platform.Overlay(pages[:alignUp(plain)], file, s.offset)
 	}
 	return l, err
@@ -76,6 +76,8 @@ func mapLibrary(file *os.File, s section) (*library, error) {
 func (l *library) bound(i int) (offset, storedOffset uint64) {
 	return uint64(binary.LittleEndian.Uint32(l.bounds[i*boundSize:])), uint64(binary.LittleEndian.Uint32(l.bounds[i*boundSize+4:]))
 }
+
+func (l *library) whole() ([]byte, error) { return l.data, l.fill(0, uint64(len(l.data))) }
 
 // fill makes a range of data valid.
 func (l *library) fill(offset, size uint64) error {

@@ -78,12 +78,17 @@ func (s *settings) options(args []string, getenv func(string) string) (*options.
 		}
 		return ""
 	})
-	if err != nil {
-		return nil, err
+	if err == nil {
+		err = s.limitModules(opts)
 	}
+	return opts, err
+}
+
+// limitModules keeps a VM to the modules that are carried.
+func (s *settings) limitModules(opts *options.Options) error {
 	for _, module := range addedModules(opts) {
 		if slices.Contains(s.absent, module) {
-			return nil, fmt.Errorf("this executable does not carry the module %s; build it again with --add-modules %[1]s", module)
+			return fmt.Errorf("this executable does not carry the module %s; build it again with --add-modules %[1]s", module)
 		}
 	}
 	// The library has tables of all the modules that the JDK was linked with. It must either be limited
@@ -98,7 +103,7 @@ func (s *settings) options(args []string, getenv func(string) string) (*options.
 	if s.absent != nil {
 		opts.Properties = append(opts.Properties, limit)
 	}
-	return opts, nil
+	return nil
 }
 
 func (s *settings) mounts(files fs.FS) (map[string]fs.FS, error) {

@@ -24,6 +24,7 @@ import (
 type Config struct {
 	Options        *options.Options
 	JDK            classpath.JDK
+	Pack           *Pack // that the JDK is from, or nil
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 	// Translate makes the error of a call, which may stand for a Java exception, fit to outlast the call.

@@ -31,9 +31,11 @@ func Precompile(config Config) error { return launch.Precompile(config.Options, 
 func Start(config Config) (*Machine, error) {
 	m := &Machine{config: config, settled: make(chan struct{})}
 	streams := newStandardStreams(m)
-	parts, err := launch.Embed(config.Options, config.JDK, launch.Embedding{
-		Embedder: (*embedder)(m), Wrap: streams.wrap, Log: streams.out[1], Warnings: streams.out[2],
-	})
+	how := launch.Embedding{Embedder: (*embedder)(m), Wrap: streams.wrap, Log: streams.out[1], Warnings: streams.out[2]}
+	if config.Pack != nil {
+		how.Boot = config.Pack.Boot
+	}
+	parts, err := launch.Embed(config.Options, config.JDK, how)
 	if err != nil {
 		return nil, err
 	}

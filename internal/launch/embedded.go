@@ -18,6 +18,8 @@ import (
 // Embedding says how a VM fits into a Go program.
 type Embedding struct {
 	Embedder vm.Embedder
+	// Boot stands in for the cache if the JDK is carried. It may have no size.
+	Boot image.Section
 	// Wrap returns the library that the VM is to use, given the JDK's.
 	Wrap func(vm.Library) vm.Library
 	// Log gets what the options ask to have logged, and Warnings what the VM itself has to say.
@@ -42,6 +44,7 @@ func Embed(opts *options.Options, jdk classpath.JDK, how Embedding) (_ *Embedded
 			err = errors.Join(err, e.Close())
 		}
 	}()
+	isPacked := jdk.Carried != nil
 	if jdk, err = e.openOnce(jdk); err != nil {
 		return nil, err
 	}
@@ -57,8 +60,11 @@ func Embed(opts *options.Options, jdk classpath.JDK, how Embedding) (_ *Embedded
 	config := machineConfig(opts)
 	config.Embedder, config.Warnings = how.Embedder, how.Warnings
 	create := func() (*vm.VM, error) { return vm.New(config, how.Wrap(native.New(library)), interp.New()) }
-	if caches, miss := cacheFor(opts); miss == nil {
-		e.VM, e.saved, _ = caches.Library.Obtain(Recipe(opts, jdk), create) // after a miss it boots
+	// After a miss it boots.
+	if isPacked && how.Boot.Size != 0 && mustBoot(opts) == nil {
+		e.VM, e.saved, _ = how.Boot.Restore(Recipe(opts, jdk), create)
+	} else if caches, miss := cacheFor(opts); miss == nil && !isPacked {
+		e.VM, e.saved, _ = caches.Library.Obtain(Recipe(opts, jdk), create)
 	}
 	if e.VM == nil {
 		e.saved = nil
@@ -108,6 +114,9 @@ func (e *Embedded) Close() (err error) {
 
 // Precompile saves the library's image with its machine code, as a launched VM leaves another process to do.
 func Precompile(opts *options.Options, jdk classpath.JDK) error {
+	if jdk.Carried != nil { // which comes with its code, and has no use for the cache
+		return nil
+	}
 	caches, err := cacheFor(opts)
 	if err != nil {
 		return err

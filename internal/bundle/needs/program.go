@@ -71,6 +71,9 @@ func (p *Program) Holds(class []byte) bool { return p.digests[sha256.Sum256(clas
 // Mentions reports whether the program names a class of the JDK.
 func (p *Program) Mentions(class string) bool { return p.mentioned[class] }
 
+// LoadsByName notes that the program can load classes that it does not name.
+func (p *Program) LoadsByName() { p.computesNames = true }
+
 // Require adds a module, if it is one of the JDK's.
 func (p *Program) Require(module string) {
 	if p.library.HasModule(module) {

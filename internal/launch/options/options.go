@@ -188,3 +188,8 @@ func (o *Options) setProperty(key, value string) {
 func (o *Options) propertyIndex(key string) int {
 	return slices.IndexFunc(o.Properties, func(p Property) bool { return p.Key == key })
 }
+
+// EmbeddedDefaults returns the options that every VM in a Go program has.
+func EmbeddedDefaults() []string {
+	return []string{"-Dstdin.encoding=UTF-8", "-Dstdout.encoding=UTF-8", "-Dstderr.encoding=UTF-8"}
+}
