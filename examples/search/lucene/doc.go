@@ -1,0 +1,4 @@
+// Package lucene wraps the few parts of Lucene that the example uses.
+package lucene
+
+//go:generate go run github.com/bromo-vm/bromo/cmd/bromo bind -o lucene.go -cp /usr/share/java/lucene-core-8.7.0.jar:/usr/share/java/lucene-queryparser-8.7.0.jar org.apache.lucene.analysis.standard.StandardAnalyzer#new org.apache.lucene.document.Document#get org.apache.lucene.document.Field.Store#YES org.apache.lucene.document.TextField#new org.apache.lucene.index.DirectoryReader#open org.apache.lucene.index.IndexWriter#new,addDocument,close org.apache.lucene.index.IndexWriterConfig#new org.apache.lucene.queryparser.classic.QueryParser#new,parse org.apache.lucene.search.IndexSearcher#new,search,doc org.apache.lucene.search.Query# org.apache.lucene.search.ScoreDoc#doc,score org.apache.lucene.search.TopDocs#scoreDocs org.apache.lucene.store.ByteBuffersDirectory#new org.apache.lucene.store.Directory#
