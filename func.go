@@ -12,7 +12,8 @@ import (
 )
 
 // Func0 returns a method of an object, or a static method or constructor ("<init>") of a class, as a Go function.
-// The overload is chosen now, as [Call] would for arguments of these types. Calls cost what those of [Invoke] do.
+// The overload is chosen now, as [Call] would for arguments of these types, taking a Go int for a Java one.
+// Calls allocate no more than those of [Invoke] do.
 func Func0[R any](ctx context.Context, target Target, method string) (func(context.Context) (R, error), error) {
 	f, err := bind[R](ctx, target, method)
 	return unlessFailed(func(ctx context.Context) (R, error) {
