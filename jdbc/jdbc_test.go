@@ -198,7 +198,7 @@ func TestRowsBeforeAnErrorArrive(t *testing.T) {
 	for rows.Next() {
 		seen++
 	}
-	if refused(t, rows.Err(), "22012"); seen != 9 {
+	if _ = refused(t, rows.Err(), "22012"); seen != 9 {
 		t.Errorf("got %d rows", seen)
 	}
 }
@@ -257,9 +257,9 @@ func TestErrors(t *testing.T) {
 	if e.Code != 23505 || !e.Exception.InstanceOf("java.sql.SQLIntegrityConstraintViolationException") {
 		t.Errorf("got %d, %s", e.Code, e.Exception.Class)
 	}
-	refused(t, failure(db.Prepare("selec 1")), "42001")
-	refused(t, jdbc.Open(vm, "jdbc:nothing:", nil).Ping(), "08001")
-	refused(t, jdbc.Open(vm, fmt.Sprint("jdbc:h2:mem:test", databases.Load()), map[string]string{"user": "sa"}).Ping(), "28000")
+	_ = refused(t, failure(db.Prepare("selec 1")), "42001")
+	_ = refused(t, jdbc.Open(vm, "jdbc:nothing:", nil).Ping(), "08001")
+	_ = refused(t, jdbc.Open(vm, fmt.Sprint("jdbc:h2:mem:test", databases.Load()), map[string]string{"user": "sa"}).Ping(), "28000")
 	if err := jdbc.Open(nil, "jdbc:h2:mem:", nil).Ping(); err == nil {
 		t.Error("no VM was needed")
 	}
