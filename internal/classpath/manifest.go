@@ -37,7 +37,7 @@ func Neighbours(file, classPath string) (entries []string) {
 		switch u, err := url.Parse(reference); {
 		case err != nil || u.Scheme != "" && u.Scheme != "file":
 		case path.IsAbs(u.Path):
-			entries = append(entries, filepath.Clean(u.Path))
+			entries = append(entries, PathOf(u))
 		default:
 			entries = append(entries, filepath.Join(filepath.Dir(file), u.Path))
 		}
