@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"strings"
 
 	"github.com/bromo-vm/bromo/internal/account"
 	"github.com/bromo-vm/bromo/internal/bundle/needs"
@@ -91,7 +92,7 @@ func (b *builder) checkOutput() (err error) {
 		return fmt.Errorf("%s is the program's source, so it cannot be the output too", b.Output)
 	}
 	if _, err := os.Stat(filepath.Dir(b.Output)); err != nil {
-		return b.cannotWrite(err)
+		return b.cannotWrite(errors.Unwrap(err))
 	}
 	return nil
 }
@@ -121,13 +122,15 @@ type head interface {
 	write(*os.File, []part) error
 }
 
+const draftPrefix = ".bromo-build-"
+
 // write makes a draft beside the output, which lasts until use returns.
 func (b *builder) write(h head, parts []part, use func(draft string) error) (size int64, err error) {
-	// Ctrl-C must not leave a draft behind. In training it is how a server is stopped, and the build goes on.
+	// A signal must not leave a draft behind. In training Ctrl-C is how a server is stopped, and the build goes on.
 	interrupted := make(chan os.Signal, 1)
-	signal.Notify(interrupted, os.Interrupt)
+	signal.Notify(interrupted, append(endingSignals(), os.Interrupt)...)
 	defer signal.Stop(interrupted)
-	draft, err := filepath.Abs(filepath.Join(filepath.Dir(b.Output), ".bromo-build-"+rand.Text()))
+	draft, err := filepath.Abs(filepath.Join(filepath.Dir(b.Output), draftPrefix+rand.Text()))
 	if err != nil {
 		return 0, err
 	}
@@ -135,7 +138,7 @@ func (b *builder) write(h head, parts []part, use func(draft string) error) (siz
 	if size, err = writeFile(draft, h, parts); err != nil {
 		return 0, b.cannotWrite(err)
 	} else if len(interrupted) > 0 {
-		return 0, errors.New("interrupted")
+		return 0, errInterrupted
 	}
 	return size, use(draft)
 }
@@ -153,7 +156,7 @@ func writeFile(path string, h head, parts []part) (size int64, err error) {
 
 // cannotWrite speaks of the output, where err may speak of the draft.
 func (b *builder) cannotWrite(err error) error {
-	if failure, ok := err.(*fs.PathError); ok {
+	if failure, ok := errors.AsType[*fs.PathError](err); ok && strings.HasPrefix(filepath.Base(failure.Path), draftPrefix) {
 		err = failure.Err
 	}
 	if err != nil {

@@ -68,9 +68,6 @@ func releaseOf(name string) int {
 // Holds reports whether a class file is one of the program's.
 func (p *Program) Holds(class []byte) bool { return p.digests[sha256.Sum256(class)] }
 
-// Mentions reports whether the program names a class of the JDK.
-func (p *Program) Mentions(class string) bool { return p.mentioned[class] }
-
 // LoadsByName notes that the program can load classes that it does not name.
 func (p *Program) LoadsByName() { p.computesNames = true }
 
