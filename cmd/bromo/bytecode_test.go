@@ -178,3 +178,16 @@ func TestInterpretedLocalsKeepTheirObjects(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestMethodsThatChangedKindFailAsOnHotSpot(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	for _, source := range []string{"testdata/faults/Stale.java", "testdata/faults/changed/Base.java"} {
+		mustRun(t, dir, "compile", "-d", ".", inRepo(t, source)[0])
+	}
+	const nowStatic = "java.lang.IncompatibleClassChangeError: Expecting non-static method 'void Base.becomesStatic()', from null\n"
+	const want = nowStatic + nowStatic + "java.lang.IncompatibleClassChangeError: Expected static method 'void Base.wasStatic()', from null\n"
+	if got := bromo(t, dir, "Stale"); got.stdout != want {
+		t.Errorf("got %s%s", got.stdout, got.stderr)
+	}
+}

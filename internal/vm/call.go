@@ -53,7 +53,7 @@ func (m *Method) ResolveCall(t *Thread, op classfile.Opcode, index uint16, bci i
 	if err != nil {
 		return Call{}, err
 	}
-	if err := target.CheckCallBy(op == classfile.Invokestatic, op == classfile.Invokevirtual); err != nil {
+	if err := target.CheckCallBy(op == classfile.Invokestatic, named); err != nil {
 		return Call{}, err
 	}
 	call := Call{Method: target, Dispatch: Direct}
@@ -76,14 +76,14 @@ func (m *Method) ResolveCall(t *Thread, op classfile.Opcode, index uint16, bci i
 	return call, err
 }
 
-// CheckCallBy fails unless a call, which is static, virtual or neither, suits the method's being static or not (JVMS 6.5).
-func (m *Method) CheckCallBy(static, virtual bool) error {
+// CheckCallBy fails unless a call through a named class suits the method's being static or not (JVMS 6.5).
+func (m *Method) CheckCallBy(static bool, named *Class) error {
 	switch {
 	case m.IsStatic() == static:
 		return nil
 	case static:
 		return Errorf(IncompatibleClassChangeError, "Expected static method '%s'", m)
-	case virtual:
+	case !named.IsInterface():
 		return Errorf(IncompatibleClassChangeError, "Expecting non-static method '%s'", m)
 	}
 	return Errorf(IncompatibleClassChangeError, "Expected instance not static method '%s'", m)

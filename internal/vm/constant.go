@@ -167,6 +167,16 @@ func (c *Class) makeMethodHandle(t *Thread, index uint16) (heap.Ref, error) {
 	if err != nil {
 		return 0, err
 	}
+	// The library would wrap the errors of resolving the method (JVMS 5.4.3.5) in others.
+	if kind > classfile.RefPutStatic && holder.polymorphicMethod(ref.Name) == nil {
+		m, err := holder.FindMethod(t, c, ref.Name, ref.Descriptor)
+		if err == nil {
+			err = m.CheckCallBy(kind == classfile.RefInvokeStatic, holder)
+		}
+		if err != nil {
+			return 0, err
+		}
+	}
 	handle, err := t.CallStatic(handleNatives, "linkMethodHandleConstant",
 		"(Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;Ljava/lang/Object;)Ljava/lang/invoke/MethodHandle;",
 		Object(c.Mirror), Int(int32(kind)), Object(holder.Mirror), name.Value(), typ.Value())

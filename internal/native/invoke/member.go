@@ -207,7 +207,7 @@ func (n member) resolveMethod(named, caller *vm.Class, name string) error {
 	if m.IsPolymorphic() {
 		return vm.Errorf(vm.NoSuchMethodError, "method resolution failed")
 	}
-	if err = m.CheckCallBy(kind == classfile.RefInvokeStatic, kind == classfile.RefInvokeVirtual); err == nil && kind == classfile.RefInvokeSpecial {
+	if err = m.CheckCallBy(kind == classfile.RefInvokeStatic, named); err == nil && kind == classfile.RefInvokeSpecial {
 		m, err = cmp.Or(caller, named).SelectSpecial(named, m)
 	}
 	if err == nil {

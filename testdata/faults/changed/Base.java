@@ -1,0 +1,4 @@
+class Base {
+    static void becomesStatic() {}
+    void wasStatic() {}
+}
