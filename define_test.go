@@ -9,12 +9,12 @@ import (
 
 func TestDefineClass(t *testing.T) {
 	vm, file := newVM(t, bromo.Config{}), must(classfile.NewBuilder("late/Comer", "java/util/Random").Bytes())
-	_ = thrown(t, failure(vm.Class(ctx, "late.Comer")), "java.lang.ClassNotFoundException")
+	throws(t, failure(vm.Class(ctx, "late.Comer")), "java.lang.ClassNotFoundException")
 	defined := must(vm.DefineClass(ctx, file))
 	if found := classIn(vm, "late.Comer"); !must(must(bromo.As[*bromo.Object](ctx, found)).Same(ctx, must(bromo.As[*bromo.Object](ctx, defined)))) {
 		t.Error("another class has its name")
 	}
-	_ = thrown(t, failure(vm.DefineClass(ctx, file)), "java.lang.LinkageError")
-	_ = thrown(t, failure(vm.DefineClass(ctx, file[:20])), "java.lang.ClassFormatError")
-	_ = thrown(t, failure(vm.DefineClass(ctx, nil)), "java.lang.ClassFormatError")
+	throws(t, failure(vm.DefineClass(ctx, file)), "java.lang.LinkageError")
+	throws(t, failure(vm.DefineClass(ctx, file[:20])), "java.lang.ClassFormatError")
+	throws(t, failure(vm.DefineClass(ctx, nil)), "java.lang.ClassFormatError")
 }

@@ -60,7 +60,7 @@ func TestPack(t *testing.T) {
 		gives(t, "/proc/bromo/jdk", classIn(vm, "java.lang.System"), "getProperty", "java.home")
 		gives(t, true, must(classIn(vm, "java.io.File").New(ctx, "/proc/bromo/jdk/legal/java.sql/LICENSE")), "canRead")
 		classIn(vm, "Subject")
-		_ = thrown(t, failure(vm.Class(ctx, "java.awt.Point")), "java.lang.ClassNotFoundException")
+		throws(t, failure(vm.Class(ctx, "java.awt.Point")), "java.lang.ClassNotFoundException")
 		check(vm.Close())
 		if boots := strings.Contains(log.String(), "jdk.internal.module.ModuleBootstrap source: jrt"); isCurrent != test.isCurrent || boots != test.boots {
 			t.Errorf("with %v the pack is current: %v, and the VM boots: %v", test.options, isCurrent, boots)

@@ -25,7 +25,7 @@ func TestASymbolLetsGoOfAClosedVM(t *testing.T) {
 }
 
 func TestBadSymbols(t *testing.T) {
-	_ = thrown(t, bromo.Do(ctx, shared, &bromo.Symbol{Class: "no.Such", Method: "m"}), "java.lang.ClassNotFoundException")
+	throws(t, bromo.Do(ctx, shared, &bromo.Symbol{Class: "no.Such", Method: "m"}), "java.lang.ClassNotFoundException")
 	fails(t, bromo.Do(ctx, shared, &bromo.Symbol{Class: "java.lang.Math", Get: "TAU2"}), bromo.ErrNoMember, "TAU2")
 	fails(t, bromo.Do(ctx, shared, &bromo.Symbol{Class: "java.lang.Math"}), bromo.ErrNoMember, "")
 	fails(t, bromo.Do(ctx, nil, &bromo.Symbol{Class: "java.lang.Math", Get: "PI"}), nil, "is nil")

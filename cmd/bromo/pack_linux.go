@@ -20,6 +20,7 @@ By default that has all of Java SE.
   --minimal                   carry only those, and what every program needs
   --target <target>           linux/amd64 or linux/arm64, in place of this machine's kind
   --target-jdk <folder>       carry this JDK 25's class library, in place of the one that bromo uses
+  --cache=off                 leave out the booted VM, for a smaller file and a slower start
   --add-opens and the like    prepare a quick start for VMs that have these options
 `
 

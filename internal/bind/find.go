@@ -39,7 +39,7 @@ func (f *finder) close() error { return f.path.Close() }
 // add appends to the class path an entry, and what its manifest leads to.
 func (f *finder) add(file string) (entry *classpath.Entry, err error) {
 	if file, err = filepath.EvalSymlinks(file); err != nil { // as the class loader does
-		return nil, err
+		return nil, fmt.Errorf("the class path: %w", err)
 	}
 	if i := slices.IndexFunc(f.path, func(e *classpath.Entry) bool { return e.Path == file }); i >= 0 {
 		return f.path[i], nil

@@ -54,10 +54,8 @@ func (b *builder) surveyHost(minimal bool) error {
 	if !minimal {
 		b.needs.LoadsByName()
 	}
-	if path := b.Options.ClassPath(); path != "." {
-		if _, err := b.inputs.addPath(filepath.SplitList(path)); err != nil {
-			return err
-		}
+	if _, err := b.inputs.addPath(filepath.SplitList(b.Options.ClassPath())); err != nil {
+		return err
 	}
 	for _, i := range b.inputs.list {
 		if info, err := os.Stat(i.path); err == nil && os.SameFile(info, b.replaced) {
