@@ -73,7 +73,10 @@ func Use[R any](ctx context.Context, vm *VM, s *Symbol, args ...Argument) (resul
 }
 
 // Do is [Use] with no result.
+//
+//go:noinline
 func Do(ctx context.Context, vm *VM, s *Symbol, args ...Argument) error {
+	// Inlined in another package, this call would make the compiler put the arguments on the heap.
 	_, err := Use[Void](ctx, vm, s, args...)
 	return err
 }

@@ -94,7 +94,9 @@ func TestSeveralVMs(t *testing.T) {
 	ctx, first, second := t.Context(), newVM(t), newVM(t)
 	is(t, SetShopVisits(ctx, second, 1000), nil)
 	for _, vm := range []*bromo.VM{first, second} {
+		shop := must(NewShop(ctx, vm))
 		is(t, testing.AllocsPerRun(99, func() { must(ShopVisit(ctx, vm, 1)) }), 0)
+		is(t, testing.AllocsPerRun(99, func() { _ = shop.SetSizeField(ctx, must(shop.Size(ctx))) }), 0)
 	}
 	is(t, []int32{must(ShopVisits(ctx, first)), must(ShopVisits(ctx, second))}, []int32{100, 1100})
 	is(t, first.Close(), nil)
