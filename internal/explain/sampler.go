@@ -41,7 +41,7 @@ func (r *recorder) sample() {
 		return
 	}
 	// With a processor of its own it wakes on time, even while the program and the compiler use all the others.
-	processors := runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 1)
+	processors := min(runtime.GOMAXPROCS(runtime.GOMAXPROCS(0)+1), runtime.NumCPU())
 	last := r.clock()
 	for pause := shortestPause; ; {
 		time.Sleep(pause)

@@ -51,9 +51,6 @@ func Run(opts *options.Options, jdk classpath.JDK) (exitStatus int, err error) {
 func (l *launcher) run(obtain func() (*vm.VM, *image.Image, error)) (exitStatus int, err error) {
 	opts := l.opts
 	paceGoCollector(0)
-	if os.Getenv("GOMAXPROCS") == "" {
-		turns{}.watch()
-	}
 	// Each Java thread in a system call holds a thread of the system. Let the system say when there are too many.
 	debug.SetMaxThreads(math.MaxInt32)
 	machine, saved, err := obtain()
@@ -66,6 +63,9 @@ func (l *launcher) run(obtain func() (*vm.VM, *image.Image, error)) (exitStatus 
 	logEvents(machine, opts.Log, host.Stdout)
 	if err := attachCompiler(machine, opts); err != nil {
 		return 1, err
+	}
+	if os.Getenv("GOMAXPROCS") == "" {
+		turns{}.watch() // only now that the library and the compiler have counted the processors
 	}
 	t, err := machine.NewThread(0)
 	if err != nil {
