@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// hotSpotFlags names every -XX flag of HotSpot 25 on x86-64, as listed by
-// -XX:+PrintFlagsFinal, so that a real flag can be told from a misspelt one.
+// hotSpotFlags names every -XX flag of HotSpot 25 on x86-64, as listed by -XX:+PrintFlagsFinal, and then those that
+// only arm64 has, so that a real flag can be told from a misspelt one. Each is accepted on either processor.
 //
 //go:embed hotspot_flags.txt
 var hotSpotFlags string

@@ -123,6 +123,7 @@ func TestVMSettings(t *testing.T) {
 	got := mustParse(t, "-Xmx2G -Xms64m -Xmn0x100000 -Xss512k -Xcomp -Xbatch -XX:TieredStopAtLevel=1 -XX:-TieredCompilation "+
 		"-XX:+PrintCompilation -Xlog:class+load=info -Xlog:gc*:file=gc.log -Xverify:all -XX:ActiveProcessorCount=3 "+
 		"-XX:-ShowCodeDetailsInExceptionMessages --stress=gc,verify --enable-preview --offline "+
+		"-XX:UseSVE=0 -XX:+UseLSE -XX:OnSpinWaitInst=isb -XX:UseSSE=4 "+
 		"-XX:+UseG1GC -XX:MaxGCPauseMillis=5 -Xshare:off -XX:+Unheard -XX:+IgnoreUnrecognizedVMOptions Main", nil)
 	got.Properties, got.VMArgs = nil, nil
 	want := &Options{
