@@ -301,6 +301,7 @@ func TestFarJumps(t *testing.T) {
 		target := a.NewLabel()
 		a.JumpIf(emit.Less, target)
 		a.jumpIfZero(bits64, x1, true, target)
+		a.jumpIfZero(bits32, x2, false, target)
 		a.Load(bits64, v1, emit.AtLabel(target))
 		size := len(a.Code)
 		a.Align(end)
@@ -310,8 +311,8 @@ func TestFarJumps(t *testing.T) {
 	if _, reached := write(false); reached {
 		t.Error("short jumps claim to reach")
 	}
-	const want = "b.ge 0x8; b 0x200000; cbnz x1, 0x10; b 0x200000; " +
-		"adr x17, 0x10; add x17, x17, #0x1ff, lsl #12; add x17, x17, #0xff0; ldr d1, [x17]"
+	const want = "b.ge 0x8; b 0x200000; cbnz x1, 0x10; b 0x200000; cbz w2, 0x18; b 0x200000; " +
+		"adr x17, 0x18; add x17, x17, #0x1ff, lsl #12; add x17, x17, #0xfe8; ldr d1, [x17]"
 	if text, reached := write(true); !reached || listing(text, 0) != want {
 		t.Errorf("got %q, %v", listing(text, 0), reached)
 	}
