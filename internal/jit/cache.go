@@ -93,6 +93,7 @@ func (cache *codeCache) add(method *compiled, text []byte, relocations []code.Re
 	method.address, method.size = heap.CodeStart+heap.Addr(start), len(text)
 	cache.methods, cache.added = append(cache.methods, method), cache.added+size
 	cache.memory.Write(start, text)
+	platform.SyncProcessors() // which covers the routines that it calls too
 	cache.setOwner(method.extent(), method)
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/bromo-vm/bromo/internal/jit/build"
+	"github.com/bromo-vm/bromo/internal/platform"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
 
@@ -31,6 +32,7 @@ func (c *Compiler) work() {
 		return
 	}
 	defer t.Detach()
+	platform.PrepareToSyncProcessors() // while no other thread can be waiting for this one
 	t.Guard(func() {
 		t.BecomeRunning() // a task that has left the queue must not wait at a safepoint, where its class may be unloaded
 		for task, ok := c.dequeue(true); ok; task, ok = c.dequeue(true) {

@@ -46,7 +46,8 @@ func mapTwice(region []byte, skipped int) (writable []byte, err error) {
 	return unix.Mmap(fd, 0, size, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED)
 }
 
-// Write puts code at an offset where none has run, or none since Expire. Any thread may run it once this returns.
+// Write puts code at an offset where none has run, or none since Expire. This thread may run it at once, and
+// those that are already in generated code after SyncProcessors.
 func (m CodeMemory) Write(offset int, text []byte) {
 	copy(m.Writable[offset:], text)
 	if m.executable != nil {
