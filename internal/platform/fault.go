@@ -5,9 +5,9 @@ import "syscall"
 // Fault is where the signal handler tells a thread what its generated code has done. The context that Enter is given
 // starts with one.
 //
-// A bus error outside the address space is an access to a mapped file past its end. The instruction is skipped, or the
-// rest of a routine, and the goroutine's next stack check fails. After any other fault the code goes to Landing, with
-// its stack pointer as it was.
+// A bus error outside the address space is an access to a mapped file past its end. For that, and for a misaligned atomic
+// access, the instruction is skipped, or the rest of a routine, and the goroutine's next stack check fails. After any
+// other fault the code goes to Landing, with its stack pointer as it was.
 type Fault struct {
 	// Signal is zero until there is a fault.
 	Signal      syscall.Signal

@@ -63,6 +63,9 @@ func faultHandler() //nolint:unused // assembly uses it
 // Code lies within codeReach of the base of its address space, and objects within spaceReach.
 const codeReach, spaceReach = 1 << 32, 1 << 35
 
+// busMisaligned is BUS_ADRALN, by which arm64 refuses an ordered or atomic access.
+const busMisaligned = 1
+
 // handleFault runs on the signal stack, so it must not check its stack, allocate or panic. It knows generated code by
 // its registers, one of which has the base of an address space that holds the instruction.
 //
@@ -81,7 +84,7 @@ func handleFault(info *signalInfo, context *signalContext, g unsafe.Pointer) (ha
 	fault := context.fault
 	fault.Signal, fault.Address, fault.PC = syscall.Signal(info.signal), info.address, context.pc
 	inRoutine := context.pc >= fault.RoutinesStart && context.pc < fault.RoutinesEnd
-	if fault.Signal != syscall.SIGBUS || info.address-base < spaceReach {
+	if fault.Signal != syscall.SIGBUS || info.code != busMisaligned && info.address-base < spaceReach {
 		if inRoutine {
 			context.showCaller()
 		}

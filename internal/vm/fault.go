@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"runtime/debug"
 	"strings"
+	"sync/atomic"
+	"unsafe"
 
 	"github.com/bromo-vm/bromo/internal/heap"
 	"github.com/bromo-vm/bromo/internal/platform"
@@ -90,13 +92,13 @@ func (t *Thread) abort(status int, cause error) {
 	t.halt(status, cause)
 }
 
-// UnsafeFault describes the failure of an access to a mapped file past its end.
+// UnsafeFault describes the failure of an access to a mapped file past its end, or of a misaligned atomic one on arm64.
 func UnsafeFault() error {
 	return Errorf(InternalError, "a fault occurred in an unsafe memory access operation")
 }
 
-// Shield makes natives throw UnsafeFault if they touch a mapped file past its end. They must be running, and have no
-// lock, whenever they touch memory that the program names.
+// Shield makes natives throw UnsafeFault for such an access. They must be running, and have no lock,
+// whenever they touch memory that the program names.
 func Shield(natives Natives) Natives {
 	for name, native := range natives {
 		natives[name] = func(t *Thread, a Args) (_ Value, err error) {
@@ -113,8 +115,21 @@ func (t *Thread) RecoverFault(err *error) {
 	if fault == nil {
 		return
 	}
-	if address, ok := faultAddress(fault); !ok || address-uintptr(t.Base()) < heap.SpaceSize || !platform.IsMapped(address) {
+	address, ok := faultAddress(fault)
+	isTruncated := address-uintptr(t.Base()) >= heap.SpaceSize && platform.IsMapped(address)
+	if !ok || !isTruncated && !isMisaligned(address) {
 		panic(fault)
 	}
 	*err = UnsafeFault()
+}
+
+// isMisaligned reports whether a fault was for that alone. Go does not say, but then the word that it lies in can be read.
+func isMisaligned(address uintptr) bool {
+	const size = unsafe.Sizeof(uint64(0))
+	if address%size == 0 {
+		return false
+	}
+	defer func() { _ = recover() }()
+	(*atomic.Uint64)(unsafe.Add(nil, address-address%size)).Load()
+	return true
 }
