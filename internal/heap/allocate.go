@@ -19,7 +19,7 @@ func (h *Heap) Allocate(buf *Buffer, size uintptr) Ref {
 	if size > LargestHeap {
 		return 0
 	}
-	size = alignUp(size, ObjectAlign)
+	size = AlignUp(size, ObjectAlign)
 	wanted := size
 	if size <= largestBuffered {
 		wanted = bufferSize

@@ -58,7 +58,7 @@ func (s Space) directory() *directory { return At[directory](s, MetadataStart) }
 func (s Space) arena(a Arena) *arenaRecord { return At[arenaRecord](s, Addr(a)) }
 
 func (s Space) initDirectory() {
-	firstChunk := Addr(alignUp(MetadataStart+unsafe.Sizeof(directory{}), chunkAlign))
+	firstChunk := Addr(AlignUp(MetadataStart+unsafe.Sizeof(directory{}), chunkAlign))
 	*s.directory() = directory{
 		metadata: chunkSource{top: firstChunk, end: PinnedStart, smallestChunk: 1 << 10},
 		pinned:   chunkSource{top: PinnedStart, end: slotMapStart, smallestChunk: 256},
@@ -106,11 +106,11 @@ func (h *Heap) carve(list *chunkList, source *chunkSource, whose owner, size, al
 		return 0, ErrMetadataFull
 	}
 	size, align = max(size, 1), max(align, 1)
-	if start := alignUp(uintptr(list.top), align); start+size <= uintptr(list.end) {
+	if start := AlignUp(uintptr(list.top), align); start+size <= uintptr(list.end) {
 		list.top = Addr(start + size)
 		return Addr(start), nil
 	}
-	padding := alignUp(chunkHeaderSize, align)
+	padding := AlignUp(chunkHeaderSize, align)
 	usual := uintptr(min(max(list.total/2, source.smallestChunk), largestChunk))
 	chunk, err := h.takeChunk(source, whose, list.apart, max(padding+size, usual))
 	if err != nil {
@@ -132,13 +132,13 @@ func (h *Heap) takeChunk(source *chunkSource, whose owner, apart bool, size uint
 	if source == &h.directory().metadata {
 		free = &h.freeMetadata
 	}
-	if chunk.start = free.take(alignUp(size, granule)); chunk.start == 0 {
+	if chunk.start = free.take(AlignUp(size, granule)); chunk.start == 0 {
 		if whose == immortal && !apart {
 			align = chunkAlign
 		}
-		chunk.start = alignUp(uintptr(source.top), align)
+		chunk.start = AlignUp(uintptr(source.top), align)
 	}
-	if chunk.top = chunk.start + alignUp(size, align); chunk.top > uintptr(source.end) {
+	if chunk.top = chunk.start + AlignUp(size, align); chunk.top > uintptr(source.end) {
 		return region{}, ErrMetadataFull
 	}
 	source.top = max(source.top, Addr(chunk.top))

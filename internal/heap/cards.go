@@ -10,7 +10,7 @@ import (
 // cards returns the cards that cover the bytes between two offsets.
 func (s Space) cards(start, end uintptr) []byte {
 	first := start >> CardShift
-	count := alignUp(end, cardSize)>>CardShift - first
+	count := AlignUp(end, cardSize)>>CardShift - first
 	return unsafe.Slice((*byte)(unsafe.Add(s.base, int(first)+CardTableStart)), count)
 }
 

@@ -45,7 +45,7 @@ func (h *Heap) Collect(request Request, roots Roots) Report {
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
 	start, before := time.Now(), h.used()
-	need := alignUp(min(request.Need, LargestHeap+1), ObjectAlign)
+	need := AlignUp(min(request.Need, LargestHeap+1), ObjectAlign)
 	h.references.begin(h.TakePendingReferences(), request.ClearSoft, h.policy.maxSize-h.old.used())
 
 	metadata, mortal := h.metadataUsed(), h.mortals.size

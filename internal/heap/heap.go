@@ -97,10 +97,10 @@ func New(config Config) (*Heap, error) {
 	}
 	h := &Heap{policy: sizing, maxMetadata: config.MaxMetadata, stress: config.Stress, verify: config.Verify}
 	// Each region that receives copies has room for them to overshoot.
-	survivorExtent := alignUp(sizing.largestEden/edenPerSurvivor+copyStride, hugePage)
-	h.youngStart = OldStart + alignUp(sizing.maxSize+copyStride, hugePage)
+	survivorExtent := AlignUp(sizing.largestEden/edenPerSurvivor+copyStride, hugePage)
+	h.youngStart = OldStart + AlignUp(sizing.maxSize+copyStride, hugePage)
 	h.edenStart = h.youngStart + survivorExtent + hugePage - smallStart
-	h.edenEnd = alignUp(h.edenStart+sizing.largestEden, hugePage)
+	h.edenEnd = AlignUp(h.edenStart+sizing.largestEden, hugePage)
 	h.youngEnd = h.edenEnd + survivorExtent
 	h.old = region{OldStart, OldStart}
 	h.oldTouched = OldStart
@@ -134,7 +134,7 @@ func (h *Heap) mapMemory() error {
 	}
 	// Many a program never fills a huge page of any region, so each starts with small ones.
 	for _, r := range [...]region{{OldStart, h.youngStart}, {h.youngStart, h.edenStart}, {h.edenStart, h.edenEnd}, {h.edenEnd, h.youngEnd}} {
-		if start := alignUp(r.start+smallStart, hugePage); start < r.top {
+		if start := AlignUp(r.start+smallStart, hugePage); start < r.top {
 			memory.PreferHugePages(baseOffset+start, r.top-start)
 		}
 	}
@@ -183,7 +183,8 @@ func offsetOf(obj Ref) uintptr { return uintptr(obj) << RefShift }
 
 func refAt(offset uintptr) Ref { return Ref(offset >> RefShift) }
 
-func alignUp(n, align uintptr) uintptr { return (n + align - 1) &^ (align - 1) }
+// AlignUp rounds n up to a multiple of align, which is a power of two.
+func AlignUp(n, align uintptr) uintptr { return (n + align - 1) &^ (align - 1) }
 
 // slot returns the reference at a byte offset in the space.
 func (s Space) slot(offset uintptr) *Ref { return (*Ref)(unsafe.Add(s.base, offset)) }

@@ -54,7 +54,7 @@ func (b markBitmap) next(state uint64, at, end Ref) Ref {
 func (h *Heap) clearMarks() {
 	occupied := h.occupied()
 	for _, r := range append(occupied[:], h.pinnedRegion()) {
-		clear(unsafe.Slice(h.markBitmap().word(refAt(r.start)), alignUp(r.used(), cardSize)>>CardShift))
+		clear(unsafe.Slice(h.markBitmap().word(refAt(r.start)), AlignUp(r.used(), cardSize)>>CardShift))
 	}
 }
 

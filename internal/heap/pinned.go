@@ -56,7 +56,7 @@ func (s Space) eachPinnedSlot(r region, kind strength, visit func(slot uintptr))
 func (h *Heap) AllocatePinned(a Arena, class ClassID, size, extraRefsOffset uintptr, extraRefs int) (Ref, error) {
 	h.arenaMutex.Lock()
 	defer h.arenaMutex.Unlock()
-	addr, err := h.carve(&h.arena(a).pinned, &h.directory().pinned, h.ownerOf(a), alignUp(size, ObjectAlign), ObjectAlign)
+	addr, err := h.carve(&h.arena(a).pinned, &h.directory().pinned, h.ownerOf(a), AlignUp(size, ObjectAlign), ObjectAlign)
 	if err != nil {
 		return 0, err
 	}

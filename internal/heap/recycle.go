@@ -47,7 +47,7 @@ func (h *Heap) recycle(l *freeList, chunks []region) {
 			joined.top = runs[0].top
 		}
 		l.add(joined)
-		if start, end := alignUp(joined.start, SavedAlign), joined.top&^(SavedAlign-1); start < end {
+		if start, end := AlignUp(joined.start, SavedAlign), joined.top&^(SavedAlign-1); start < end {
 			h.memory.Release(baseOffset+start, end-start)
 		}
 	}

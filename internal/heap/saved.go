@@ -14,7 +14,7 @@ func (h *Heap) Save(codeSize uint32) (Extent, [][]byte, error) {
 	if h.used() != h.old.used() || h.HasPendingReferences() || len(h.references.finalizing) != 0 {
 		return Extent{}, nil, errors.New("the heap is not at rest")
 	}
-	clear(h.bytes(h.old.top, alignUp(h.old.top, SavedAlign))) // dead objects may be left there
+	clear(h.bytes(h.old.top, AlignUp(h.old.top, SavedAlign))) // dead objects may be left there
 	extent := Extent{
 		Metadata: uint32(h.directory().metadata.top - MetadataStart),
 		Pinned:   uint32(h.pinnedRegion().used()),
@@ -42,14 +42,14 @@ func (h *Heap) IsRestored(record Addr) bool { return record < MetadataStart+Addr
 
 // parts leaves out the card table: with no young objects, every card may be clean.
 func (h *Heap) parts(extent Extent) [][]byte {
-	span := func(start, size uintptr) []byte { return h.bytes(start, start+alignUp(size, SavedAlign)) }
+	span := func(start, size uintptr) []byte { return h.bytes(start, start+AlignUp(size, SavedAlign)) }
 	pinned, old := uintptr(extent.Pinned), uintptr(extent.Old)
 	parts := [][]byte{
 		span(MetadataStart, uintptr(extent.Metadata)),
 		span(PinnedStart, pinned),
-		span(slotMapStart, alignUp(pinned, slotGroupSize)/slotGroupSize*slotMapEntry),
+		span(slotMapStart, AlignUp(pinned, slotGroupSize)/slotGroupSize*slotMapEntry),
 		span(OldStart, old),
-		span(h.tables.starts+OldStart>>CardShift*RefSize, alignUp(old, cardSize)>>CardShift*RefSize),
+		span(h.tables.starts+OldStart>>CardShift*RefSize, AlignUp(old, cardSize)>>CardShift*RefSize),
 	}
 	if extent.Code != 0 {
 		parts = append(parts, span(CodeStart, uintptr(extent.Code)))

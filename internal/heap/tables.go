@@ -20,12 +20,12 @@ type sideTables struct {
 func (t *sideTables) layOut(heapEnd, maxSize, youngSize uintptr) uintptr {
 	cards := heapEnd>>CardShift + 1
 	t.owners = SpaceSize
-	t.starts = t.owners + alignUp(ownerTableSize, hugePage)
-	t.marks = t.starts + alignUp(cards*RefSize, hugePage)
-	t.destinations = t.marks + alignUp(cards*8, hugePage)
-	t.stack = t.destinations + alignUp(cards*RefSize, hugePage)
+	t.starts = t.owners + AlignUp(ownerTableSize, hugePage)
+	t.marks = t.starts + AlignUp(cards*RefSize, hugePage)
+	t.destinations = t.marks + AlignUp(cards*8, hugePage)
+	t.stack = t.destinations + AlignUp(cards*RefSize, hugePage)
 	// Marking stacks each object once; copying stacks each young slot once.
-	t.end = t.stack + alignUp(max((maxSize+CodeStart-PinnedStart)/ObjectAlign*RefSize, youngSize/RefSize*copyTaskSize), hugePage)
+	t.end = t.stack + AlignUp(max((maxSize+CodeStart-PinnedStart)/ObjectAlign*RefSize, youngSize/RefSize*copyTaskSize), hugePage)
 	return t.end - SpaceSize
 }
 
@@ -41,7 +41,7 @@ func (t startTable) covering(offset uintptr) *Ref {
 
 // record notes an old object that lies between two offsets.
 func (t startTable) record(start, end uintptr) {
-	for card := alignUp(start, cardSize); card < end; card += cardSize {
+	for card := AlignUp(start, cardSize); card < end; card += cardSize {
 		*t.covering(card) = refAt(start)
 	}
 }

@@ -37,8 +37,8 @@ func (h *Heap) trim() {
 
 // releaseOld gives back the old generation's pages beyond a size, and those that describe them.
 func (h *Heap) releaseOld(size uintptr) {
-	if keep := alignUp(OldStart+size, hugePage); keep < max(h.oldTouched, h.oldWarm) {
-		h.release(keep, max(alignUp(h.oldTouched, hugePage), h.oldWarm))
+	if keep := AlignUp(OldStart+size, hugePage); keep < max(h.oldTouched, h.oldWarm) {
+		h.release(keep, max(AlignUp(h.oldTouched, hugePage), h.oldWarm))
 		h.oldTouched, h.oldWarm = min(h.oldTouched, keep), min(h.oldWarm, keep)
 		h.release(h.tables.starts+keep>>CardShift*RefSize, h.tables.stack)
 	}
@@ -55,14 +55,14 @@ func (h *Heap) releaseSpareMemory() {
 	survivor := max(eden/edenPerSurvivor, h.survivors.used())
 	h.release(h.youngStart+survivor, h.edenStart)
 	h.release(h.edenStart+eden, h.edenEnd)
-	h.edenWarm = min(h.edenWarm, alignUp(h.edenStart+eden, hugePage))
+	h.edenWarm = min(h.edenWarm, AlignUp(h.edenStart+eden, hugePage))
 	h.release(h.edenEnd+survivor, h.youngEnd)
 	h.release(h.tables.stack+hugePage, h.tables.end)
 }
 
 // release zeroes the whole huge pages between two offsets and returns them to the system.
 func (h *Heap) release(start, end uintptr) {
-	start, end = alignUp(start, hugePage), end&^(hugePage-1)
+	start, end = AlignUp(start, hugePage), end&^(hugePage-1)
 	if start < end {
 		h.memory.Release(baseOffset+start, end-start)
 	}

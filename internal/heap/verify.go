@@ -55,7 +55,7 @@ func (v *verifier) parseOld() {
 			return
 		}
 		v.marks.add(obj)
-		for card := alignUp(offsetOf(obj), cardSize); card < offsetOf(obj)+v.SizeOf(obj); card += cardSize {
+		for card := AlignUp(offsetOf(obj), cardSize); card < offsetOf(obj)+v.SizeOf(obj); card += cardSize {
 			if *v.startTable().covering(card) != obj {
 				v.fail("the start table misses old object %#x", obj)
 			}

@@ -16,8 +16,8 @@ const (
 
 // warm asks for the pages of a region from its top to an end, unless they are below mark, which it raises.
 func (h *Heap) warm(r region, end uintptr, mark *uintptr) {
-	start := max(*mark, alignUp(r.top, hugePage))
-	if end = alignUp(min(end, r.top+min(warmLead, r.used()/2)), hugePage); start >= end || r.used() < warmThreshold {
+	start := max(*mark, AlignUp(r.top, hugePage))
+	if end = AlignUp(min(end, r.top+min(warmLead, r.used()/2)), hugePage); start >= end || r.used() < warmThreshold {
 		return
 	}
 	if *mark = end; runtime.GOMAXPROCS(0) == 1 {

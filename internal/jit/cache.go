@@ -69,7 +69,7 @@ type codeCache struct {
 	owners         [MaxCodeCache / codeAlign / granulesPerPage]atomic.Pointer[[granulesPerPage]atomic.Pointer[compiled]]
 }
 
-func alignCode(size int) int { return (size + codeAlign - 1) &^ (codeAlign - 1) }
+func alignCode(size int) int { return int(heap.AlignUp(uintptr(size), codeAlign)) }
 
 func (method *compiled) extent() extent {
 	start := int(method.address - heap.CodeStart)

@@ -117,7 +117,7 @@ func (s *Saver) Finish(arena heap.Arena) error {
 	if err != nil {
 		return err
 	}
-	*s.vm.SavedCode() = vm.SavedCode{Record: addr, Size: uint32(end-heap.CodeStart+heap.SavedAlign-1) &^ (heap.SavedAlign - 1)}
+	*s.vm.SavedCode() = vm.SavedCode{Record: addr, Size: uint32(heap.AlignUp(uintptr(end-heap.CodeStart), heap.SavedAlign))}
 	record := savedOf(s.vm)
 	return errors.Join(record.methods.Set(s.vm, arena, methods), record.dependents.Set(s.vm, arena, dependents))
 }

@@ -30,8 +30,6 @@ func injectedFields(class string, boot bool) []classfile.Member {
 	return nil
 }
 
-func alignUp(n, to uintptr) uintptr { return (n + to - 1) &^ (to - 1) }
-
 // packFields gives offsets from start to the static or the instance fields, and returns their
 // end. References come first and together. The rest go largest first, except that any field
 // which fits fills the gap before a larger one.
@@ -47,11 +45,11 @@ func packFields(fields []classfile.Member, offsets []uint32, static bool, start 
 			if fields[i].Access.Has(classfile.AccStatic) != static || (kind == classfile.Reference) != group.refs || uintptr(kind.Size()) != group.size {
 				continue
 			}
-			if at := alignUp(gap, group.size); !group.refs && at+group.size <= gapEnd {
+			if at := heap.AlignUp(gap, group.size); !group.refs && at+group.size <= gapEnd {
 				offsets[i], gap = uint32(at), at+group.size
 				continue
 			}
-			at := alignUp(end, group.size)
+			at := heap.AlignUp(end, group.size)
 			if at-end > gapEnd-gap {
 				gap, gapEnd = end, at
 			}
@@ -73,7 +71,7 @@ func (vm *VM) layOutFields(record *ClassRecord, file *classfile.File, super *Cla
 		record.Shape, record.fieldsEnd = super.Shape, super.fieldsEnd
 	}
 	record.fieldsEnd = uint32(packFields(fields, offsets, false, uintptr(record.fieldsEnd)))
-	record.Size = uint32(alignUp(uintptr(record.fieldsEnd), heap.ObjectAlign))
+	record.Size = uint32(heap.AlignUp(uintptr(record.fieldsEnd), heap.ObjectAlign))
 
 	name := ""
 	if boot {
@@ -133,5 +131,5 @@ func (c *Class) layOutStatics(start uintptr) (size uintptr, refs int) {
 			refs++
 		}
 	}
-	return alignUp(end, heap.ObjectAlign), refs
+	return heap.AlignUp(end, heap.ObjectAlign), refs
 }

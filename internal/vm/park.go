@@ -8,20 +8,31 @@ import (
 	"github.com/bromo-vm/bromo/internal/platform"
 )
 
-// javaStatus is what Thread.getState reads: a set of JVMTI's thread state bits.
+// The bits of a thread's status, which Thread.getState reads, as JVMTI numbers them.
+const (
+	stateAlive            = 0x001
+	stateTerminated       = 0x002
+	stateRunnable         = 0x004
+	stateUntimed          = 0x010
+	StateTimed            = 0x020
+	StateSleeping         = 0x040
+	stateWaiting          = 0x080
+	StateInObjectWait     = 0x100
+	StateParked           = 0x200
+	StateBlockedOnMonitor = 0x400
+)
+
+// javaStatus is a set of those bits.
 type javaStatus int32
 
 const (
-	statusTerminated javaStatus = 0x002
-	statusRunnable   javaStatus = 0x005
-	statusBlocked    javaStatus = 0x401
+	statusTerminated javaStatus = stateTerminated
+	statusRunnable   javaStatus = stateAlive | stateRunnable
+	statusBlocked    javaStatus = stateAlive | StateBlockedOnMonitor
 	// These three lack the bit that says whether there is a timeout.
-	statusSleeping javaStatus = 0x0C1
-	statusWaiting  javaStatus = 0x181
-	statusParked   javaStatus = 0x281
-
-	statusUntimed javaStatus = 0x010
-	statusTimed   javaStatus = 0x020
+	statusSleeping javaStatus = stateAlive | stateWaiting | StateSleeping
+	statusWaiting  javaStatus = stateAlive | stateWaiting | StateInObjectWait
+	statusParked   javaStatus = stateAlive | stateWaiting | StateParked
 )
 
 // setStatus may be called by any running thread.
@@ -49,10 +60,10 @@ func (t *Thread) blockingAs(status javaStatus, f func()) {
 func (t *Thread) block(status javaStatus, flag chan struct{}, timeout time.Duration) {
 	t.waits++
 	if timeout == 0 {
-		t.blockingAs(status|statusUntimed, func() { <-flag })
+		t.blockingAs(status|stateUntimed, func() { <-flag })
 		return
 	}
-	t.blockingAs(status|statusTimed, func() {
+	t.blockingAs(status|StateTimed, func() {
 		if t.timer == nil {
 			t.timer = time.NewTimer(timeout)
 		} else {

@@ -31,7 +31,7 @@ func ThreadDump(t *vm.Thread) string {
 			state.addStack(t, vm.MaxTraceDepth)
 			d.thread(state)
 		}
-		d.deadlocks(deadlocks(states, blockedOnMonitor|parked))
+		d.deadlocks(deadlocks(states, vm.StateBlockedOnMonitor|vm.StateParked))
 		used, committed, limit := t.VM.Heap.Usage()
 		metadata, _, _ := t.VM.Heap.MetadataUsage()
 		d.printf("Heap\n total reserved %dK, committed %dK, used %dK\n Metaspace       used %dK\n\n", limit>>10, committed>>10, used>>10, metadata>>10)
@@ -86,17 +86,17 @@ func (d *dump) thread(s *threadState) {
 
 func describeStatus(status int32) (doing, state string) {
 	waiting := "WAITING"
-	if status&timed != 0 {
+	if status&vm.StateTimed != 0 {
 		waiting = "TIMED_WAITING"
 	}
 	switch {
-	case status&blockedOnMonitor != 0:
+	case status&vm.StateBlockedOnMonitor != 0:
 		return "waiting for monitor entry", "BLOCKED (on object monitor)"
-	case status&inObjectWait != 0:
+	case status&vm.StateInObjectWait != 0:
 		return "in Object.wait()", waiting + " (on object monitor)"
-	case status&parked != 0:
+	case status&vm.StateParked != 0:
 		return "waiting on condition", waiting + " (parking)"
-	case status&sleeping != 0:
+	case status&vm.StateSleeping != 0:
 		return "waiting on condition", waiting + " (sleeping)"
 	}
 	return "runnable", "RUNNABLE"
@@ -121,9 +121,9 @@ func (d *dump) stack(s *threadState) {
 
 func (s *threadState) awaiting() string {
 	switch {
-	case s.status&parked != 0:
+	case s.status&vm.StateParked != 0:
 		return "parking to wait for  "
-	case s.status&inObjectWait != 0:
+	case s.status&vm.StateInObjectWait != 0:
 		return "waiting on "
 	case s.isInWait():
 		return "waiting to re-lock in wait() "
@@ -136,7 +136,7 @@ func (d *dump) deadlocks(cycles [][]*threadState) {
 		d.printf("\nFound one Java-level deadlock:\n=============================\n")
 		for _, s := range cycle {
 			format := "waiting to lock monitor %s (object %[1]s, a %s)"
-			if s.status&parked != 0 {
+			if s.status&vm.StateParked != 0 {
 				format = "waiting for ownable synchronizer %s, (a %s)"
 			}
 			d.printf("%s:\n  %s,\n  which is held by %s\n\n", d.name(s.thread), fmt.Sprintf(format, address(s.lock), d.t.ClassOf(s.lock.Ref())), d.name(s.lockOwner))

@@ -10,15 +10,6 @@ import (
 
 // This file looks at threads while the world is stopped. The objects that it finds get handles.
 
-// The bits of a thread's status, as JVMTI numbers them.
-const (
-	timed            = 0x020
-	sleeping         = 0x040
-	inObjectWait     = 0x100
-	parked           = 0x200
-	blockedOnMonitor = 0x400
-)
-
 // threadState is what one thread was doing at a moment when all stood still.
 type threadState struct {
 	// lock is the monitor that it is entering or waiting on, or what it has parked for.
@@ -62,7 +53,7 @@ func stateOf(t *vm.Thread, thread vm.Handle) *threadState {
 	if owner != nil {
 		state.lockOwner.Set(owner.Object)
 	}
-	if state.status&parked != 0 {
+	if state.status&vm.StateParked != 0 {
 		lock = t.Load(thread.Ref(), t.VM.Known.Thread.DeclaredField("parkBlocker").Offset)
 		if class, owner := ownableSynchronizer(t.VM); class != nil && class.IsInstance(lock) {
 			state.lockOwner.Set(t.Load(lock, owner))

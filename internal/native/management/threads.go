@@ -38,8 +38,8 @@ func threadNatives() vm.Natives {
 			return vm.Returning(glue.NewArray(t, infoClass, captureThreads(t, a.Ref(0), int(a.Int(3)), a.Bool(1), a.Bool(2)),
 				func(state *threadState) (heap.Ref, error) { return newThreadInfo(t, state) }))
 		},
-		"findMonitorDeadlockedThreads0": findDeadlocks(blockedOnMonitor),
-		"findDeadlockedThreads0":        findDeadlocks(blockedOnMonitor | parked),
+		"findMonitorDeadlockedThreads0": findDeadlocks(vm.StateBlockedOnMonitor),
+		"findDeadlockedThreads0":        findDeadlocks(vm.StateBlockedOnMonitor | vm.StateParked),
 		"setThreadContentionMonitoringEnabled0": func(t *vm.Thread, a vm.Args) (vm.Value, error) {
 			t.VM.TimeWaits(a.Bool(0))
 			return 0, nil

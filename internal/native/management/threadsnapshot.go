@@ -30,9 +30,9 @@ func createSnapshot(t *vm.Thread, a vm.Args) (vm.Value, error) {
 		return 0, nil
 	}
 	blocker := waitingOn
-	if state.status&parked != 0 {
+	if state.status&vm.StateParked != 0 {
 		blocker = parkBlocker
-	} else if state.status&blockedOnMonitor != 0 {
+	} else if state.status&vm.StateBlockedOnMonitor != 0 {
 		blocker = waitingToLock
 	}
 	b := glue.Build(t, SnapshotClass)

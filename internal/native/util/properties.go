@@ -5,12 +5,12 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
-	"strings"
 
 	"golang.org/x/sys/unix"
 
 	"github.com/bromo-vm/bromo/internal/classpath"
 	"github.com/bromo-vm/bromo/internal/heap"
+	"github.com/bromo-vm/bromo/internal/native/posix"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
 
@@ -72,8 +72,7 @@ func (c Config) describePlatform() (map[string]string, error) {
 	var system unix.Utsname
 	_ = unix.Uname(&system) // it can fail only for a bad address
 	arch, _ := architecture()
-	users, _ := os.ReadFile("/etc/passwd") // without it the user has no name
-	name, home := findUser(string(users), os.Getuid())
+	name, home := posix.User(uint32(os.Getuid()))
 	if len(home) < 2 {
 		home = c.Host.Getenv("HOME")
 	}
@@ -87,15 +86,4 @@ func (c Config) describePlatform() (map[string]string, error) {
 		"display_language": display.language, "display_script": display.script, "display_country": display.country, "display_variant": display.variant,
 		"format_language": format.language, "format_script": format.script, "format_country": format.country, "format_variant": format.variant,
 	}, nil
-}
-
-// findUser returns a user's name and home folder from the text of a password file.
-func findUser(users string, uid int) (name, home string) {
-	id := strconv.Itoa(uid)
-	for line := range strings.Lines(users) {
-		if fields := strings.Split(line, ":"); len(fields) == 7 && fields[2] == id {
-			return fields[0], fields[5]
-		}
-	}
-	return "", ""
 }

@@ -1,9 +1,6 @@
 package util
 
-import (
-	"strings"
-	"testing"
-)
+import "testing"
 
 func TestChooseLocales(t *testing.T) {
 	portable := locale{language: "en", country: "US", encoding: "ANSI_X3.4-1968"}
@@ -35,15 +32,5 @@ func TestTimeZones(t *testing.T) {
 		if got := gmtOffsetID(rule); got != want {
 			t.Errorf("%s: got %s, want %s", rule, got, want)
 		}
-	}
-}
-
-func TestFindUser(t *testing.T) {
-	users := strings.Join([]string{"damaged:x:7", "root:x:0:0::/root:/bin/sh", "ada:x:7:7:Ada:/home/ada:/bin/sh"}, "\n")
-	if name, home := findUser(users, 7); name != "ada" || home != "/home/ada" {
-		t.Errorf("got %q and %q", name, home)
-	}
-	if name, _ := findUser(users, 8); name != "" {
-		t.Errorf("found %q", name)
 	}
 }
