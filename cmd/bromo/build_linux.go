@@ -122,7 +122,7 @@ func (c cli) runBuilt(args []string) int {
 		fmt.Fprintln(c.stderr, "Error:", err)
 		os.Exit(1)
 	}
-	status, err := bundle.Run(bundle.Process{Args: args, Getenv: c.getenv, Stderr: c.stderr, Abort: abort})
+	status, err := bundle.Run(bundle.Process{Args: args, Getenv: c.getenv, Stdout: c.stdout, Stderr: c.stderr, Abort: abort})
 	if err != nil {
 		abort(err)
 	}

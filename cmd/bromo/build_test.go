@@ -143,6 +143,14 @@ func TestBuiltSourceProgram(t *testing.T) {
 			t.Errorf("got %+v, want %+v", got, want)
 		}
 	})
+	t.Run("shows the licences of all that it holds", func(t *testing.T) {
+		got := runApp(t, app, []string{"BROMO_NOTICES=1"})
+		for _, want := range []string{"==== Go: LICENSE", "==== golang.org/x/sys: LICENSE", "==== bromo: LICENSE", "legal/java.base/"} {
+			if got.status != 0 || !strings.Contains(got.stdout, want) {
+				t.Errorf("no %q: status %d, %s", want, got.status, got.stderr)
+			}
+		}
+	})
 	t.Run("names a module that it lacks", func(t *testing.T) {
 		for _, got := range []outcome{runApp(t, app, nil, "java/sql/Date"), runApp(t, app, []string{"JAVA_TOOL_OPTIONS=--add-modules=java.sql"})} {
 			if got.status != 1 || !strings.Contains(got.stderr, "it again with --add-modules java.sql") {
@@ -274,6 +282,11 @@ func TestBuiltModularProgram(t *testing.T) {
 		"demo/Main.java":   "package demo; public class Main { void main() { IO.println(Main.class.getModule() + \" \" + java.util.prefs.Preferences.class.getModule()); } }",
 	})
 	mustRun(t, dir, "compile", "-d", "mods/app", "module-info.java", "demo/Main.java")
+	for main, want := range map[string]string{"missing/X": "Module missing not found", "app/demo.X": "load main class demo.X", "app": "ModuleMainClass"} {
+		if got := runCommand(t, dir, "build", "-o", "app", "-p", "mods", "-m", main); got.status != 1 || !strings.Contains(got.stderr, want) || exists(dir+"/app") {
+			t.Errorf("-m %s: got %+v, want %q", main, got, want)
+		}
+	}
 	app, _ := buildFrom(t, dir, "-p", "mods", "-m", "app/demo.Main")
 	if got, want := runApp(t, app, nil), (outcome{stdout: "module app module java.prefs\n"}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)

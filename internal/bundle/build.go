@@ -51,19 +51,28 @@ type builder struct {
 	main       string // the class to launch, in internal form, or "" if a module names it
 }
 
+// newBuilder opens the JDK's image, which the caller closes.
+func newBuilder(r Request) (b *builder, err error) {
+	r.Target = cmp.Or(r.Target, jit.Host)
+	b = &builder{Request: r, tree: tree{}}
+	b.inputs.warn = b.warn
+	if err = b.checkOutput(); err == nil {
+		b.image, err = classpath.OpenImage(r.JDK.ImagePath())
+	}
+	return b, err
+}
+
 // Build writes a stand-alone executable, and returns its size. Output is replaced whole or not at all.
 func Build(r Request) (size int64, err error) {
-	r.Target = cmp.Or(r.Target, jit.Host)
-	b := &builder{Request: r, tree: tree{}}
-	b.inputs.warn = b.warn
-	if err := b.checkOutput(); err != nil {
-		return 0, err
-	}
-	if b.image, err = classpath.OpenImage(r.JDK.ImagePath()); err != nil {
+	b, err := newBuilder(r)
+	if err != nil {
 		return 0, err
 	}
 	defer func() { err = errors.Join(err, b.image.Close()) }()
 	if err := b.gather(b.carryProgram); err != nil {
+		return 0, err
+	}
+	if err := b.checkModules(); err != nil {
 		return 0, err
 	}
 	runtime, err := b.obtainRuntime()
@@ -103,7 +112,7 @@ func (b *builder) gather(program func() error) (err error) {
 		return err
 	}
 	b.needs = needs.NewProgram(b.index)
-	for _, step := range []func() error{program, b.chooseModules, b.carryHome, b.adaptHome} {
+	for _, step := range []func() error{program, b.chooseModules, b.carryHome, b.carryOwnNotices, b.adaptHome} {
 		if err := step(); err != nil {
 			return err
 		}

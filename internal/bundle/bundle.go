@@ -34,9 +34,9 @@ func IsRunning() bool {
 
 // Process is what a stand-alone executable takes from its surroundings.
 type Process struct {
-	Args   []string
-	Getenv func(string) string
-	Stderr io.Writer
+	Args           []string
+	Getenv         func(string) string
+	Stdout, Stderr io.Writer
 	// Abort ends the process, when damage comes to light while the program runs.
 	Abort func(error)
 }
@@ -49,6 +49,8 @@ func Run(p Process) (exitStatus int, err error) {
 	b, err := openOwn(p.Abort)
 	if err != nil {
 		return 1, err
+	} else if p.Getenv(NoticesVariable) != "" {
+		return 0, printNotices(p.Stdout, b.files)
 	}
 	opts, err := b.settings.options(p.Args, p.Getenv)
 	if err != nil {

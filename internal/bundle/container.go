@@ -131,7 +131,7 @@ func bytesPart(name string, data []byte) part {
 func writeContainer(file *os.File, end uint64, parts []part) (span, error) {
 	var table []byte
 	for _, p := range parts {
-		start := alignUp(end)
+		start := alignSection(end)
 		buffered := bufio.NewWriterSize(io.NewOffsetWriter(file, int64(start)), 1<<20)
 		w := &tally{Writer: buffered}
 		if err := p.write(w); err != nil {
@@ -148,7 +148,7 @@ func writeContainer(file *os.File, end uint64, parts []part) (span, error) {
 	return span{end, uint64(n)}, err
 }
 
-func alignUp(offset uint64) uint64 { return offset + -offset%sectionAlign }
+func alignSection(offset uint64) uint64 { return offset + -offset%sectionAlign }
 
 // tally counts and checksums what is written through it.
 type tally struct {

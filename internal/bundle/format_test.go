@@ -159,7 +159,7 @@ func FuzzLibrary(f *testing.F) {
 		if err != nil || size > 1<<20 {
 			return
 		}
-		if alignUp(plain) > uint64(len(l.stored)) {
+		if alignSection(plain) > uint64(len(l.stored)) {
 			t.Fatal("the plain part lies outside the section")
 		}
 		l.data = make([]byte, size)

@@ -51,7 +51,7 @@ func readLibrary(stored []byte) (l *library, plain, size uint64, err error) {
 	l = &library{stored: stored, bounds: bounds, decoded: make([]atomic.Bool, count-1)}
 	plain, _ = l.bound(0)
 	size, _ = l.bound(len(l.decoded))
-	if plain == 0 || plain > size || size > math.MaxInt32 || alignUp(plain) > end {
+	if plain == 0 || plain > size || size > math.MaxInt32 || alignSection(plain) > end {
 		return nil, 0, 0, errBadBlock
 	}
 	return l, plain, size, nil
@@ -63,12 +63,12 @@ func mapLibrary(file *os.File, s section) (*library, error) {
 	if err != nil {
 		return nil, err
 	}
-	if l.memory, err = platform.Reserve(uintptr(alignUp(size))); err != nil {
+	if l.memory, err = platform.Reserve(uintptr(alignSection(size))); err != nil {
 		return nil, err
 	}
-	if err = l.memory.Commit(0, uintptr(alignUp(size))); err == nil {
-		pages := unsafe.Slice((*byte)(l.memory.Pointer(0)), alignUp(size))
-		l.data, err = pages[:size], platform.Overlay(pages[:alignUp(plain)], file, s.offset)
+	if err = l.memory.Commit(0, uintptr(alignSection(size))); err == nil {
+		pages := unsafe.Slice((*byte)(l.memory.Pointer(0)), alignSection(size))
+		l.data, err = pages[:size], platform.Overlay(pages[:alignSection(plain)], file, s.offset)
 	}
 	return l, err
 }

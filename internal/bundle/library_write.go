@@ -66,7 +66,7 @@ func (d *libraryDraft) size() uint64 {
 // write writes the library section.
 func (d *libraryDraft) write(w io.Writer) error {
 	le := binary.LittleEndian
-	offset, stored := d.plain.size, alignUp(d.plain.size)
+	offset, stored := d.plain.size, alignSection(d.plain.size)
 	pieces := append(slices.Clip(d.plain.pieces), make([]byte, stored-offset))
 	bounds := le.AppendUint32(le.AppendUint32(nil, uint32(offset)), uint32(stored))
 	for i, stream := range d.compress() {

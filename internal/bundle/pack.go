@@ -118,7 +118,7 @@ func (p *Pack) mapSections(sections container) (*library, error) {
 	if _, err := file.WriteAt(boot.data, boot.offset); err != nil {
 		return nil, err
 	}
-	if _, err := file.WriteAt(stored.data[:alignUp(plain)], stored.offset); err != nil {
+	if _, err := file.WriteAt(stored.data[:alignSection(plain)], stored.offset); err != nil {
 		return nil, err
 	}
 	library, err := mapLibrary(file, stored)

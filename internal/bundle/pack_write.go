@@ -1,7 +1,6 @@
 package bundle
 
 import (
-	"cmp"
 	"encoding/binary"
 	"errors"
 	"io/fs"
@@ -14,20 +13,14 @@ import (
 	"github.com/bromo-vm/bromo/internal/account"
 	"github.com/bromo-vm/bromo/internal/classpath"
 	"github.com/bromo-vm/bromo/internal/image"
-	"github.com/bromo-vm/bromo/internal/jit"
 	"github.com/bromo-vm/bromo/internal/launch/options"
 )
 
 // WritePack is Build for a pack, whose Options name no program. Their class path is not carried, and only helps to choose modules.
 // A minimal pack has no others but those that are added.
 func WritePack(r Request, minimal bool) (size int64, err error) {
-	r.Target = cmp.Or(r.Target, jit.Host)
-	b := &builder{Request: r, tree: tree{}}
-	b.inputs.warn = b.warn
-	if err := b.checkOutput(); err != nil {
-		return 0, err
-	}
-	if b.image, err = classpath.OpenImage(r.JDK.ImagePath()); err != nil {
+	b, err := newBuilder(r)
+	if err != nil {
 		return 0, err
 	}
 	defer func() { err = errors.Join(err, b.image.Close()) }()

@@ -32,15 +32,7 @@ func endingSignals() []os.Signal {
 // train runs a draft of the executable once, and returns the account of that, or nil if it told none.
 func (b *builder) train(layer image.Layer) (told *account.Account, err error) {
 	b.progress("Making a draft to train")
-	parts, err := b.assemble(layer, quick)
-	if err != nil {
-		return nil, err
-	}
-	own, err := ownProgram() // an account serves any target
-	if err != nil {
-		return nil, err
-	}
-	_, err = b.write(own, parts, func(draft string) (err error) {
+	err = b.withDraft(layer, func(draft string) (err error) {
 		told, err = b.run(draft)
 		return err
 	})

@@ -14,10 +14,10 @@ import (
 	"github.com/bromo-vm/bromo/internal/bundle/cross"
 )
 
-// listFormat gives, for each package of another project: its folder, its project's folder, and that project's name.
-const listFormat = `{{if .Standard}}{{.Dir}}	{{context.GOROOT}}	Go{{else if not .Module.Main}}{{.Dir}}	{{.Module.Dir}}	{{.Module}}{{end}}`
+// listFormat gives, for each package: its folder, its project's folder, and that project's name.
+const listFormat = `{{if .Standard}}{{.Dir}}	{{context.GOROOT}}	Go{{else}}{{.Dir}}	{{.Module.Dir}}	{{if .Module.Main}}bromo{{else}}{{.Module.Path}}{{end}}{{end}}`
 
-// notices returns the licences of all that is linked into bromo. A package may have one of its own, beside its project's.
+// notices returns the licences of bromo and of all that is linked into it. A package may have one of its own, beside its project's.
 func notices(checkout, processor string) ([]byte, error) {
 	list, err := output(checkout, cross.Environment(processor), "go", "list", "-deps", "-f", listFormat, "./cmd/bromo")
 	if err != nil {
@@ -45,9 +45,23 @@ func notices(checkout, processor string) ([]byte, error) {
 			return nil, fmt.Errorf("%s has no licence in %s", project, root)
 		}
 	}
-	all := []byte("bromo contains the following software, under these terms.\n")
+	return joinNotices(texts), nil
+}
+
+// joinNotices gives each text once, under all its headings.
+func joinNotices(texts map[string][]byte) []byte {
+	var order []string
+	headings := map[string]string{} // by text
 	for _, heading := range slices.Sorted(maps.Keys(texts)) {
-		all = fmt.Appendf(all, "\n==== %s\n\n%s\n", heading, bytes.TrimSpace(texts[heading]))
+		text := string(bytes.TrimSpace(texts[heading]))
+		if headings[text] == "" {
+			order = append(order, text)
+		}
+		headings[text] += "==== " + heading + "\n"
 	}
-	return all, nil
+	all := []byte("bromo and the software that it contains are under these terms.\n")
+	for _, text := range order {
+		all = fmt.Appendf(all, "\n%s\n%s\n", headings[text], text)
+	}
+	return all
 }

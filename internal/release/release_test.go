@@ -30,7 +30,7 @@ func TestRelease(t *testing.T) {
 	shell(t, checkout, `mkdir -p cmd/bromo docs
 		printf 'module github.com/bromo-vm/bromo\ngo 1.26\n' >go.mod
 		echo 'package main; func main() {}' >cmd/bromo/main.go
-		echo page >docs/page.md; echo secret >docs/ignored; echo ignored >.gitignore
+		echo terms >LICENSE; echo page >docs/page.md; echo secret >docs/ignored; echo ignored >.gitignore
 		git init -q; git add .; git -c user.name=test -c user.email=test@example.com commit -qm Start; git tag v1.2.3`)
 	for _, folder := range []string{first, second} {
 		if err := release(checkout, folder, io.Discard); err != nil {
@@ -44,6 +44,7 @@ func TestRelease(t *testing.T) {
 		head -c 100000 `+archive+" >cut.tar.gz")
 	if want := `bin/bromo
 share/bash-completion/completions/bromo
+share/doc/bromo/LICENSE
 share/doc/bromo/NOTICES
 share/doc/bromo/docs/page.md
 share/fish/vendor_completions.d/bromo.fish
