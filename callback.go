@@ -130,7 +130,7 @@ func (t *thread) callGo(f *goFunction, called *upcall, a vm.Args) (vm.Value, err
 			return 0, t.throwIfOurs(err, "argument %d of %s", i+1, called.method)
 		}
 		if in = append(in, arg); arg.Kind() == reflect.Slice && arg.Len() > 0 && primitiveKind(arg.Type().Elem().Kind()) != classfile.Void {
-			if typ := typeOfClass(t.ClassOf(a.Ref(at))); typ.isPrimitiveArray() {
+			if t.elementKind(a.Ref(at)) != classfile.Void {
 				lent = append(lent, lentSlice{at, arg, reflect.AppendSlice(reflect.Zero(arg.Type()), arg)})
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"math"
 	"slices"
@@ -132,6 +133,31 @@ func TestWhatJavaWritesIsCopiedBack(t *testing.T) {
 		t.Errorf("got %v and %v", exact, wide)
 	}
 	fails(t, failure(arrays.Call(ctx, "fill([JJ)", []int8{1}, 1000)), bromo.ErrConversion, "Java has written")
+
+	asObject, array, unsigned := make([]byte, 2), [2]int32{2, 1}, []uint{2, 1}
+	must(class("java.lang.System").Call(ctx, "arraycopy", []byte{1, 2}, 0, asObject, 0, 2))
+	must(arrays.Call(ctx, "sort", &array))
+	must(arrays.Call(ctx, "sort", unsigned))
+	if got := fmt.Sprint(asObject, array, unsigned); got != "[1 2] [1 2] [1 2]" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestASliceCanBeBothWrittenAndRead(t *testing.T) {
+	both := []int{1, 2, 3}
+	if must(class("Subject").Call(ctx, "negate", both[1:], both)); !slices.Equal(both, []int{1, -1, -2}) {
+		t.Errorf("got %v", both)
+	}
+}
+
+func TestLargeIntegersChooseLongs(t *testing.T) {
+	arrays := class("java.util.Arrays")
+	gives(t, "[1, 1099511627776]", arrays, "toString", []int{1, 1 << 40})
+	gives(t, "[2147483648]", arrays, "toString", []uint32{1 << 31})
+	gives(t, 1<<40, class("java.lang.Math"), "abs", new(-1<<40))
+	gives(t, "int[]", class("Overloads"), "pick", []int{math.MinInt32, math.MaxInt32})
+	gives(t, []int{math.MinInt32, math.MaxInt32}, arrays, "copyOf([II)", []int{math.MinInt32, math.MaxInt32}, 2)
+	fails(t, failure(arrays.Call(ctx, "toString([I)", []int{1, 1 << 40})), bromo.ErrConversion, "1099511627776 to int")
 }
 
 func TestStreams(t *testing.T) {

@@ -45,10 +45,13 @@ func (t *thread) typeOfArgument(arg Argument) (argumentType, error) {
 		return argumentType{class: t.ClassOf(obj)}, nil
 	}
 	typ := staticType(reflect.TypeOf(arg.value))
-	if typ.kind != classfile.Void { // which may depend on the value
-		if number, err := primitiveOf(reflect.ValueOf(arg.value)); err == nil {
+	switch v := reflect.Indirect(reflect.ValueOf(arg.value)); { // the width of integers may depend on their values
+	case primitiveKind(v.Kind()) == classfile.Int:
+		if number, err := primitiveOf(v); err == nil {
 			typ.kind = number.kind
 		}
+	case needsLongs(v) && typ.goType.NumMethod() == 0: // or it may be a stream
+		typ.goType = reflect.TypeFor[[]int64]()
 	}
 	return typ, nil
 }

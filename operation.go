@@ -1,6 +1,7 @@
 package bromo
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"sync/atomic"
@@ -101,12 +102,8 @@ func (t *thread) convertAndPerform(op *operation, args []Argument) (vm.Value, er
 		}
 	}
 	result, err := t.act(op, values)
-	for i := range args {
-		if p := &op.params[i]; p.isPrimitiveArray() && op.action <= constructing {
-			if failure := t.copyBack(held[i].Ref(), args[i].value); err == nil && failure != nil {
-				err = op.blame(i, failure)
-			}
-		}
+	if op.method != nil {
+		err = cmp.Or(err, t.copyBack(op, args, held))
 	}
 	return result, err
 }

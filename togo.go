@@ -241,8 +241,7 @@ func (t *thread) arrayToGo(obj heap.Ref, into reflect.Value, depth int) (err err
 	default:
 		into.Set(reflect.MakeSlice(into.Type(), length, length))
 	}
-	if sharesLayout(into, kind) {
-		copy(bytesOfSlice(into), t.bytesOfArray(obj))
+	if t.copyToSlice(into, obj, kind) {
 		return nil
 	}
 	for i := 0; i < length && err == nil; i++ {

@@ -1,12 +1,9 @@
 package bromo
 
 import (
-	"bytes"
 	"reflect"
-	"unsafe"
 
 	"github.com/bromo-vm/bromo/internal/classfile"
-	"github.com/bromo-vm/bromo/internal/heap"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
 
@@ -114,12 +111,12 @@ func (t *thread) sliceToJava(v reflect.Value, to *javaType, depth int) (vm.Value
 		class = bytes
 	}
 	if class.Element != nil {
-		if !sharesLayout(v, class.Element.Primitive) {
+		if !copiesInBulk(v, class.Element.Primitive) {
 			return t.newArray(class, v.Len(), func(i int, to *javaType) (vm.Value, error) { return t.valueToJava(v.Index(i), to, depth) })
 		}
 		array, err := t.NewArray(class, v.Len())
 		if err == nil {
-			copy(t.bytesOfArray(array), bytesOfSlice(v))
+			t.copyToArray(array, v)
 		}
 		return vm.Object(array), err
 	}
@@ -157,58 +154,6 @@ func (t *thread) newArray(class *vm.Class, length int, element func(int, *javaTy
 		err = t.pollAfter(err)
 	}
 	return array.Value(), err
-}
-
-func offsetOfElement(i int, kind classfile.Kind) uintptr {
-	return heap.ElementsOffset + uintptr(i)*uintptr(kind.Size())
-}
-
-// sharesLayout reports whether v is a slice whose bytes are those of an array of a kind.
-func sharesLayout(v reflect.Value, kind classfile.Kind) bool {
-	if v.Kind() != reflect.Slice {
-		return false
-	}
-	switch element := v.Type().Elem(); element.Kind() {
-	case reflect.Int:
-		return int(element.Size()) == kind.Size() && isIntegral(kind)
-	case reflect.Uint, reflect.Uint32, reflect.Uint64:
-		return false
-	default:
-		return primitiveKind(element.Kind()) == kind
-	}
-}
-
-func bytesOfSlice(v reflect.Value) []byte {
-	return unsafe.Slice((*byte)(v.UnsafePointer()), v.Len()*int(v.Type().Elem().Size()))
-}
-
-// bytesOfArray returns the elements of an array of primitives, until objects next move.
-func (t *thread) bytesOfArray(array heap.Ref) []byte {
-	return unsafe.Slice((*byte)(t.Pointer(array, heap.ElementsOffset)), t.Length(array)*t.ClassOf(array).Element.Primitive.Size())
-}
-
-// copyBack gives a slice what Java has written into the array of primitives that was made of it. It writes nothing else, so
-// calls can share a slice that they only read. Objects do not move.
-func (t *thread) copyBack(array heap.Ref, from any) error {
-	v := reflect.ValueOf(from)
-	if _, spread := from.(spreadArguments); spread || v.Kind() != reflect.Slice || primitiveKind(v.Type().Elem().Kind()) == classfile.Void {
-		return nil
-	}
-	kind := t.ClassOf(array).Element.Primitive
-	if sharesLayout(v, kind) {
-		if now, before := t.bytesOfArray(array), bytesOfSlice(v); !bytes.Equal(now, before) {
-			copy(before, now)
-		}
-		return nil
-	}
-	for i := range v.Len() {
-		now := javaPrimitive(kind, t.VM.LoadValue(array, offsetOfElement(i, kind), kind))
-		given, _ := primitiveOf(v.Index(i))
-		if before, _ := given.to(kind); javaPrimitive(kind, before) != now && !now.store(v.Index(i)) {
-			return cannotConvert("%s, which Java has written, to %s", now, v.Type().Elem())
-		}
-	}
-	return nil
 }
 
 func (t *thread) mapToJava(v reflect.Value, to *javaType, depth int) (vm.Value, error) {

@@ -30,10 +30,6 @@ func (j *javaType) String() string {
 // is reports whether the type is a certain class of the JDK.
 func (j *javaType) is(name string) bool { return j.class != nil && j.class.Name == name }
 
-func (j *javaType) isPrimitiveArray() bool {
-	return j.class != nil && j.class.Element != nil && j.class.Element.IsPrimitive()
-}
-
 // argument returns type argument i of n, which is Object unless it is declared.
 func (j *javaType) argument(i, n int) javaType {
 	if len(j.arguments) == n {

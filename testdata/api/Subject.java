@@ -39,6 +39,7 @@ public class Subject {
     public static long sum(List<Long> list) { long sum = 0; for (long n : list) sum += n; return sum; }
     public static String nested(SortedMap<String, Set<Short>> map) { return map + " " + classOf(map.get("a").iterator().next()); }
     public static String grid(int[][] grid) { return Arrays.deepToString(grid); }
+    public static void negate(int[] into, int[] from) { for (int i = 0; i < into.length; i++) into[i] = -from[i]; }
     public static List<Object> holdingItself() { var list = new ArrayList<Object>(); list.add(list); return list; }
     public static Map<Object, Object> twoOnes() { return Map.of(1, "int", 1L, "long"); }
 }
