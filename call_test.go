@@ -77,6 +77,18 @@ func TestMembersAreFoundThroughSupertypes(t *testing.T) {
 	throws(t, failure(shared.Class(ctx, "no.Such")), "java.lang.ClassNotFoundException")
 }
 
+func TestGoPassesForTheApplicationAsACaller(t *testing.T) {
+	object := func(name, method string, args ...any) *bromo.Object {
+		return must(bromo.Call[*bromo.Object](ctx, class(name), method, args...))
+	}
+	gives(t, "ash", object("java.util.logging.Logger", "getLogger", "ash"), "getName")
+	gives(t, "ash", object("java.lang.System", "getLogger", "ash"), "getName")
+	gives(t, "api.Subject", object("java.lang.Class", "forName", "api.Subject"), "getName")
+	services := object("java.util.ServiceLoader", "load", class("java.nio.file.spi.FileSystemProvider"))
+	gives(t, true, must(bromo.Call[*bromo.Object](ctx, services, "findFirst")), "isPresent")
+	gives(t, true, object("java.lang.invoke.MethodHandles", "lookup"), "hasFullPrivilegeAccess")
+}
+
 func TestFields(t *testing.T) {
 	subject := class("Subject")
 	object := must(subject.New(ctx, 5))

@@ -13,6 +13,7 @@ import (
 	"errors"
 	"io"
 	"sync"
+	"sync/atomic"
 
 	"github.com/bromo-vm/bromo/internal/classpath"
 	"github.com/bromo-vm/bromo/internal/heap"
@@ -46,6 +47,9 @@ type Machine struct {
 	// Loader is the application's class loader.
 	Loader *vm.Loader
 	group  heap.Cell // of the threads that are lent
+	// caller is the class that stands for Go, once a method has asked who called it.
+	caller         atomic.Pointer[vm.Class]
+	callersDefined atomic.Int64
 
 	pool  pool
 	roots roots

@@ -7,8 +7,10 @@ import (
 	"os"
 	"runtime/debug"
 	"slices"
+	"strconv"
 	"time"
 
+	"github.com/bromo-vm/bromo/internal/classfile"
 	"github.com/bromo-vm/bromo/internal/classpath"
 	"github.com/bromo-vm/bromo/internal/heap"
 	"github.com/bromo-vm/bromo/internal/launch"
@@ -133,3 +135,21 @@ func (e *embedder) BeforeCollection(request heap.Request) { e.roots.beforeCollec
 func (e *embedder) AfterCollection(report heap.Report) { e.peers.afterCollection(e.VM, report) }
 
 func (e *embedder) Detaching(t *vm.Thread) { t.EmbedderState.(*Thread).forget() }
+
+// Caller makes Go pass for a class of the application's. Logger.getLogger and ServiceLoader.load fail without one.
+func (e *embedder) Caller(t *vm.Thread) (*vm.Class, error) {
+	if caller := e.caller.Load(); caller != nil || e.Loader == nil {
+		return caller, nil
+	}
+	name := "bromo/Go$" + strconv.FormatInt(e.callersDefined.Add(1), 10) // threads that race define one each
+	file, err := classfile.NewBuilder(name, classfile.ObjectName).Bytes()
+	if err != nil {
+		return nil, err
+	}
+	caller, err := t.DefineClass(vm.Definition{Loader: e.Loader, Name: name, Bytes: file, Source: "Go"})
+	if err != nil {
+		return nil, err
+	}
+	e.caller.CompareAndSwap(nil, caller)
+	return e.caller.Load(), nil
+}

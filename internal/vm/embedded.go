@@ -19,6 +19,8 @@ type Embedder interface {
 	AfterCollection(heap.Report)
 	// Detaching is called as a thread that has an EmbedderState ends.
 	Detaching(*Thread)
+	// Caller returns the class that a method takes for its caller where no frame has called it, or nil.
+	Caller(*Thread) (*Class, error)
 }
 
 var errHalted = errors.New("the VM has halted")

@@ -65,6 +65,13 @@ func callerClass(t *vm.Thread, _ vm.Args) (vm.Value, error) {
 		}
 		depth++
 	}
+	if embedder := t.VM.Config.Embedder; embedder != nil {
+		caller, err := embedder.Caller(t)
+		if caller == nil {
+			return 0, err
+		}
+		return vm.Object(caller.Mirror), nil
+	}
 	return 0, nil
 }
 
