@@ -30,6 +30,8 @@ public final class Bridge {
     private volatile PreparedStatement statement;
     private volatile boolean wasCancelled;
     private boolean returnsKeys;
+    // These say that the driver has refused a null of no type, and to read java.time's classes.
+    private boolean needsTypedNulls, readsOldTimes;
 
     private ResultSet rows;
     private byte[] kinds = {};
@@ -39,7 +41,13 @@ public final class Bridge {
     private ByteBuffer out = allocate(256);
 
     public static Connection connect(String url, Properties properties) throws SQLException {
-        return DriverManager.getConnection(url, properties);
+        Connection connection = DriverManager.getConnection(url, properties);
+        try {
+            connection.setAutoCommit(true); // whatever the URL says, since database/sql commits only its own transactions
+        } catch (SQLException e) {
+            try (connection) { throw e; }
+        }
+        return connection;
     }
 
     public static void abort(Connection connection) throws SQLException {
@@ -247,12 +255,30 @@ public final class Bridge {
 
     private OffsetDateTime readTime(byte kind, int i) throws SQLException {
         return switch (kind) {
-            case DATE -> rows.getObject(i, LocalDate.class) instanceof LocalDate d ? d.atStartOfDay().atOffset(ZoneOffset.UTC) : null;
-            case CLOCK -> rows.getObject(i, LocalTime.class) instanceof LocalTime t ? t.atOffset(ZoneOffset.UTC).atDate(dayZero()) : null;
             case ZONED_CLOCK -> rows.getObject(i, OffsetTime.class) instanceof OffsetTime t ? t.atDate(dayZero()) : null;
-            case LOCAL_INSTANT -> rows.getObject(i, LocalDateTime.class) instanceof LocalDateTime t
-                    ? t.atOffset(ZoneId.systemDefault().getRules().getOffset(t)) : null;
-            default -> rows.getObject(i, OffsetDateTime.class);
+            case INSTANT -> rows.getObject(i, OffsetDateTime.class);
+            default -> {
+                Object time = readLocalTime(kind, i);
+                if (time instanceof LocalDate d) yield d.atStartOfDay().atOffset(ZoneOffset.UTC);
+                if (time instanceof LocalTime t) yield t.atOffset(ZoneOffset.UTC).atDate(dayZero());
+                yield time instanceof LocalDateTime t ? t.atOffset(ZoneId.systemDefault().getRules().getOffset(t)) : null;
+            }
+        };
+    }
+
+    private Object readLocalTime(byte kind, int i) throws SQLException {
+        if (!readsOldTimes) {
+            try {
+                if (kind == DATE) return rows.getObject(i, LocalDate.class);
+                return kind == CLOCK ? rows.getObject(i, LocalTime.class) : rows.getObject(i, LocalDateTime.class);
+            } catch (SQLException refused) {
+                readsOldTimes = true;
+            }
+        }
+        return switch (kind) {
+            case DATE -> rows.getDate(i) instanceof Date d ? d.toLocalDate() : null;
+            case CLOCK -> rows.getTime(i) instanceof Time t ? t.toLocalTime() : null;
+            default -> rows.getTimestamp(i) instanceof Timestamp t ? t.toLocalDateTime() : null;
         };
     }
 
@@ -267,7 +293,7 @@ public final class Bridge {
         ByteBuffer in = ByteBuffer.wrap(arguments).order(ByteOrder.LITTLE_ENDIAN);
         for (int i = 1; in.hasRemaining(); i++) {
             switch (in.get()) {
-                case NULL -> s.setNull(i, Types.NULL);
+                case NULL -> setNull(i);
                 case FALSE -> s.setBoolean(i, false);
                 case TRUE -> s.setBoolean(i, true);
                 case INTEGER -> s.setLong(i, in.getLong());
@@ -281,26 +307,53 @@ public final class Bridge {
                 }
                 default -> {
                     Instant instant = Instant.ofEpochSecond(in.getLong(), in.getInt());
-                    s.setObject(i, fitTime(instant.atOffset(ZoneOffset.ofTotalSeconds(in.getInt())), i));
+                    setTime(i, instant.atOffset(ZoneOffset.ofTotalSeconds(in.getInt())));
                 }
             }
         }
     }
 
-    /** Keeps the date or the clock of a time where only that is wanted, as converting between zones would not. */
-    private Object fitTime(OffsetDateTime time, int i) {
-        int type;
-        try {
-            type = statement.getParameterMetaData().getParameterType(i);
-        } catch (SQLException untold) {
-            return time;
+    /** Asks for the parameter's type only if it must, since that can take a round trip. */
+    private void setNull(int i) throws SQLException {
+        if (!needsTypedNulls) {
+            try {
+                statement.setNull(i, Types.NULL);
+                return;
+            } catch (SQLException refused) {
+                needsTypedNulls = true;
+            }
         }
-        return switch (type) {
+        statement.setNull(i, typeOfParameter(i));
+    }
+
+    /**
+     * Keeps the date or the clock of a time where only that is wanted, as converting between zones would not. A timestamp goes
+     * in the zone that it is read in, since some drivers drop its offset.
+     */
+    private void setTime(int i, OffsetDateTime time) throws SQLException {
+        Object fitted = switch (typeOfParameter(i)) {
             case Types.DATE -> time.toLocalDate();
             case Types.TIME -> time.toLocalTime();
             case Types.TIME_WITH_TIMEZONE -> time.toOffsetTime();
+            case Types.TIMESTAMP -> time.atZoneSameInstant(ZoneId.systemDefault()).toOffsetDateTime();
             default -> time;
         };
+        try {
+            statement.setObject(i, fitted);
+        } catch (SQLException refused) { // as by a driver that does not know java.time
+            if (fitted instanceof LocalDate d) statement.setDate(i, Date.valueOf(d));
+            else if (fitted instanceof LocalTime t) statement.setTime(i, Time.valueOf(t));
+            else statement.setTimestamp(i, Timestamp.valueOf(LocalDateTime.ofInstant(time.toInstant(), ZoneId.systemDefault())));
+        }
+    }
+
+    /** Returns Types.NULL if the driver does not tell. */
+    private int typeOfParameter(int i) {
+        try {
+            return statement.getParameterMetaData().getParameterType(i);
+        } catch (SQLException untold) {
+            return Types.NULL;
+        }
     }
 
     private static String getText(ByteBuffer in) {
@@ -332,7 +385,12 @@ public final class Bridge {
         room(9).put(INTEGER).putLong(n);
     }
 
-    private void putText(String text) {
+    private void putText(String text) throws SQLException {
+        for (int i = 0; text != null && i < text.length(); i++) { // or getBytes would put a question mark
+            if (Character.isSurrogate(text.charAt(i)) && !Character.isSupplementaryCodePoint(text.codePointAt(i++))) {
+                throw new SQLDataException("the text has half of a surrogate pair", "22021");
+            }
+        }
         putBytes(TEXT, text == null ? null : text.getBytes(StandardCharsets.UTF_8));
     }
 

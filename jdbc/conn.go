@@ -129,8 +129,8 @@ func (c *conn) stop(statement java.Bridge, returned <-chan struct{}) {
 // tx holds what is to be put back when a transaction ends.
 type tx struct {
 	*conn
-	isolation int32 // or unchanged
-	readOnly  bool
+	isolation   int32 // or unchanged
+	wasWritable bool  // and has been made read-only
 }
 
 // The values of java.sql.Connection's constants.
@@ -180,13 +180,21 @@ func (t *tx) begin(isolation int32, readOnly bool) (err error) {
 		}
 	}
 	if readOnly && err == nil {
-		err = t.java.SetReadOnly(quietly(), true)
-		t.readOnly = err == nil
+		err = t.makeReadOnly()
 	}
 	if err != nil {
 		return err
 	}
 	return t.java.SetAutoCommit(quietly(), false)
+}
+
+func (t *tx) makeReadOnly() error {
+	already, err := t.java.IsReadOnly(quietly())
+	if !already && err == nil {
+		err = t.java.SetReadOnly(quietly(), true)
+		t.wasWritable = err == nil
+	}
+	return err
 }
 
 func (t *tx) Commit() error {
@@ -212,7 +220,7 @@ func (t *tx) Rollback() error {
 // restore gives up the connection if it fails, which is no fault of the transaction's.
 func (t *tx) restore() {
 	err := t.java.SetAutoCommit(quietly(), true)
-	if t.readOnly && err == nil {
+	if t.wasWritable && err == nil {
 		err = t.java.SetReadOnly(quietly(), false)
 	}
 	if t.isolation != unchanged && err == nil {

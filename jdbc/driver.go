@@ -25,7 +25,7 @@ import (
 )
 
 //go:generate go run ../cmd/bromo compile -g:source,lines -d . Bridge.java
-//go:generate go run ../cmd/bromo bind -o internal/java/java.go -cp . bromo.jdbc.Bridge java.sql.SQLException#getSQLState,getErrorCode java.sql.Connection#close,commit,rollback,isClosed,isValid,setAutoCommit,setReadOnly,getTransactionIsolation,setTransactionIsolation
+//go:generate go run ../cmd/bromo bind -o internal/java/java.go -cp . bromo.jdbc.Bridge java.sql.SQLException#getSQLState,getErrorCode java.sql.Connection#close,commit,rollback,isClosed,isValid,setAutoCommit,isReadOnly,setReadOnly,getTransactionIsolation,setTransactionIsolation
 
 //go:embed bromo/jdbc/Bridge.class
 var bridgeClass []byte

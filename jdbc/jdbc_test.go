@@ -105,6 +105,7 @@ func TestValuesComeBack(t *testing.T) {
 		{"varbinary", []byte{}, []byte{}}, {"varbinary", []byte(nil), nil}, {"blob", large, large},
 		{"numeric(40,20)", jdbc.Decimal("1e-20"), "0.00000000000000000001"}, {"numeric(9,2)", "19.90", "19.90"},
 		{"numeric(20)", uint64(math.MaxUint64), "18446744073709551615"}, {"numeric(40)", new(big.Int).Lsh(big.NewInt(1), 100), "1267650600228229401496703205376"},
+		{"numeric(20)", uint(1 << 63), "9223372036854775808"},
 		{"uuid", "123e4567-e89b-12d3-a456-426614174000", "123e4567-e89b-12d3-a456-426614174000"},
 		{"int", sql.NullInt32{Int32: 4, Valid: true}, int64(4)}, {"varchar", (*string)(nil), nil},
 	} {
@@ -258,6 +259,7 @@ func TestErrors(t *testing.T) {
 		t.Errorf("got %d, %s", e.Code, e.Exception.Class)
 	}
 	_ = refused(t, failure(db.Prepare("selec 1")), "42001")
+	_ = refused(t, db.QueryRow("select '🌋' || char(55296)").Scan(new(string)), "22021")
 	_ = refused(t, jdbc.Open(vm, "jdbc:nothing:", nil).Ping(), "08001")
 	_ = refused(t, jdbc.Open(vm, fmt.Sprint("jdbc:h2:mem:test", databases.Load()), map[string]string{"user": "sa"}).Ping(), "28000")
 	if err := jdbc.Open(nil, "jdbc:h2:mem:", nil).Ping(); err == nil {
@@ -296,6 +298,14 @@ func TestTransactions(t *testing.T) {
 	if _, err := db.BeginTx(ctx, &sql.TxOptions{Isolation: sql.LevelLinearizable}); err == nil {
 		t.Error("an unknown level was taken")
 	}
+}
+
+func TestAStatementCommitsWhateverTheURLSays(t *testing.T) {
+	db := open(t, "create table t (n int)")
+	other := jdbc.Open(vm, fmt.Sprint("jdbc:h2:mem:test", databases.Load(), ";AUTOCOMMIT=OFF"), map[string]string{"user": "sa", "password": "sésame"})
+	must(other.Exec("insert into t values (1)"))
+	check(other.Close())
+	gives(t, db, 1, "select count(*) from t")
 }
 
 func TestCancelling(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"math/big"
+	"reflect"
 	"strconv"
 	"time"
 	"unicode/utf8"
@@ -39,9 +40,9 @@ func (c *conn) CheckNamedValue(arg *driver.NamedValue) error {
 	case int:
 		arg.Value = int64(value)
 		return nil
-	case uint64:
-		if value > math.MaxInt64 {
-			arg.Value = Decimal(strconv.FormatUint(value, 10))
+	case uint, uint64:
+		if n := reflect.ValueOf(value).Uint(); n > math.MaxInt64 {
+			arg.Value = Decimal(strconv.FormatUint(n, 10))
 			return nil
 		}
 	case *big.Int:

@@ -163,6 +163,13 @@ func (o Connection) IsClosed(ctx context.Context) (bool, error) {
 
 var _Connection_IsClosed = bromo.Symbol{Class: "java.sql.Connection", Method: "isClosed()Z"}
 
+// IsReadOnly calls abstract java.sql.Connection.isReadOnly().
+func (o Connection) IsReadOnly(ctx context.Context) (bool, error) {
+	return bromo.Use[bool](ctx, o.Object.VM(), &_Connection_IsReadOnly, bromo.Arg(o.Object))
+}
+
+var _Connection_IsReadOnly = bromo.Symbol{Class: "java.sql.Connection", Method: "isReadOnly()Z"}
+
 // IsValid calls abstract java.sql.Connection.isValid(int).
 func (o Connection) IsValid(ctx context.Context, arg1 int32) (bool, error) {
 	return bromo.Use[bool](ctx, o.Object.VM(), &_Connection_IsValid, bromo.Arg(o.Object), bromo.Arg(arg1))
