@@ -45,7 +45,7 @@ func splitLocale(name string) (region, codeset, modifier string) {
 
 // plainCodeset spells a codeset as installed locales do: "UTF-8" is "utf8".
 func plainCodeset(codeset string) string {
-	return strings.ToLower(strings.NewReplacer("-", "", "_", "").Replace(codeset))
+	return strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(codeset, "-", ""), "_", ""))
 }
 
 func parseLocale(name string) (l locale) {
