@@ -65,7 +65,7 @@ func (l *launcher) run(obtain func() (*vm.VM, *image.Image, error)) (exitStatus 
 		return 1, err
 	}
 	if os.Getenv("GOMAXPROCS") == "" {
-		turns{}.watch() // only now that the library and the compiler have counted the processors
+		turns{}.watch(machine.RunningThreads) // only now that the library and the compiler have counted the processors
 	}
 	t, err := machine.NewThread(0)
 	if err != nil {

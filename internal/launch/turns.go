@@ -20,9 +20,9 @@ const (
 type turns struct{ extra, calm int }
 
 // after returns the state that follows a check.
-func (t turns) after(late time.Duration) turns {
+func (t turns) after(waited bool) turns {
 	switch {
-	case late > longWait:
+	case waited:
 		return turns{extra: min(2*t.extra+1, mostExtraProcessors)}
 	case t.calm >= calmChecks && t.extra > 0:
 		return turns{extra: t.extra / 2}
@@ -31,17 +31,18 @@ func (t turns) after(late time.Duration) turns {
 }
 
 // watch goes on for as long as the process.
-func (t turns) watch() {
+func (t turns) watch(runningThreads func() int) {
 	wait := turnCheck
 	if t.calm > calmChecks {
 		wait = calmCheck
 	}
 	due := time.Now().Add(wait)
 	time.AfterFunc(wait, func() {
-		next := t.after(time.Since(due))
+		// If the threads and one compilation leave a processor free, the wait is for other processes.
+		next := t.after(time.Since(due) > longWait && runningThreads()+1 >= runtime.GOMAXPROCS(0))
 		if next.extra != t.extra {
 			runtime.GOMAXPROCS(max(1, runtime.GOMAXPROCS(0)+next.extra-t.extra))
 		}
-		next.watch()
+		next.watch(runningThreads)
 	})
 }

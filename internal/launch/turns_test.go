@@ -4,14 +4,10 @@ import "testing"
 
 func TestExtraProcessorsLastOnlyWhileThreadsWait(t *testing.T) {
 	var state turns
-	check := func(times int, late bool, want int) {
+	check := func(times int, waited bool, want int) {
 		t.Helper()
 		for range times {
-			if late {
-				state = state.after(2 * longWait)
-			} else {
-				state = state.after(0)
-			}
+			state = state.after(waited)
 		}
 		if state.extra != want {
 			t.Errorf("there are %d, not %d", state.extra, want)

@@ -2,7 +2,6 @@ package vm
 
 import (
 	"runtime/debug"
-	"slices"
 	"time"
 
 	"github.com/bromo-vm/bromo/internal/heap"
@@ -31,7 +30,7 @@ func (vm *VM) trimWhenIdle() {
 		if footprint > 2*trimmed { // a new spike
 			patience = shortestIdleWait
 		}
-		if now := vm.Heap.Collections(); now != collections || vm.isBusy() {
+		if now := vm.Heap.Collections(); now != collections || vm.RunningThreads() > 0 {
 			collections, quietSince = now, time.Now()
 		}
 		if footprint < heap.WorthTrimming || time.Since(quietSince) < patience {
@@ -44,8 +43,14 @@ func (vm *VM) trimWhenIdle() {
 	}
 }
 
-func (vm *VM) isBusy() bool {
-	return slices.ContainsFunc(vm.threads.all(), func(t *Thread) bool { return t.status.Load() == running })
+// RunningThreads counts those that are at work, or waiting only for a processor. Anybody may ask.
+func (vm *VM) RunningThreads() (count int) {
+	for _, t := range vm.threads.all() {
+		if t.IsRunning() {
+			count++
+		}
+	}
+	return count
 }
 
 func (vm *VM) trim() {
