@@ -24,6 +24,9 @@ public class Surroundings {
 		System.out.println(new TreeMap<>(System.getProperties()));
 		System.out.println(new File("x").getAbsolutePath() + " " + Locale.getDefault() + " \u00e9 " + Runtime.getRuntime().maxMemory());
 		System.out.println(Thread.getAllStackTraces().keySet().stream().map(Thread::toString).sorted().toList());
+		Thread finalizer = Thread.getAllStackTraces().keySet().stream().filter(t -> t.getName().equals("Finalizer")).findAny().get();
+		for (int i = 0; i < 5000 && finalizer.getState() != Thread.State.WAITING; i++) Thread.sleep(1); // on a busy machine
+		System.out.println(Arrays.toString(finalizer.getStackTrace()));
 		System.out.println(new Thread() + " " + Surroundings.class.desiredAssertionStatus());
 		System.out.println(ModuleLayer.boot().modules().size() + " " + Object.class.getModule().isOpen("java.lang", Surroundings.class.getModule()));
 		System.out.println(java.lang.reflect.Proxy.newProxyInstance(null, new Class<?>[] {Runnable.class}, (p, m, a) -> null).getClass());

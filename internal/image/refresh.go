@@ -47,7 +47,7 @@ func (img *Image) Resume(t *vm.Thread) error {
 		err = reencode(t)
 	}
 	for i := 0; i < len(unstarted) && err == nil; i++ {
-		err = t.Start(unstarted[i].Ref())
+		err = t.StartLate(unstarted[i].Ref())
 	}
 	if err != nil {
 		return errors.New(t.Describe(err))

@@ -72,6 +72,7 @@ func (vm *VM) collect(threads []*Thread, request heap.Request, cause string) {
 	}
 	vm.deflateIdleMonitors(report.Full)
 	if vm.Heap.HasPendingReferences() {
+		vm.late.release()
 		signal(vm.pendings)
 	}
 	if vm.Events.Wants(event.Collections) {

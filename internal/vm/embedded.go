@@ -66,6 +66,7 @@ func (vm *VM) Rouse() []*Thread {
 	vm.census.lock.Lock()
 	threads := vm.threads.all()
 	vm.census.lock.Unlock()
+	vm.late.release()
 	signal(vm.pendings)
 	for _, t := range threads {
 		t.StopRequested.Store(1) // after a crash, it may not have been stopped

@@ -146,7 +146,7 @@ func (r *MethodRecord) ForgetCalls() {
 }
 
 // Wake is Boot for a VM whose heap has been restored. It runs no Java. The library's own threads
-// are returned, for the caller to Start once it has brought the library up to date.
+// are returned, for the caller to StartLate once it has brought the library up to date.
 func (t *Thread) Wake(source string) (unstarted []Handle) {
 	vm := t.VM
 	saved := vm.saved()

@@ -168,6 +168,12 @@ func (t *Thread) Attach(group, name Handle) error {
 
 // Start is Thread.start: it runs a java.lang.Thread on a goroutine of its own.
 func (t *Thread) Start(obj heap.Ref) error {
+	_, err := t.start(obj, (*Thread).BecomeRunning)
+	return err
+}
+
+// start has the new goroutine call begin, which leaves its thread running.
+func (t *Thread) start(obj heap.Ref, begin func(*Thread)) (*Thread, error) {
 	vm := t.VM
 	h := t.Hold(obj)
 	defer h.Release()
@@ -182,7 +188,7 @@ func (t *Thread) Start(obj heap.Ref) error {
 		}
 	}()
 	if t.Blocking(func() { child, err = vm.NewThread(uintptr(stackSize)) }); err != nil {
-		return err
+		return nil, err
 	}
 	started = true
 	child.Object = h.Ref()
@@ -197,12 +203,12 @@ func (t *Thread) Start(obj heap.Ref) error {
 		}
 		defer child.Detach()
 		child.Guard(func() {
-			child.BecomeRunning()
+			begin(child)
 			_, err := child.CallVirtual("run", "()V", Object(child.Object))
 			child.Finish(err)
 		})
 	}()
-	return nil
+	return child, nil
 }
 
 // Finish ends the life of t's java.lang.Thread, whose run method ended with err, and wakes those who join it.

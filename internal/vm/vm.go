@@ -78,6 +78,7 @@ type VM struct {
 	collectLock sync.Mutex   // held by the thread that collects because it could not allocate
 	threads     registry[Thread]
 	census      threadCensus
+	late        lateThreads
 	metronome   platform.Metronome // for short timeouts
 	pendings    chan struct{}      // signalled when a collection has left references pending
 

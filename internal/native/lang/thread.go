@@ -84,6 +84,7 @@ func PlatformThreads(t *vm.Thread) (threads []vm.Handle) {
 }
 
 func liveThreads(t *vm.Thread, _ vm.Args) (vm.Value, error) {
+	t.SettleLateThreads()
 	return vm.Returning(glue.NewArray(t, "java/lang/Thread", PlatformThreads(t), func(h vm.Handle) (heap.Ref, error) { return h.Ref(), nil }))
 }
 

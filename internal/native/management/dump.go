@@ -22,6 +22,7 @@ type dump struct {
 func ThreadDump(t *vm.Thread) string {
 	d := &dump{t: t}
 	defer t.Hold(0).Release()
+	t.SettleLateThreads()
 	t.StopTheWorld(func([]*vm.Thread) {
 		states := snapshot(t)
 		slices.SortFunc(states, func(a, b *threadState) int { return cmp.Compare(a.id(t.VM), b.id(t.VM)) })

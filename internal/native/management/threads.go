@@ -88,6 +88,7 @@ func forEachID(own vm.NativeFunc) vm.NativeFunc {
 // are not alive, or of all platform threads if ids is null. A negative depth is no limit.
 func captureThreads(t *vm.Thread, ids heap.Ref, depth int, monitors, synchronizers bool) (states []*threadState) {
 	wanted := t.Hold(ids)
+	t.SettleLateThreads()
 	t.StopTheWorld(func([]*vm.Thread) {
 		if states = snapshot(t); ids != 0 {
 			states = pick(t, states, heap.Elements[int64](t.Space, wanted.Ref()))
