@@ -55,18 +55,20 @@ type pendingInput struct {
 	inToken bool // the text ends within a comment or a text block
 }
 
-// add returns the snippets that a line completes. It parses nothing while a bracket is open.
+// add returns the snippets that a line completes. It parses nothing while a bracket is open, or while
+// an expression goes on from line to line, since each attempt starts from the snippet's first line.
 func (p *pendingInput) add(line string) (snippets []string) {
 	p.WriteString(line + "\n")
 	if p.inToken && !strings.Contains(line, "*/") && !strings.Contains(line, `"""`) {
 		return nil
 	}
 	text := p.String()
-	open, ok := syntax.OpenBrackets(p.open, text[p.scanned:])
+	fresh, continued := text[p.scanned:], p.scanned > 0
+	open, ok := syntax.OpenBrackets(p.open, fresh)
 	if p.inToken = !ok; p.inToken {
 		return nil
 	}
-	if p.open, p.scanned = open, len(text); len(open) > 0 {
+	if p.open, p.scanned = open, len(text); len(open) > 0 || continued && syntax.AwaitsOperand(fresh) {
 		return nil
 	}
 	snippets, rest := syntax.SplitSnippets(text)

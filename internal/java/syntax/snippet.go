@@ -78,6 +78,19 @@ func OpenBrackets(open []scan.Kind, text string) (_ []scan.Kind, ok bool) {
 	return open, true
 }
 
+// AwaitsOperand reports whether text ends with an operator or a separator that no snippet can end with.
+func AwaitsOperand(text string) bool {
+	p := newSnippetParser(text)
+	switch last := p.tokens[max(len(p.tokens)-2, 0)].Kind; last {
+	case scan.Dot, scan.Comma, scan.Question, scan.Colon:
+		return true
+	case scan.Star, scan.Gt, scan.Shr, scan.Ushr: // these also end imports and types
+		return false
+	default:
+		return binaryOperators[last].precedence > 0
+	}
+}
+
 func isUnfinished(text string) bool {
 	if open, ok := OpenBrackets(nil, text); !ok || len(open) > 0 {
 		return true
