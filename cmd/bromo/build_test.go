@@ -299,7 +299,7 @@ func TestBuildRefusesMistakesAndKeepsTheOldOutput(t *testing.T) {
 		"app": "old", "Bad.java": "class Bad { int }", "Late.java": "class Late { int n = \"\"; }",
 		"Early.java": "class Early { void main() { new Late(); } }", "cut.jar": "PK", "library.jar": jarOf(t, "", map[string]string{}),
 	}
-	files["Idle.java"] = "class Idle implements Runnable { public void run() {} }"
+	files["Idle.java"] = "class Idle implements Runnable { public void run() {} private static void main(String[] args) {} }"
 	writeFiles(t, dir, files)
 	classes := t.TempDir()
 	mustRun(t, dir, "compile", "-d", classes, "Idle.java")

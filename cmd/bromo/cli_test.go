@@ -56,6 +56,7 @@ func TestCommands(t *testing.T) {
 		{"--offline Main", false, 1, "", "Error: no JDK 25 found\n"},
 		{"Main", false, 1, "", "answered 404 Not Found; install a JDK 25 some other way"},
 		{"jdk install", true, 1, "", "cannot install Temurin 25"},
+		{"jdk home", true, 1, "", "needs the folder to make"},
 		{"jdk remove", true, 1, "", `takes list, install or home DIR, not "remove"`},
 	} {
 		c, stdout, stderr := fakeCLI(t, test.hasJDK, map[string]string{})

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -27,7 +28,7 @@ func makeHome(dir string, jdk classpath.JDK) error {
 		return err
 	}
 	bin := filepath.Join(dir, "bin")
-	err := errors.Join(os.MkdirAll(dir, 0o755), os.WriteFile(filepath.Join(dir, homeMark), []byte(homeMarkText), 0o644), os.MkdirAll(bin, 0o755)) //nolint:gosec // a JDK is for every user
+	err := cmp.Or(os.MkdirAll(dir, 0o755), os.WriteFile(filepath.Join(dir, homeMark), []byte(homeMarkText), 0o644), os.MkdirAll(bin, 0o755)) //nolint:gosec // a JDK is for every user
 	if err != nil {
 		return err
 	}

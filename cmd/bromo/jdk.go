@@ -37,6 +37,8 @@ func (c cli) jdk(args []string) error {
 			fmt.Fprintf(c.stdout, "JDK %s is installed in %s\n", jdk.Version, jdk.Home)
 		}
 		return err
+	case "home":
+		return errors.New("bromo jdk home needs the folder to make, as in bromo jdk home ~/bromo-jdk")
 	case "--help", "-h", "help", "list --help", "install --help", "home --help":
 		fmt.Fprint(c.stdout, jdkUsage)
 		return nil

@@ -43,7 +43,9 @@ func (c cli) tombstone(args []string) error {
 	}
 	if *check {
 		for _, step := range diagram.Steps() {
-			fmt.Fprintln(c.stdout, step)
+			if _, err := fmt.Fprintln(c.stdout, step); err != nil {
+				return err
+			}
 		}
 		if *output == "-" {
 			return nil

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -32,6 +33,16 @@ func TestTombstone(t *testing.T) {
 	}
 	if readFile(t, "out.svg") != drawing {
 		t.Error("-o did not write the drawing that the docs show")
+	}
+}
+
+func TestCheckReportsAFailedWrite(t *testing.T) {
+	c, _, stderr := fakeCLI(t, false, map[string]string{})
+	reader, writer := io.Pipe()
+	must(t, reader.Close())
+	c.stdout = writer
+	if c.main([]string{"tombstone", "--check", "../../examples/tombstone/jit.tomb"}) != 1 || !strings.Contains(stderr.String(), "closed pipe") {
+		t.Errorf("it printed %q", stderr)
 	}
 }
 

@@ -42,7 +42,7 @@ func (b *builder) mayLaunch(read classReader) bool {
 		file, err := classfile.Parse(data)
 		if err != nil {
 			return i > 0 // a supertype may be in a folder of the machine that runs the program
-		} else if declaresMain(file) {
+		} else if file.DeclaresMain() {
 			return true
 		}
 		for _, index := range append([]uint16{file.SuperClass}, file.Interfaces...) {
@@ -52,8 +52,4 @@ func (b *builder) mayLaunch(read classReader) bool {
 		}
 	}
 	return false
-}
-
-func declaresMain(file *classfile.File) bool {
-	return file.Method("main", "([Ljava/lang/String;)V") != nil || file.Method("main", "()V") != nil
 }

@@ -56,7 +56,7 @@ func CompileSource(opts *options.Options, jdk classpath.JDK) (classes map[string
 
 func hasMain(class []byte) bool {
 	file, err := classfile.Parse(class)
-	return err == nil && declaresMain(file)
+	return err == nil && file.DeclaresMain()
 }
 
 // compileRest compiles the sources that a source launch would leave until their classes are loaded.

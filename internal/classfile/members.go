@@ -27,6 +27,12 @@ func (f *File) Field(name, descriptor string) *Member { return f.AllFields().fin
 // Method returns the method with this name and descriptor, or nil.
 func (f *File) Method(name, descriptor string) *Member { return f.AllMethods().find(name, descriptor) }
 
+// DeclaresMain reports whether the class has a method that the launcher would call (JLS 12.1.4).
+func (f *File) DeclaresMain() bool {
+	isCandidate := func(m *Member) bool { return m != nil && m.Access&AccPrivate == 0 }
+	return isCandidate(f.Method("main", "([Ljava/lang/String;)V")) || isCandidate(f.Method("main", "()V"))
+}
+
 // Len returns how many there are.
 func (ms Members) Len() int { return len(ms.parsed) + len(ms.outline) }
 

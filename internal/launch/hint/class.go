@@ -57,13 +57,7 @@ func (c class) usesPreview() bool {
 	return c.major >= classfile.Java12 && c.minor == classfile.PreviewMinor
 }
 
-// hasMain looks for a method that the launcher would call (JLS 12.1.4).
-func (c class) hasMain() bool {
-	return c.parsed != nil && slices.ContainsFunc(c.parsed.Methods, func(m classfile.Member) bool {
-		return m.Name == "main" && m.Access&classfile.AccPrivate == 0 &&
-			(m.Descriptor == "([Ljava/lang/String;)V" || m.Descriptor == "()V")
-	})
-}
+func (c class) hasMain() bool { return c.parsed != nil && c.parsed.DeclaresMain() }
 
 // root returns the class path entry that makes the class loadable. There is
 // none if the file is not in folders named after its package.

@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/bromo-vm/bromo/internal/classfile"
@@ -61,6 +62,14 @@ func (d *diagnosis) ofClass() string {
 		return say("%s is a jar, not a class.", typed) + try(d.command("-jar", typed))
 	case strings.HasSuffix(typed, ".java"):
 		return d.ofMissingFile(typed)
+	case strings.EqualFold(filepath.Ext(typed), ".java") && isFile(typed):
+		return say("The name of a source file ends in .java, in lower case.") + try(d.command("--source", strconv.Itoa(classpath.Release), typed))
+	case strings.HasSuffix(typed, ".qs") && isFile(typed):
+		return say("%s is QuipScript, not a class.", typed) + try("bromo quip "+quote(typed))
+	case strings.HasSuffix(typed, ".tomb") && isFile(typed):
+		return say("%s describes a diagram, and is not a class.", typed) + try("bromo tombstone "+quote(typed))
+	case strings.HasSuffix(typed, ".jsh") && isFile(typed):
+		return say("%s is a script for the REPL, not a class.", typed) + try("bromo repl "+quote(typed))
 	}
 	d.open(filepath.SplitList(d.opts.ClassPath()))
 	if stem, isFileName := strings.CutSuffix(typed, ".class"); isFileName {
