@@ -138,7 +138,7 @@ func TestWhatJavaWritesIsCopiedBack(t *testing.T) {
 	must(class("java.lang.System").Call(ctx, "arraycopy", []byte{1, 2}, 0, asObject, 0, 2))
 	must(arrays.Call(ctx, "sort", &array))
 	must(arrays.Call(ctx, "sort", unsigned))
-	if got := fmt.Sprint(asObject, array, unsigned); got != "[1 2] [1 2] [1 2]" {
+	if got := fmt.Sprintf("%v %v %v", asObject, array, unsigned); got != "[1 2] [1 2] [1 2]" {
 		t.Errorf("got %s", got)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"runtime"
 	"runtime/debug"
 	"runtime/pprof"
@@ -93,6 +94,20 @@ func TestStandardStreamsAreTheVMsOwn(t *testing.T) {
 	check(vm.Close())
 	if after := identify(); stdout.String() != "€ in\nchannel" || stderr.String() != "é" || !slices.Equal(before, after) {
 		t.Errorf("got %q and %q, and the descriptors went from %v to %v", &stdout, &stderr, before, after)
+	}
+}
+
+func TestFileNamesAreInUTF8WithNoLocale(t *testing.T) {
+	t.Setenv("LC_ALL", "C")
+	t.Setenv("BROMO_CACHE", t.TempDir())
+	dir := filepath.Join(t.TempDir(), "火山 é")
+	check(os.CopyFS(dir, classes))
+	for _, options := range [][]string{nil, nil, {"--cache=off"}} { // which save the image, start from it, and boot
+		vm := must(bromo.New(ctx, bromo.Config{ClassPath: []string{dir}, Options: options}))
+		gives(t, 3, classIn(vm, "Subject"), "add", 1, 2)
+		gives(t, []string{"火山 é"}, must(classIn(vm, "java.io.File").New(ctx, filepath.Dir(dir))), "list")
+		gives(t, dir, must(bromo.Call[*bromo.Object](ctx, classIn(vm, "java.nio.file.Path"), "of", dir)), "toString")
+		check(vm.Close())
 	}
 }
 

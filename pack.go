@@ -9,7 +9,7 @@ import (
 
 // Pack is a class library that bromo pack has written. A program that embeds one needs no JDK and no cache:
 //
-//	//go:generate go run github.com/bromo-vm/bromo/cmd/bromo pack -o java.pack
+//	//go:generate go tool bromo pack -o java.pack
 //	//go:embed java.pack
 //	var packed []byte
 //

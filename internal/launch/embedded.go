@@ -12,6 +12,7 @@ import (
 	"github.com/bromo-vm/bromo/internal/launch/options"
 	"github.com/bromo-vm/bromo/internal/native"
 	"github.com/bromo-vm/bromo/internal/native/host"
+	"github.com/bromo-vm/bromo/internal/native/util"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
 
@@ -62,9 +63,9 @@ func Embed(opts *options.Options, jdk classpath.JDK, how Embedding) (_ *Embedded
 	create := func() (*vm.VM, error) { return vm.New(config, how.Wrap(native.New(library)), interp.New()) }
 	// After a miss it boots.
 	if isPacked && how.Boot.Size != 0 && mustBoot(opts) == nil {
-		e.VM, e.saved, _ = how.Boot.Restore(Recipe(opts, jdk), create)
+		e.VM, e.saved, _ = how.Boot.Restore(guestRecipe(opts, jdk), create)
 	} else if caches, miss := cacheFor(opts); miss == nil && !isPacked {
-		e.VM, e.saved, _ = caches.Library.Obtain(Recipe(opts, jdk), create)
+		e.VM, e.saved, _ = caches.Library.Obtain(guestRecipe(opts, jdk), create)
 	}
 	if e.VM == nil {
 		e.saved = nil
@@ -79,6 +80,21 @@ func Embed(opts *options.Options, jdk classpath.JDK, how Embedding) (_ *Embedded
 		e.closers = append(e.closers, compiler)
 	}
 	return e, err
+}
+
+// guestRecipe boots the VM that is saved as a guest too, since that can change its encoding.
+func guestRecipe(opts *options.Options, jdk classpath.JDK) *image.Recipe {
+	recipe := Recipe(opts, jdk)
+	recipe.Encoding = util.GuestEncoding(recipe.Encoding)
+	recipe.Library = func(properties []native.Property) (vm.Library, error) {
+		config, err := libraryConfig(neutralOptions(recipe, properties), jdk)
+		if err != nil {
+			return nil, err
+		}
+		config.Host.IsGuest = true
+		return native.New(config), nil
+	}
+	return recipe
 }
 
 // openOnce maps the class library for this VM, and for any that is booted in order to save it.
@@ -123,7 +139,7 @@ func Precompile(opts *options.Options, jdk classpath.JDK) error {
 	}
 	e := new(Embedded)
 	if jdk, err = e.openOnce(jdk); err == nil {
-		err = caches.Library.Warm(Recipe(opts, jdk))
+		err = caches.Library.Warm(guestRecipe(opts, jdk))
 	}
 	return errors.Join(err, e.Close())
 }

@@ -18,6 +18,18 @@ func Encoding(getenv func(string) string) string {
 	return format.encoding
 }
 
+// ascii is the encoding of the "C" locale.
+const ascii = "ANSI_X3.4-1968"
+
+// GuestEncoding takes a locale's encoding, and returns that of a VM inside a Go program. That program's file names are in UTF-8
+// even with no locale, as a service or a container often has.
+func GuestEncoding(encoding string) string {
+	if encoding == ascii {
+		return "UTF-8"
+	}
+	return encoding
+}
+
 // chooseLocales returns the locales of messages and of text as the C library would choose them:
 // if the environment names one that is not installed, for any category, all of them are "C".
 func chooseLocales(getenv func(string) string, installed func(name string) bool) (display, format locale) {
@@ -82,7 +94,7 @@ func parseLocale(name string) (l locale) {
 	case plain != "":
 		l.encoding = strings.ToUpper(codeset)
 	case portable:
-		l.encoding = "ANSI_X3.4-1968"
+		l.encoding = ascii
 	case modifier == "euro":
 		l.encoding = "ISO-8859-15"
 	default:

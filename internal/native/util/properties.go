@@ -77,6 +77,9 @@ func (c Config) describePlatform() (map[string]string, error) {
 		home = c.Host.Getenv("HOME")
 	}
 	display, format := chooseLocales(c.Host.Getenv, localeInstalled)
+	if c.Host.IsGuest {
+		format.encoding = GuestEncoding(format.encoding)
+	}
 	return map[string]string{
 		"os_name": unix.ByteSliceToString(system.Sysname[:]), "os_version": unix.ByteSliceToString(system.Release[:]), "os_arch": arch,
 		"sun_arch_data_model": "64", "sun_cpu_endian": "little", "sun_io_unicode_encoding": "UnicodeLittle",
