@@ -136,14 +136,22 @@ func (vm *VM) intern(body stringBody, candidate heap.Ref) (heap.Ref, error) {
 	vm.tablesLock.Lock()
 	defer vm.tablesLock.Unlock()
 	table, hash := &vm.root.strings, hashText(0, body.bytes)
+	var dead heap.Cell
 	if cell := table.find(vm, hash, func(cell uint32) bool {
 		s := vm.Get(heap.Cell(cell))
+		if s == 0 {
+			dead = heap.Cell(cell)
+		}
 		return s != 0 && vm.bodyOf(s).wide == body.wide && bytes.Equal(vm.bodyOf(s).bytes, body.bytes)
 	}); cell != 0 {
 		return vm.Get(heap.Cell(cell)), nil
 	}
 	if candidate == 0 {
 		return 0, nil
+	}
+	if dead != 0 { // or a text that keeps dying would leave an ever longer run of entries to search
+		vm.Set(dead, candidate)
+		return candidate, nil
 	}
 	if err := vm.makeRoomToIntern(table); err != nil {
 		return 0, err

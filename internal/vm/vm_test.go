@@ -125,6 +125,22 @@ func TestInternedStringsAreWeak(t *testing.T) {
 	}
 }
 
+func TestTextThatKeepsDyingTakesOneEntry(t *testing.T) {
+	thread := newTestThread(t)
+	before := thread.VM.root.strings.count
+	for range 20 {
+		held := thread.Hold(must(thread.InternModified("again")))
+		if thread.Collect(); must(thread.InternModified("again")) != held.Ref() {
+			t.Fatal("a string that is held was interned again")
+		}
+		held.Release()
+		thread.Collect()
+	}
+	if added := thread.VM.root.strings.count - before; added != 1 {
+		t.Errorf("it has %d entries", added)
+	}
+}
+
 func TestFieldsAreAlignedAndApart(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 2000 {
