@@ -57,6 +57,7 @@ type Thread struct {
 	// holdsOnlyOld lets minor collections skip the thread until it next runs.
 	holdsOnlyOld bool
 	handles      []heap.Ref
+	firstHandles [4]heap.Ref // which most threads need no more than
 	hashSeed     uint32
 	catching     int // how many exceptions are being made, one within another
 	tracer       tracer

@@ -55,6 +55,7 @@ func (vm *VM) NewThread(stackSize uintptr) (*Thread, error) {
 		Space: vm.Space, VM: vm, maxStack: min(max(stackSize, minStackSize), maxStackSize),
 		permit: make(chan struct{}, 1), wakeup: make(chan struct{}, 1),
 	}
+	t.handles = t.firstHandles[:0]
 	t.moveStack(initialStackSize - StackReserve - 32)
 	vm.gate.RLock() // whoever stops the world must see all threads
 	defer vm.gate.RUnlock()
