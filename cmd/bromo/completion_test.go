@@ -10,7 +10,7 @@ import (
 
 func TestCompletedWords(t *testing.T) {
 	for line, want := range map[string]string{
-		"":                  "bind build cache compare compile completion disasm explain jdk pack quip repl run tombstone",
+		"":                  "bind build cache compare compile completion disasm explain help jdk pack quip repl run tombstone",
 		"comp":              "compare compile completion",
 		"jdk ":              "home install list",
 		"cache w":           "warm",
@@ -22,6 +22,10 @@ func TestCompletedWords(t *testing.T) {
 		"build --ta":        "--target --target-jdk --target-runtime",
 		"build -o app --cl": "--class-path",
 		"compile --rel":     "--release",
+		"help ca":           "cache",
+		"compile -Xl":       "-Xlint:",
+		"repl -X":           "",
+		"repl -q":           "-q",
 		"tombstone -":       "--check -o",
 	} {
 		c, stdout, stderr := fakeCLI(t, false, map[string]string{})

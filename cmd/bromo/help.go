@@ -14,6 +14,7 @@ const usage = `Usage: bromo [run] [options] <program> [arguments]
        bromo jdk list | install | home <folder>
        bromo cache list | warm | explain | clear
        bromo completion bash | zsh | fish
+       bromo help <command>
 
 The program is one of:
   Main, com.example.Main      a class on the class path

@@ -27,7 +27,7 @@ func Words(args []string, help func(subcommand string) string) (words []string) 
 			text += help("")
 		}
 		words = optionsIn(text)
-	case len(args) == 1:
+	case len(args) == 1, len(args) == 2 && subcommand == "help":
 		words = subcommands
 	case len(args) == 2 && subcommand != "":
 		words = wordsAfter("bromo "+subcommand, help(""))
@@ -46,14 +46,16 @@ func wordsAfter(command, text string) (words []string) {
 	return words
 }
 
-// optionsIn finds the options that start a line of a list, or follow another there, up to any value that is joined on.
+// optionsIn finds the options that start a line of a list, or follow another before its description, up to any value
+// that is joined on.
 func optionsIn(text string) (options []string) {
-	option := regexp.MustCompile(`(?:^ +|, )(--?[A-Za-z][\w+:/-]*=?)`)
+	option := regexp.MustCompile(`(?:^|, )(--?[A-Za-z][\w+:/-]*=?)`)
 	for line := range strings.Lines(text) {
 		if !strings.HasPrefix(line, "  -") {
 			continue
 		}
-		for _, match := range option.FindAllStringSubmatch(line, -1) {
+		names, _, _ := strings.Cut(line[2:], "  ")
+		for _, match := range option.FindAllStringSubmatch(names, -1) {
 			options = append(options, match[1])
 		}
 	}

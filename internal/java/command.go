@@ -35,7 +35,7 @@ const help = usage + `
   -encoding NAME              the encoding of the sources; by default, UTF-8
   -implicit:none              write no classes for sources that were not named
   -nowarn, -Werror            hide warnings; fail on them
-  -Xlint:KEY,-KEY             turn on or off: deprecation, unchecked, rawtypes, removal, dep-ann, strictfp, identity
+  -Xlint:<key>,-<key>         turn on or off: deprecation, unchecked, rawtypes, removal, dep-ann, strictfp, identity
   -Xmaxerrs N, -Xmaxwarns N   how many errors and warnings to show
   -XDstringConcat=inline      join strings without invokedynamic
   @FILE                       read more arguments from a file
@@ -48,8 +48,8 @@ Modules:
   --module-version, --upgrade-module-path, --system
                               as for javac
 
-With any of javac's other options, such as those for annotation processors,
-the JDK's compiler does the work, running on bromo.
+javac's other options are taken too. For annotation processors, plug-ins, preview features
+and the like, the JDK's compiler does the work, running on bromo.
 `
 
 // Command is what the compiler's command line takes from its surroundings.

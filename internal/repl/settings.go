@@ -21,7 +21,8 @@ DEFAULT, JAVASE and PRINTING are built in.
   --add-modules MODULES       which of those to use; ALL-MODULE-PATH is all
   --add-exports MODULE/PACKAGE
                               use a package that its module does not export
-  --feedback MODE             silent, concise, normal or verbose; also -s, -q and -v
+  --feedback MODE             silent, concise, normal or verbose
+  -s, -q, -v                  the same as silent, concise and verbose
   --startup SCRIPT            run this at the start and after each reset, in place of DEFAULT
   --no-startup                import nothing but java.lang
   --offline                   never download a JDK
