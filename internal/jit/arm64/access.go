@@ -20,7 +20,7 @@ import (
 //     depend on that only by a branch, so the builder marks the load Ordered.
 //
 // Cards need no order, since only a collector reads them, after it has stopped the thread. Package emit orders locks
-// and copies of arrays, and LeaveGo sees to code that has changed.
+// and copies of arrays. platform.SyncProcessors sees to new code, and LeaveGo to code that has been patched.
 
 func (e *generator) access(id ssa.ID) {
 	v := e.Func.Value(id)
