@@ -69,9 +69,16 @@ func TestErrorsAndPanicsPassThroughJava(t *testing.T) {
 func TestCallsBackInAreOnTheSameThread(t *testing.T) {
 	callbacks := class("Callbacks")
 	gives(t, true, callbacks, "whileLocked", func() (bool, error) { return bromo.Call[bool](ctx, callbacks, "holdsLock") })
-	var again func() error
-	again = func() error { return failure(callbacks.Call(ctx, "run", again)) }
-	throws(t, again(), "java.lang.StackOverflowError")
+}
+
+func TestEndlessCallsBackInOverflowOnlyJavasStack(t *testing.T) {
+	for _, size := range []string{"-Xss256k", "-Xss1g"} {
+		callbacks := classIn(newVM(t, bromo.Config{Options: []string{size}}), "Callbacks")
+		var again func() error
+		again = func() error { return failure(callbacks.Call(ctx, "run", again)) }
+		throws(t, again(), "java.lang.StackOverflowError")
+		gives(t, 3, callbacks, "repeat", func(i int) int { return i }, 3)
+	}
 }
 
 func TestJavasLocksGuardGoData(t *testing.T) {

@@ -15,6 +15,9 @@ import (
 // interruptNotice is how long a cancelled call has to act on its interrupt, before it is stopped.
 const interruptNotice = 50 * time.Millisecond
 
+// maxDepth bounds how calls from Go nest, whatever -Xss allows. Each takes kilobytes of Go's stack, whose overflow is fatal.
+const maxDepth = 10_000
+
 // Thread is a Java thread on which Go calls Java or Java calls Go. It is either lent to a goroutine for a call, or one that
 // Java has started. While it is in Go code it is bound to the goroutine, whose calls then nest: they hold the same locks.
 type Thread struct {
@@ -124,11 +127,14 @@ func (m *Machine) call(ctx context.Context, f func(*Thread) error, method *vm.Me
 		err = ctx.Err()
 	}
 	if err == nil {
-		if f != nil {
+		switch {
+		case t.depth > maxDepth:
+			err = t.StackOverflow()
+		case f != nil:
 			handles := t.Hold(0)
 			err = f(t)
 			handles.Release()
-		} else {
+		default:
 			result, err = t.Invoke(method, append(t.direct[:0], args...)) // or the caller's would have to be on Go's heap
 		}
 		if err != nil {
