@@ -170,3 +170,37 @@ func (t *thread) elementOf(l loan, i int) (now primitive, isWritten bool) {
 	before, _ := given.to(l.kind)
 	return now, javaPrimitive(l.kind, before) != now
 }
+
+// lentSlice is an array of primitives that a function has been given a copy of.
+type lentSlice struct {
+	index         int
+	slice, before reflect.Value
+}
+
+// storeChanges writes only the elements that the function has changed, since Java's threads may share the array.
+func (t *thread) storeChanges(l lentSlice, array heap.Ref) error {
+	now, before := bytesOfSlice(l.slice), bytesOfSlice(l.before)
+	if bytes.Equal(now, before) {
+		return nil
+	}
+	component, size := typeOfClass(t.ClassOf(array).Element), len(now)/l.slice.Len()
+	if sharesLayout(l.slice, component.kind) {
+		elements := t.bytesOfArray(array)
+		for i, b := range now {
+			if b != before[i] {
+				elements[i] = b
+			}
+		}
+		return nil
+	}
+	for i := range l.slice.Len() {
+		if !bytes.Equal(now[i*size:][:size], before[i*size:][:size]) {
+			value, err := t.valueToJava(l.slice.Index(i), &component, 0)
+			if err != nil {
+				return err
+			}
+			t.VM.StoreValue(array, offsetOfElement(i, component.kind), component.kind, value)
+		}
+	}
+	return nil
+}

@@ -35,7 +35,7 @@ func Get[R any](ctx context.Context, target Target, field string) (R, error) {
 // Set writes a field of an object, or a static field of a class. It must not be final.
 func Set(ctx context.Context, target Target, field string, value any) error {
 	_, err := onTarget[Void](ctx, target, func(t *thread, class *vm.Class, receiver *Object) (classfile.Kind, vm.Value, error) {
-		return t.accessByName(class, receiver, field, setting, argumentOf(value))
+		return t.accessByName(class, receiver, field, setting, Arg(value))
 	})
 	return err
 }
@@ -91,7 +91,7 @@ const usualArguments = 8
 func (t *thread) callByName(class *vm.Class, receiver *Object, name string, values []any) (classfile.Kind, vm.Value, error) {
 	args, types := append(make([]Argument, 0, usualArguments), Argument{value: receiver}), make([]argumentType, 0, usualArguments)
 	for i, value := range values {
-		args = append(args, argumentOf(value))
+		args = append(args, Arg(value))
 		typ, err := t.typeOfArgument(args[1+i])
 		if err != nil {
 			return 0, 0, fmt.Errorf("%w, as argument %d of %s", err, 1+i, name)

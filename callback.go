@@ -1,14 +1,12 @@
 package bromo
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"reflect"
 
 	"github.com/bromo-vm/bromo/internal/classfile"
-	"github.com/bromo-vm/bromo/internal/heap"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
 
@@ -113,12 +111,6 @@ func (t *thread) newGoFunction(v reflect.Value, called *upcall) (*goFunction, er
 	return &goFunction{s, reflect.ValueOf(v.Interface())}, nil // not the variable that v may be
 }
 
-// lentSlice is an array of primitives that a function has been given a copy of.
-type lentSlice struct {
-	index         int
-	slice, before reflect.Value
-}
-
 func (t *thread) callGo(f *goFunction, called *upcall, a vm.Args) (vm.Value, error) {
 	in, lent := make([]reflect.Value, 0, usualArguments), []lentSlice(nil)
 	if ctx := t.Context(); f.first == 1 {
@@ -163,34 +155,6 @@ func (t *thread) callGo(f *goFunction, called *upcall, a vm.Args) (vm.Value, err
 		return 0, t.throwIfOurs(err, "the result of %s", called.method)
 	}
 	return result, nil
-}
-
-// storeChanges writes only the elements that the function has changed, since Java's threads may share the array.
-func (t *thread) storeChanges(l lentSlice, array heap.Ref) error {
-	now, before := bytesOfSlice(l.slice), bytesOfSlice(l.before)
-	if bytes.Equal(now, before) {
-		return nil
-	}
-	component, size := typeOfClass(t.ClassOf(array).Element), len(now)/l.slice.Len()
-	if sharesLayout(l.slice, component.kind) {
-		elements := t.bytesOfArray(array)
-		for i, b := range now {
-			if b != before[i] {
-				elements[i] = b
-			}
-		}
-		return nil
-	}
-	for i := range l.slice.Len() {
-		if !bytes.Equal(now[i*size:][:size], before[i*size:][:size]) {
-			value, err := t.valueToJava(l.slice.Index(i), &component, 0)
-			if err != nil {
-				return err
-			}
-			t.VM.StoreValue(array, offsetOfElement(i, component.kind), component.kind, value)
-		}
-	}
-	return nil
 }
 
 // throwIfOurs throws an error of this package's, saying what it is about. An exception goes on as it is.

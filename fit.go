@@ -89,7 +89,7 @@ func (t *thread) fit(arg argumentType, to *javaType) fit {
 	case to.class == nil:
 		return unfit
 	case arg.class != nil && isPrimitive:
-		return max(loose, primitiveFit(unboxedKind(arg.class), to.kind))
+		return max(loose, primitiveFit(vm.UnboxedKind(arg.class.Name), to.kind))
 	case arg.class != nil:
 		return fitIf(arg.class.IsSubtypeOf(to.class), strict)
 	case arg.goType != nil && isStream(arg.goType, to):
@@ -101,7 +101,7 @@ func (t *thread) fit(arg argumentType, to *javaType) fit {
 	case t.boxIsSubtypeOf(arg.kind, to.class):
 		return loose
 	}
-	return max(lenient, primitiveFit(arg.kind, unboxedKind(to.class)))
+	return max(lenient, primitiveFit(arg.kind, vm.UnboxedKind(to.class.Name)))
 }
 
 func isStream(goType reflect.Type, to *javaType) bool {

@@ -2,12 +2,9 @@ package bromo
 
 import (
 	"context"
-	"fmt"
 
-	"github.com/bromo-vm/bromo/internal/classfile"
 	"github.com/bromo-vm/bromo/internal/guest"
 	"github.com/bromo-vm/bromo/internal/heap"
-	"github.com/bromo-vm/bromo/internal/vm"
 )
 
 // Target is what has members: an [*Object], a [*Class] for its static ones, or a struct that embeds either.
@@ -123,81 +120,4 @@ func (t *thread) refOf(o *Object) (heap.Ref, error) {
 		return obj, nil
 	}
 	return 0, errReleased
-}
-
-// Class is a Java class or interface. It stays loaded for as long as Go can reach the Class.
-type Class struct {
-	mirror *Object // which is never released
-	view   *vm.Class
-	name   string
-}
-
-func (c *Class) parts() (*Object, *Class) {
-	if c == nil {
-		return nil, nil
-	}
-	return c.mirror, c
-}
-
-// VM returns the VM that the class belongs to.
-func (c *Class) VM() *VM {
-	mirror, _ := c.parts()
-	return mirror.VM()
-}
-
-// String returns the class's name.
-func (c *Class) String() string {
-	if c == nil {
-		return "null"
-	}
-	return c.name
-}
-
-// New makes an instance, with the constructor that Java would choose for these arguments.
-func (c *Class) New(ctx context.Context, args ...any) (*Object, error) {
-	return Call[*Object](ctx, c, constructorName, args...)
-}
-
-// Call calls the static method that Java would choose for these arguments. [Call] does so for a result of a given type.
-func (c *Class) Call(ctx context.Context, method string, args ...any) (any, error) {
-	return Call[any](ctx, c, method, args...)
-}
-
-// IsInstance is Java's instanceof.
-func (c *Class) IsInstance(ctx context.Context, o *Object) (is bool, err error) {
-	err = c.run(ctx, func(t *thread) error {
-		obj, err := t.refOf(o)
-		is = c.view.IsInstance(obj)
-		return err
-	})
-	return unlessFailed(is, err)
-}
-
-// Convert makes an instance of the class out of a Go value, as if that were passed to a parameter of this type. So it can
-// make one object of a function or of [Methods], to use many times.
-func (c *Class) Convert(ctx context.Context, value any) (object *Object, err error) {
-	err = c.run(ctx, func(t *thread) error {
-		if c.view.IsPrimitive() {
-			return fmt.Errorf("%w anything to an object of type %s", ErrConversion, c)
-		}
-		converted, err := t.toJava(argumentOf(value), &javaType{kind: classfile.Reference, class: c.view})
-		if err == nil {
-			object, err = t.newObject(converted.Ref())
-		}
-		return err
-	})
-	return unlessFailed(object, err)
-}
-
-// run keeps the class loaded while f runs.
-func (c *Class) run(ctx context.Context, f func(*thread) error) error {
-	return c.VM().run(ctx, func(t *thread) error {
-		t.Hold(c.mirror.root.Ref())
-		return f(t)
-	})
-}
-
-func (t *thread) newClass(c *vm.Class) (*Class, error) {
-	mirror, err := t.newObject(c.Mirror)
-	return unlessFailed(&Class{mirror, c, nameOf(c)}, err)
 }

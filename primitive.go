@@ -26,8 +26,6 @@ func Arg[T any](value T) Argument {
 	return Argument{value: value}
 }
 
-func argumentOf(value any) Argument { return Arg(value) }
-
 // primitive is a number or a bool, of the Java type that it has by nature.
 type primitive struct {
 	bits vm.Value // all 64 of them, for an integer
@@ -211,16 +209,6 @@ func (p primitive) store(into reflect.Value) bool {
 		return false
 	}
 	return true
-}
-
-// unboxedKind returns the primitive that a class is the box of, or Void.
-func unboxedKind(c *vm.Class) classfile.Kind {
-	for kind := classfile.Boolean; kind < classfile.Reference; kind++ {
-		if c.Name == vm.BoxName(kind) {
-			return kind
-		}
-	}
-	return classfile.Void
 }
 
 func (t *thread) boxIsSubtypeOf(kind classfile.Kind, c *vm.Class) bool {

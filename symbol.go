@@ -80,12 +80,3 @@ func Do(ctx context.Context, vm *VM, s *Symbol, args ...Argument) error {
 	_, err := Use[Void](ctx, vm, s, args...)
 	return err
 }
-
-// Cast is [Class.Convert] for the class of a name. So it checks the class of an object, and makes one of any other value.
-func (v *VM) Cast(ctx context.Context, class string, value any) (*Object, error) {
-	c, err := v.Class(ctx, class)
-	if err != nil {
-		return nil, err
-	}
-	return c.Convert(ctx, value)
-}

@@ -80,7 +80,7 @@ func (t *thread) objectToJava(o *Object, to *javaType) (vm.Value, error) {
 func (t *thread) primitiveToJava(p primitive, to *javaType) (vm.Value, error) {
 	kind, boxes := to.kind, to.kind == classfile.Reference && to.class != nil
 	if boxes {
-		if kind = unboxedKind(to.class); kind == classfile.Void && t.boxIsSubtypeOf(p.kind, to.class) {
+		if kind = vm.UnboxedKind(to.class.Name); kind == classfile.Void && t.boxIsSubtypeOf(p.kind, to.class) {
 			kind = p.kind
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -105,26 +104,6 @@ func (v *VM) Shutdown(ctx context.Context) error {
 		return fmt.Errorf("bromo: closing the VM: %w", err)
 	}
 	return nil
-}
-
-// Class loads a class by the name that Class.getName gives, such as "java.util.Map$Entry". Its static initialiser runs
-// when it is first used.
-func (v *VM) Class(ctx context.Context, name string) (class *Class, err error) {
-	err = v.run(ctx, func(t *thread) error {
-		c, err := t.findClass(name)
-		if err == nil {
-			class, err = t.newClass(c)
-		}
-		return err
-	})
-	return unlessFailed(class, err)
-}
-
-func (t *thread) findClass(name string) (*vm.Class, error) {
-	if strings.Contains(name, "/") || name == "" {
-		return nil, vm.Errorf(vm.ClassNotFoundException, "%s", name)
-	}
-	return t.FindClass(t.owner.machine.Loader, classfile.FromGoString(strings.ReplaceAll(name, ".", "/")))
 }
 
 // OnOneThread runs f, and has all the calls that this goroutine makes meanwhile run on one Java thread. Otherwise each

@@ -3,9 +3,9 @@ package bind
 import (
 	"math"
 	"strconv"
-	"strings"
 
 	"github.com/bromo-vm/bromo/internal/classfile"
+	"github.com/bromo-vm/bromo/internal/vm"
 )
 
 const stringType = "Ljava/lang/String;"
@@ -41,7 +41,7 @@ func (g *generator) goType(m *member, descriptor string, way direction) string {
 		return "string"
 	}
 	name := classfile.ClassNameOf(descriptor)
-	if kind := unboxed(name); kind != classfile.Void {
+	if kind := vm.UnboxedKind(name); kind != classfile.Void {
 		return "*" + primitiveType(kind)
 	}
 	switch wrapped := g.byName[name]; {
@@ -54,20 +54,6 @@ func (g *generator) goType(m *member, descriptor string, way direction) string {
 	default:
 		return wrapped.name
 	}
-}
-
-// unboxed returns Void for a class that is no box.
-func unboxed(class string) classfile.Kind {
-	name, _ := strings.CutPrefix(class, "java/lang/")
-	for kind, box := range [...]string{
-		classfile.Boolean: "Boolean", classfile.Byte: "Byte", classfile.Char: "Character", classfile.Short: "Short",
-		classfile.Int: "Integer", classfile.Long: "Long", classfile.Float: "Float", classfile.Double: "Double",
-	} {
-		if name == box && name != class {
-			return classfile.Kind(kind)
-		}
-	}
-	return classfile.Void
 }
 
 // constant returns the literal of a field's value, or "" if it is no constant or Go's cannot hold it (JVMS 4.7.2).

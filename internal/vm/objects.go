@@ -199,6 +199,16 @@ func BoxName(kind classfile.Kind) string {
 	}[kind]
 }
 
+// UnboxedKind returns the primitive whose box has an internal name, or Void.
+func UnboxedKind(class string) classfile.Kind {
+	for kind := classfile.Boolean; kind < classfile.Reference; kind++ {
+		if class == BoxName(kind) {
+			return kind
+		}
+	}
+	return classfile.Void
+}
+
 // Box returns a value as an object: a fresh box for a primitive, and null for void.
 func (t *Thread) Box(kind classfile.Kind, value Value) (heap.Ref, error) {
 	switch kind {
