@@ -160,6 +160,13 @@ func TestLargeIntegersChooseLongs(t *testing.T) {
 	fails(t, failure(arrays.Call(ctx, "toString([I)", []int{1, 1 << 40})), bromo.ErrConversion, "1099511627776 to int")
 }
 
+func TestElementsConvertWithoutAllocating(t *testing.T) {
+	subject, numbers := class("Subject"), make([]int, 1000)
+	if n := testing.AllocsPerRun(10, func() { must(bromo.Call[[]int](ctx, subject, "same", numbers)) }); n > 100 {
+		t.Errorf("%d elements took %v allocations", len(numbers), n)
+	}
+}
+
 func TestStreams(t *testing.T) {
 	streams, text := class("Streams"), strings.Repeat("0123456789", 20000)
 	for _, in := range []io.Reader{strings.NewReader(text), iotest.DataErrReader(iotest.HalfReader(strings.NewReader(text)))} {

@@ -198,27 +198,33 @@ func (t *Thread) NoteBrokenCall() { t.stop.broken = t.IsStopping() }
 
 // CheckStop throws if the thread has been asked to stop and this is a place for it. The engines call it after a poll.
 func (t *Thread) CheckStop() error {
-	if !t.IsStopping() {
+	if !t.IsStopping() || t.stop.urgency.Load() < inLibrary && t.isInLibrary() {
 		return nil
-	}
-	for frame := range t.Frames() {
-		if t.stop.urgency.Load() < inLibrary && frame.Method.Class.Flags&Privileged != 0 {
-			return nil
-		}
-		break
 	}
 	return t.stopWaiting()
 }
 
-// stopWaiting is CheckStop for a thread that waits, whose callers all expect an exception.
-func (t *Thread) stopWaiting() error {
-	if !t.IsStopping() || t.catching > 0 {
-		return nil
+// isInLibrary and isInSparedInitializer are apart since a return from a loop over frames allocates on every call.
+func (t *Thread) isInLibrary() bool {
+	for frame := range t.Frames() {
+		return frame.Method.Class.Flags&Privileged != 0
 	}
+	return false
+}
+
+func (t *Thread) isInSparedInitializer() bool {
 	for frame := range t.Frames() {
 		if m := frame.Method; m.Name == classfile.ClassInitializerName && (m.Class.Flags&Privileged != 0 || t.stop.urgency.Load() < inInitializers) {
-			return nil
+			return true
 		}
+	}
+	return false
+}
+
+// stopWaiting is CheckStop for a thread that waits, whose callers all expect an exception.
+func (t *Thread) stopWaiting() error {
+	if !t.IsStopping() || t.catching > 0 || t.isInSparedInitializer() {
+		return nil
 	}
 	t.stop.urgency.Store(notStopping)
 	t.TakeInterrupt()
