@@ -11,7 +11,7 @@ import (
 
 // rehearsal is what the cache learns of testdata/cache/Stage.java. It leaves out some scenes, and the class Sly.
 const rehearsal = "static call inherited new literal array test cast field catch lambda switch record cycle failing threads " +
-	"strings intern shape pass interface nest override gift token assert world"
+	"strings loop intern shape pass interface nest override gift token assert world"
 
 // compileStage compiles that program into a new folder, after replacing pairs of texts in its scenes.
 func compileStage(t *testing.T, edits ...string) (classes string) {
@@ -158,7 +158,7 @@ func TestLearnedProgram(t *testing.T) {
 func (s stage) testPaths(t *testing.T) {
 	backward := strings.Fields(rehearsal)
 	slices.Reverse(backward)
-	s.playBoth(t, "", rehearsal, "cycle: 1106 103", "threads: [42, 42, 42, 42]", "strings: true true", "intern: true", "assert: false")
+	s.playBoth(t, "", rehearsal, "cycle: 1106 103", "threads: [42, 42, 42, 42]", "strings: true true", "loop: 10", "intern: true", "assert: false")
 	s.playBoth(t, "-ea -Dfail=true --stress=gc,stack,verify", "cycleBack "+strings.Join(backward, " "),
 		"assert: true", "failing: java.lang.ExceptionInInitializerError", "failing: java.lang.NoClassDefFoundError")
 	s.playBoth(t, "-Xmx20m", "testNull castNull fieldNull castWrong sly override",

@@ -63,19 +63,21 @@ func (h *hoister) noteTest(id ssa.ID) {
 	}
 }
 
-// markSubjects notes the objects whose class, or being null, a value may tell of.
+// markSubjects notes the objects whose class, or being null, a value may tell of. Even a constant object may be bound
+// to fail the test, and any int but a constant may be the address of a record, or zero.
 func (h *hoister) markSubjects(id ssa.ID, depth int) {
-	id = h.subject(id)
-	switch v := h.Value(id); {
-	// Even a constant object may be bound to fail the test. An int that was loaded may be the address of a record, or zero.
-	case v.Type == ssa.Ref, v.Op == ssa.Load:
-		h.tested[id] = true
-	case v.Op.IsPure() && depth > 0:
+	if id = h.subject(id); h.isFixedNumber(id) {
+		return
+	}
+	h.tested[id] = true
+	if v := h.Value(id); v.Type != ssa.Ref && v.Op.IsPure() && depth > 0 {
 		for _, arg := range h.Args(id) {
 			h.markSubjects(arg, depth-1)
 		}
 	}
 }
+
+func (h *hoister) isFixedNumber(id ssa.ID) bool { return h.IsConstant(id) && h.TypeOf(id) != ssa.Ref }
 
 // isTested looks through selections, since one needs no check of its own if its choices have had theirs. If a
 // choice is null, its check may have become a test of what it chooses by.
@@ -87,11 +89,13 @@ func (h *hoister) isTested(id ssa.ID) bool {
 	return h.tested[id]
 }
 
-// subject returns the object from whose class a value was read, or else the value.
+// subject returns the object from whose class a value was read, or else the value. What is read at a fixed address,
+// as saved code reads a string literal, is its own subject.
 func (h *hoister) subject(id ssa.ID) ssa.ID {
 	for {
 		v := h.Value(id)
-		if v.Op != ssa.Dispatch && (v.Op != ssa.Load || h.TypeOf(h.Arg(id, 0)) != ssa.Int && v.Aux != heap.ClassOffset) {
+		if v.Op != ssa.Dispatch && (v.Op != ssa.Load || h.TypeOf(h.Arg(id, 0)) != ssa.Int && v.Aux != heap.ClassOffset) ||
+			h.isFixedNumber(h.Arg(id, 0)) {
 			return id
 		}
 		id = h.Arg(id, 0)

@@ -100,6 +100,16 @@ func TestLoopPasses(t *testing.T) {
 			s.guard(ssa.If(s.object, ssa.Ne, s.Null()))
 			return s.load(field, 0)
 		})},
+		{"also if its object was read at a fixed address", "{Guard Load}", few, code.LoopInvariant, sum(func(s *loopSketch, _ ssa.ID) ssa.ID {
+			s.object = s.Emit(ssa.Value{Op: ssa.Load, Type: ssa.Ref, Kind: classfile.Reference, Flags: ssa.Immutable}, s.Int(4096), ssa.None)
+			s.guard(ssa.If(s.object, ssa.Ne, s.Null()))
+			return s.load(field, 0)
+		})},
+		{"or if it reads a record whose address may be zero", "{Guard Load}", few, code.LoopInvariant, sum(func(s *loopSketch, _ ssa.ID) ssa.ID {
+			s.object = s.With(ssa.Xor, s.n, 64)
+			s.guard(ssa.If(s.object, ssa.Ne, s.Int(0)))
+			return s.load(field, ssa.Immutable)
+		})},
 		{"an invariant branch gets two loops", "{Store} {}", few, 0, sum(func(s *loopSketch, i ssa.ID) ssa.ID {
 			holds, fails := s.fork(ssa.If(s.n, ssa.AnyBits, s.Int(1)))
 			merge := s.NewBlock()

@@ -34,6 +34,7 @@ public class Scenes implements Function<String, Object> {
             case "failing" -> Failing.get();
             case "threads" -> race();
             case "strings" -> interned("an only" + (scene.isEmpty() ? "" : " string")) + " " + (Texts.same() == "a shared string");
+            case "loop" -> matches(new String[] {scene, "", scene, "", scene, scene, scene, "", scene, scene});
             case "intern" -> internFirst();
             case "shape" -> new Shape().describe() + new Shape().b + Shape.constant() + new Shape().open();
             case "pass" -> new Passer().pass(new Shape());
@@ -55,6 +56,18 @@ public class Scenes implements Function<String, Object> {
     static Object cast(Object x) { return (Cast) x; }
     static int field(Holder holder) { return holder.value; }
     static int size(Sized sized) { return sized.size(); }
+
+    static int flips;
+
+    /** A literal has an empty cell until it is first used. The loop tests for that under a branch, and must read nothing of it sooner. */
+    static int matches(String[] words) {
+        boolean whole = flips++ % 4 != 3;
+        int count = 0;
+        for (String word : words) {
+            if (whole && "a literal in a loop".length() > word.length()) count++;
+        }
+        return whole ? count : words.length;
+    }
 
     static String caught(String scene) {
         try {
