@@ -44,6 +44,7 @@ func (m *method) number(k cf.Kind, depth int) {
 		option{1, func() { m.assignedValue(k, operand) }},
 		option{2, func() { m.readField(k, depth) }},
 		option{1, func() { m.chooseField(k) }},
+		option{1, func() { m.readLiteral(); m.convert(cf.Int, k) }},
 		option{onlyIf(m.trips == 1 && m.oneIn(4), 1), func() { m.readText(); m.convert(cf.Int, k) }},
 		option{onlyIf(m.trips == 1 && m.oneIn(4), 1), func() { m.compareArrays(); m.convert(cf.Int, k) }},
 	)

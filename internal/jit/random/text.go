@@ -1,6 +1,7 @@
 package random
 
 import (
+	"strconv"
 	"strings"
 
 	cf "github.com/bromo-vm/bromo/internal/classfile"
@@ -20,6 +21,7 @@ func (m *method) text(depth int) {
 		option{1, func() {
 			m.LdcString(cf.FromGoString(pick(m.dice, "", "7", "caf\u00e9", "\u4e16\u754c", strings.Repeat("ab", 20))))
 		}},
+		option{1, m.ownLiteral},
 		option{3, func() {
 			m.getState(tableField(cf.Char))
 			m.either(m.rarely(), func() { m.pushInt(calmInputs - m.IntN(shortestArray)) }, func() { m.pushInt(m.IntN(2)) })
@@ -37,6 +39,20 @@ func (m *method) text(depth int) {
 		}},
 		option{onlyIf(depth > 0, 1), func() { inner(); m.indexBelow(2); m.Invoke(cf.Invokevirtual, text, "substring", "(I)"+textType) }},
 	)
+}
+
+// ownLiteral pushes a String that nothing else has interned, so that saved code finds its cell empty.
+func (m *method) ownLiteral() { m.LdcString("ab" + strconv.Itoa(m.IntN(1<<30))) }
+
+// readLiteral pushes an int from a literal, cheaply enough for any loop.
+func (m *method) readLiteral() {
+	m.ownLiteral()
+	if m.oneIn(2) {
+		m.call(cf.Invokevirtual, text+".length()I")
+		return
+	}
+	m.indexBelow(2)
+	m.call(cf.Invokevirtual, text+".charAt(I)C")
 }
 
 // readText pushes an int that a method of String works out.
