@@ -54,7 +54,8 @@ type client struct {
 
 func (c *client) run(ctx context.Context, requests []request, results *tally) {
 	defer c.hangUp()
-	for i := 0; ctx.Err() == nil; i++ {
+	end, _ := ctx.Deadline()
+	for i := 0; ctx.Err() == nil && c.due.Before(end); i++ {
 		time.Sleep(time.Until(c.due))
 		r := requests[i%len(requests)]
 		err := c.exchange(r.message)

@@ -24,19 +24,40 @@ func TestPercentile(t *testing.T) {
 
 func TestChangedAnswersFail(t *testing.T) {
 	var served atomic.Int64
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if body, _ := io.ReadAll(r.Body); r.URL.Path == "/echo" {
 			fmt.Fprint(w, string(body))
 		} else {
 			fmt.Fprint(w, served.Add(1))
 		}
 	}))
-	defer server.Close()
+	defer site.Close()
 	for requests, fails := range map[string]bool{"/echo+10,/echo": false, "/count": true} {
 		brief := trial{requests: requests, connections: 2, duration: 500 * time.Millisecond, every: time.Second, rate: 100}
 		var out strings.Builder
-		if err := brief.measure(t.Context(), server.Listener.Addr().String(), os.Getpid(), &out); (err != nil) != fails {
+		if err := brief.measure(t.Context(), []*server{{address: site.Listener.Addr().String(), pid: os.Getpid()}}, &out); (err != nil) != fails {
 			t.Errorf("%s: %v\n%s", requests, err, &out)
 		}
+	}
+}
+
+func TestServersTakeTurns(t *testing.T) {
+	var last, changes atomic.Int64
+	var servers []*server
+	for i := range int64(2) {
+		site := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {
+			if last.Swap(i) != i {
+				changes.Add(1)
+			}
+		}))
+		defer site.Close()
+		servers = append(servers, &server{address: site.Listener.Addr().String()})
+	}
+	brief := trial{requests: "/", connections: 2, duration: 2 * turn, every: time.Minute, rate: 100}
+	if err := brief.measure(t.Context(), servers, io.Discard); err != nil {
+		t.Fatal(err)
+	}
+	if got := changes.Load(); got != 5 { // one as the answers are learned, and one for each turn
+		t.Errorf("the load changes servers %d times", got)
 	}
 }

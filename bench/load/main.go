@@ -3,8 +3,9 @@
 //
 //	go run ./bench/load -duration 1m -- bin/bromo -cp "$jars" bench/load/Shop.java
 //
-// The server prints the port that it listens on, at 127.0.0.1, as its first line. A request fails unless its status is
-// 200 and its body is that of the first answer to the same request.
+// Several servers, each after its own --, take short turns under the load, so that a machine whose speed drifts treats
+// them alike. A server prints the port that it listens on, at 127.0.0.1, as its first line. A request fails unless its
+// status is 200 and its body is that of the first answer to the same request.
 package main
 
 import (
@@ -17,6 +18,7 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -46,79 +48,117 @@ func main() {
 	}
 }
 
-func (t trial) run(ctx context.Context, command []string, out io.Writer) error {
-	if len(command) == 0 || t.connections < 1 || t.rate < 0 || t.every <= 0 || t.duration <= 0 {
-		return errors.New("give a server's command after --, and positive numbers; -help lists them")
-	}
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
-	server := exec.CommandContext(ctx, command[0], command[1:]...)
-	server.Stderr = os.Stderr
-	output, err := server.StdoutPipe()
-	if err == nil {
-		err = server.Start()
-	}
-	if err != nil {
-		return err
-	}
-	defer func() {
-		stop()
-		_ = server.Wait() // it has been killed
-	}()
-	var port uint16
-	if _, err := fmt.Fscanln(bufio.NewReader(output), &port); err != nil {
-		return fmt.Errorf("the server printed no port: %w", err)
-	}
-	go func() { _, _ = io.Copy(os.Stderr, output) }()
-	return t.measure(ctx, fmt.Sprintf("127.0.0.1:%d", port), server.Process.Pid, out)
+// turn is how long one of several servers has the load.
+const turn = 500 * time.Millisecond
+
+type server struct {
+	address       string
+	pid           int
+	requests      []request
+	recent        tally
+	warmUp, total counts
 }
 
-func (t trial) measure(ctx context.Context, address string, pid int, out io.Writer) error {
-	requests, err := learn(address, strings.Split(t.requests, ","))
-	if err != nil {
-		return err
+func (t trial) run(ctx context.Context, args []string, out io.Writer) error {
+	commands := [][]string{nil}
+	for _, arg := range args {
+		if last := len(commands) - 1; arg == "--" {
+			commands = append(commands, nil)
+		} else {
+			commands[last] = append(commands[last], arg)
+		}
 	}
-	ctx, stop := context.WithCancel(ctx)
-	var clients sync.WaitGroup
-	defer clients.Wait()
+	isEmpty := func(command []string) bool { return len(command) == 0 }
+	if slices.ContainsFunc(commands, isEmpty) || t.connections < 1 || t.rate < 0 || t.every <= 0 || t.duration <= 0 {
+		return errors.New("give a server's command after each --, and positive numbers; -help lists them")
+	}
+	var servers []*server
+	for _, command := range commands {
+		process := exec.CommandContext(ctx, command[0], command[1:]...)
+		process.Stderr = os.Stderr
+		output, err := process.StdoutPipe()
+		if err == nil {
+			err = process.Start()
+		}
+		if err != nil {
+			return err
+		}
+		defer func() { _, _ = process.Process.Kill(), process.Wait() }()
+		var port uint16
+		if _, err := fmt.Fscanln(bufio.NewReader(output), &port); err != nil {
+			return fmt.Errorf("%s printed no port: %w", command[0], err)
+		}
+		go func() { _, _ = io.Copy(os.Stderr, output) }()
+		servers = append(servers, &server{address: fmt.Sprintf("127.0.0.1:%d", port), pid: process.Process.Pid})
+	}
+	return t.measure(ctx, servers, out)
+}
+
+// measure gives each server the whole warm-up and duration.
+func (t trial) measure(ctx context.Context, servers []*server, out io.Writer) (err error) {
+	for _, s := range servers {
+		if s.requests, err = learn(s.address, strings.Split(t.requests, ",")); err != nil {
+			return err
+		}
+	}
+	fmt.Fprintf(out, "%6s %8s %8s %11s %8s %12s\n", "server", "time", "failed", "requests/s", "p99 ms", "resident MB")
+	report := func(i int, label any, c counts, length time.Duration) {
+		fmt.Fprintf(out, "%6d %8v %8d %11.0f %8.2f %12d\n",
+			i+1, label, c.failed, float64(c.answered)/length.Seconds(), 1000*c.percentile(99).Seconds(), residentMB(servers[i].pid))
+	}
+	for elapsed := time.Duration(0); elapsed < t.warmUp+t.duration; {
+		warming, end := elapsed < t.warmUp, t.warmUp+t.duration
+		if warming {
+			end = t.warmUp
+		}
+		length := min(t.every, end-elapsed)
+		elapsed += length
+		if t.takeTurns(ctx, servers, length); ctx.Err() != nil {
+			return ctx.Err()
+		}
+		for i, s := range servers {
+			latest := s.recent.take()
+			if report(i, elapsed, latest, length); warming {
+				s.warmUp.add(latest)
+			} else {
+				s.total.add(latest)
+			}
+		}
+	}
+	for i, s := range servers {
+		report(i, "total", s.total, t.duration)
+		if s.total.add(s.warmUp); s.total.failed > 0 {
+			err = errors.Join(err, fmt.Errorf("%d requests to server %d failed, one with: %w", s.total.failed, i+1, s.total.failure))
+		}
+	}
+	return err
+}
+
+func (t trial) takeTurns(ctx context.Context, servers []*server, length time.Duration) {
+	step := length
+	if len(servers) > 1 {
+		step = turn
+	}
+	for left := length; left > 0; left -= step {
+		for _, s := range servers {
+			t.load(ctx, s, min(step, left))
+		}
+	}
+}
+
+func (t trial) load(ctx context.Context, s *server, length time.Duration) {
+	ctx, stop := context.WithTimeout(ctx, length)
 	defer stop()
-	var recent tally
+	var clients sync.WaitGroup
 	for i := range t.connections {
-		c := client{address: address, due: time.Now()}
+		c := client{address: s.address, due: time.Now()}
 		if t.rate > 0 {
 			gap := time.Second / time.Duration(t.rate)
 			c.period, c.due = gap*time.Duration(t.connections), c.due.Add(gap*time.Duration(i))
 		}
-		clients.Go(func() { c.run(ctx, requests, &recent) })
+		clients.Go(func() { c.run(ctx, s.requests, &s.recent) })
 	}
-
-	fmt.Fprintf(out, "%8s %8s %11s %8s %12s\n", "time", "failed", "requests/s", "p99 ms", "resident MB")
-	report := func(label any, c counts, length time.Duration) {
-		fmt.Fprintf(out, "%8v %8d %11.0f %8.2f %12d\n", label, c.failed, float64(c.answered)/length.Seconds(), 1000*c.percentile(99).Seconds(), residentMB(pid))
-	}
-	var total, warmUp counts
-	start := time.Now()
-	for elapsed := time.Duration(0); elapsed < t.warmUp+t.duration; {
-		sum, end := &total, t.warmUp+t.duration
-		if elapsed < t.warmUp {
-			sum, end = &warmUp, t.warmUp
-		}
-		length := min(t.every, end-elapsed)
-		elapsed += length
-		select {
-		case <-time.After(time.Until(start.Add(elapsed))):
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-		latest := recent.take()
-		sum.add(latest)
-		report(elapsed, latest, length)
-	}
-	report("total", total, t.duration)
-	if total.add(warmUp); total.failed > 0 {
-		return fmt.Errorf("%d requests failed, one with: %w", total.failed, total.failure)
-	}
-	return nil
+	clients.Wait()
 }
 
 // residentMB returns zero for a process that has ended.
