@@ -28,12 +28,11 @@ func TestPlatform(t *testing.T) {
 	})
 
 	t.Run("parked threads", func(t *testing.T) {
-		const threads, kilobytesEach = 20_000, 10.2 // 100,000 then take under 1 GB
-		few, many := run(t, "Crowds", "parked", "virtual", "5000"), run(t, "Crowds", "parked", "virtual", strconv.Itoa(5000+threads))
-		if each := float64(figure(t, many, "VmHWM")-figure(t, few, "VmHWM")) / threads; each > kilobytesEach {
-			t.Errorf("a parked thread takes %.1f KB", each)
+		got := run(t, "Crowds", "parked", "virtual", "100000")
+		if bytes := figure(t, got, "VmHWM") << 10; bytes >= 1e9 {
+			t.Errorf("100,000 parked threads take %d MB", bytes/1e6)
 		}
-		if sum := figure(t, few, "Sum"); sum != 50*4950 {
+		if sum := figure(t, got, "Sum"); sum != 1000*4950 {
 			t.Errorf("the scoped values add up to %d", sum)
 		}
 	})

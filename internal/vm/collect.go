@@ -71,6 +71,7 @@ func (vm *VM) collect(threads []*Thread, request heap.Request, cause string) {
 		go vm.trimWhenIdle()
 	}
 	vm.deflateIdleMonitors(report.Full)
+	vm.packStacks(threads)
 	if vm.Heap.HasPendingReferences() {
 		vm.late.release()
 		signal(vm.pendings)

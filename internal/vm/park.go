@@ -56,29 +56,33 @@ func (t *Thread) blockingAs(status javaStatus, f func()) {
 	t.setStatus(statusRunnable)
 }
 
-// block waits for a signal, or until a timeout that is not zero has passed.
+// block waits for a signal, or until a timeout that is not zero has passed. The stack may move.
 func (t *Thread) block(status javaStatus, flag chan struct{}, timeout time.Duration) {
 	t.waits++
+	t.stackUse = stackUnused
 	if timeout == 0 {
 		t.blockingAs(status|stateUntimed, func() { <-flag })
-		return
+	} else {
+		t.blockingAs(status|StateTimed, func() { t.receiveWithin(flag, timeout) })
 	}
-	t.blockingAs(status|StateTimed, func() {
-		if t.timer == nil {
-			t.timer = time.NewTimer(timeout)
-		} else {
-			t.timer.Reset(timeout)
-		}
-		defer t.timer.Stop()
-		if timeout < platform.CoarseTimer {
-			t.VM.metronome.Start(timeout)
-			defer t.VM.metronome.Stop()
-		}
-		select {
-		case <-flag:
-		case <-t.timer.C:
-		}
-	})
+	t.resumeStack()
+}
+
+func (t *Thread) receiveWithin(flag chan struct{}, timeout time.Duration) {
+	if t.timer == nil {
+		t.timer = time.NewTimer(timeout)
+	} else {
+		t.timer.Reset(timeout)
+	}
+	defer t.timer.Stop()
+	if timeout < platform.CoarseTimer {
+		t.VM.metronome.Start(timeout)
+		defer t.VM.metronome.Stop()
+	}
+	select {
+	case <-flag:
+	case <-t.timer.C:
+	}
 }
 
 // await blocks until done, an interrupt, or the end of a timeout that is not zero.

@@ -17,12 +17,24 @@ const (
 	// DefaultStackSize is the limit of a thread's stack when -Xss does not set one.
 	DefaultStackSize = 1 << 20
 
-	initialStackSize = 2688 // one of Go's size classes
+	initialStackRoom = 2688 - StackReserve - 32 // which makes one of Go's size classes
 	minStackSize     = 64 << 10
 	maxStackSize     = 1 << 30
 
+	// crowd is the number of threads from which packing their stacks saves more than it costs.
+	crowd = 1000
+
 	// maxCrossings bounds how often calls may nest through Go, whose own stack overflow is fatal.
 	maxCrossings = 150_000
+)
+
+// stackUse says whether a collection may pack a thread's stack, or has.
+type stackUse uint8
+
+const (
+	stackInUse  stackUse = iota
+	stackUnused          // the thread waits in a native method, under which a stack is free to move
+	stackPacked          // it has no reserve and no valid StackLimit
 )
 
 // StackPointer returns the address of a position. It is valid until the stack next moves.
@@ -72,21 +84,47 @@ func (t *Thread) stressStack(need uintptr) {
 	}
 }
 
-// moveStack gives the thread a fresh stack with room for usable bytes. Go's heap is the slab
-// that stacks come from: it does not move or scan them, and slices of the old one stay readable.
+// packStacks leaves the waiting threads of a crowd no more stack than their frames fill. The world is stopped.
+func (vm *VM) packStacks(threads []*Thread) {
+	if len(threads) < crowd && !vm.Config.StressStack {
+		return
+	}
+	for _, t := range threads {
+		if t.stackUse == stackUnused && 2*uintptr(t.Top) < t.stackBytes {
+			t.copyStack(uintptr(t.Top))
+			t.stackUse = stackPacked
+		}
+	}
+}
+
+// resumeStack ends a time in which the thread's stack was unused. The stack may have moved, and may move again.
+func (t *Thread) resumeStack() {
+	if t.stackUse == stackPacked {
+		t.moveStack(max(uintptr(t.Top), initialStackRoom))
+	}
+	t.stackUse = stackInUse
+}
+
+// moveStack gives the thread a fresh stack with room for usable bytes.
 func (t *Thread) moveStack(usable uintptr) {
+	t.copyStack(usable + StackReserve)
+	t.StackLimit = t.StackEnd - min(t.stackBytes-StackReserve, t.maxStack)
+}
+
+// copyStack copies the frames to size fresh bytes. Go's heap is the slab that stacks come from:
+// it does not move or scan them, and slices of the old one stay readable.
+func (t *Thread) copyStack(size uintptr) {
 	spare := uintptr(16) // keeps StackEnd a pointer into the allocation
 	if platform.DetectsRaces {
 		spare = StackReserve // such a build checks that a pointer's whole type fits, and a record may be only part of one
 	}
-	size := (usable + StackReserve + 15) &^ 15
+	size = (size + 15) &^ 15
 	memory := make([]byte, size+spare)
 	if t.Top != 0 {
 		copy(memory[size-uintptr(t.Top):], unsafe.Slice((*byte)(t.StackPointer(t.Top)), t.Top))
 	}
 	t.stackBase, t.stackBytes = unsafe.Pointer(unsafe.SliceData(memory)), size
 	t.StackEnd = uintptr(t.stackBase) + size
-	t.StackLimit = t.StackEnd - min(size-StackReserve, t.maxStack)
 }
 
 // PushFrame pushes a record of size bytes, for which there must be room.

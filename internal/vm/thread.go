@@ -46,6 +46,7 @@ type Thread struct {
 	// ArenasClosed counts the shared memory sessions that others have closed, each while they had this thread suspended.
 	ArenasClosed uint32
 
+	stackUse        stackUse
 	stackBase       unsafe.Pointer
 	stackBytes      uintptr
 	maxStack        uintptr

@@ -56,7 +56,7 @@ func (vm *VM) NewThread(stackSize uintptr) (*Thread, error) {
 		permit: make(chan struct{}, 1), wakeup: make(chan struct{}, 1),
 	}
 	t.handles = t.firstHandles[:0]
-	t.moveStack(initialStackSize - StackReserve - 32)
+	t.moveStack(initialStackRoom)
 	vm.gate.RLock() // whoever stops the world must see all threads
 	defer vm.gate.RUnlock()
 	census := &vm.census
