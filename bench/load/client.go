@@ -43,9 +43,9 @@ func learn(address string, specs []string) (requests []request, err error) {
 // client makes one request at a time, on a connection that it keeps for as long as the server does.
 type client struct {
 	address string
-	// The next request is due at a time. Its latency counts from then, so a stall is charged for all that it delays.
-	due    time.Time
-	period time.Duration // zero if each is due when the last ends
+	// Each request is due at a time. Its latency counts from then, so a stall is charged for all that it delays.
+	period   time.Duration // zero if each is due when the last ends
+	untilDue time.Duration // from the start of the next run; negative if the last left a backlog
 
 	connection net.Conn
 	reader     *bufio.Reader
@@ -54,19 +54,24 @@ type client struct {
 
 func (c *client) run(ctx context.Context, requests []request, results *tally) {
 	defer c.hangUp()
+	due := time.Now().Add(c.untilDue)
 	end, _ := ctx.Deadline()
-	for i := 0; ctx.Err() == nil && c.due.Before(end); i++ {
-		time.Sleep(time.Until(c.due))
+	for i := 0; ctx.Err() == nil && due.Before(end); i++ {
+		time.Sleep(time.Until(due))
 		r := requests[i%len(requests)]
 		err := c.exchange(r.message)
 		if err == nil && !bytes.Equal(c.body.Bytes(), r.answer) {
 			err = errors.New("the answer has changed")
 		}
 		now := time.Now()
-		results.record(now.Sub(c.due), err)
-		if c.due = c.due.Add(c.period); c.period == 0 {
-			c.due = now
+		results.record(now.Sub(due), err)
+		if due = due.Add(c.period); c.period == 0 {
+			due = now
 		}
+	}
+	if c.period != 0 {
+		<-ctx.Done()
+		c.untilDue = time.Until(due)
 	}
 }
 

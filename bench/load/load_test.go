@@ -61,3 +61,16 @@ func TestServersTakeTurns(t *testing.T) {
 		t.Errorf("the load changes servers %d times", got)
 	}
 }
+
+func TestBacklogOutlastsReports(t *testing.T) {
+	site := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { time.Sleep(20 * time.Millisecond) }))
+	defer site.Close()
+	s := &server{address: site.Listener.Addr().String()}
+	brief := trial{requests: "/", connections: 1, duration: time.Second, every: 100 * time.Millisecond, rate: 1000}
+	if err := brief.measure(t.Context(), []*server{s}, io.Discard); err != nil {
+		t.Fatal(err)
+	}
+	if got := s.total.percentile(99); got < 700*time.Millisecond {
+		t.Errorf("a server that falls a second behind has a 99th percentile of %v", got)
+	}
+}

@@ -55,6 +55,7 @@ type server struct {
 	address       string
 	pid           int
 	requests      []request
+	clients       []client
 	recent        tally
 	warmUp, total counts
 }
@@ -100,6 +101,7 @@ func (t trial) measure(ctx context.Context, servers []*server, out io.Writer) (e
 		if s.requests, err = learn(s.address, strings.Split(t.requests, ",")); err != nil {
 			return err
 		}
+		s.clients = t.newClients(s.address)
 	}
 	fmt.Fprintf(out, "%6s %8s %8s %11s %8s %12s\n", "server", "time", "failed", "requests/s", "p99 ms", "resident MB")
 	report := func(i int, label any, c counts, length time.Duration) {
@@ -113,7 +115,7 @@ func (t trial) measure(ctx context.Context, servers []*server, out io.Writer) (e
 		}
 		length := min(t.every, end-elapsed)
 		elapsed += length
-		if t.takeTurns(ctx, servers, length); ctx.Err() != nil {
+		if takeTurns(ctx, servers, length); ctx.Err() != nil {
 			return ctx.Err()
 		}
 		for i, s := range servers {
@@ -134,31 +136,39 @@ func (t trial) measure(ctx context.Context, servers []*server, out io.Writer) (e
 	return err
 }
 
-func (t trial) takeTurns(ctx context.Context, servers []*server, length time.Duration) {
+func takeTurns(ctx context.Context, servers []*server, length time.Duration) {
 	step := length
 	if len(servers) > 1 {
 		step = turn
 	}
 	for left := length; left > 0; left -= step {
 		for _, s := range servers {
-			t.load(ctx, s, min(step, left))
+			s.load(ctx, min(step, left))
 		}
 	}
 }
 
-func (t trial) load(ctx context.Context, s *server, length time.Duration) {
-	ctx, stop := context.WithTimeout(ctx, length)
-	defer stop()
-	var clients sync.WaitGroup
-	for i := range t.connections {
-		c := client{address: s.address, due: time.Now()}
+// newClients spaces the first requests evenly.
+func (t trial) newClients(address string) []client {
+	clients := make([]client, t.connections)
+	for i := range clients {
+		clients[i].address = address
 		if t.rate > 0 {
 			gap := time.Second / time.Duration(t.rate)
-			c.period, c.due = gap*time.Duration(t.connections), c.due.Add(gap*time.Duration(i))
+			clients[i].period, clients[i].untilDue = gap*time.Duration(t.connections), gap*time.Duration(i)
 		}
-		clients.Go(func() { c.run(ctx, s.requests, &s.recent) })
 	}
-	clients.Wait()
+	return clients
+}
+
+func (s *server) load(ctx context.Context, length time.Duration) {
+	ctx, stop := context.WithTimeout(ctx, length)
+	defer stop()
+	var running sync.WaitGroup
+	for i := range s.clients {
+		running.Go(func() { s.clients[i].run(ctx, s.requests, &s.recent) })
+	}
+	running.Wait()
 }
 
 // residentMB returns zero for a process that has ended.
