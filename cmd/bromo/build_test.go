@@ -323,7 +323,8 @@ func TestBuildRefusesMistakesAndKeepsTheOldOutput(t *testing.T) {
 		"-o app java.lang.Nothing":          "There is no class java.lang.Nothing",
 		"-o Late.java Early.java":           "Late.java holds Java code",
 		"-o . Main":                         "it is a folder",
-		"-o none/app Main":                  "cannot write none/app",
+		"-o none/app Main":                  "cannot write none/app: no such file",
+		"-o /proc/app Main":                 "cannot write /proc/app",
 		"-o library.jar -jar library.jar":   "cannot be the output too",
 		"-o Bad.java Bad.java":              "cannot be the output too",
 	} {

@@ -100,10 +100,11 @@ func (b *builder) checkOutput() (err error) {
 	if main, err := os.Stat(b.Options.Main); err == nil && b.Options.Mode == options.ModeSource && os.SameFile(main, b.replaced) {
 		return fmt.Errorf("%s is the program's source, so it cannot be the output too", b.Output)
 	}
-	if _, err := os.Stat(filepath.Dir(b.Output)); err != nil {
-		return b.cannotWrite(errors.Unwrap(err))
+	trial, err := os.CreateTemp(filepath.Dir(b.Output), draftPrefix) // better to fail now than after compiling
+	if err != nil {
+		return b.cannotWrite(err)
 	}
-	return nil
+	return errors.Join(trial.Close(), os.Remove(trial.Name()))
 }
 
 // gather settles all that is carried, but for the class library and the image.
