@@ -101,6 +101,7 @@ func (t *Thread) loadKnownClasses() (err error) {
 	vm.Offsets.backtrace, vm.Offsets.depth = offset("java/lang/Throwable", "backtrace"), offset("java/lang/Throwable", "depth")
 	vm.Offsets.threadLink, vm.Offsets.interrupted = offset("java/lang/Thread", "eetop"), offset("java/lang/Thread", "interrupted")
 	vm.Offsets.threadHolder, vm.Offsets.threadStatus = offset("java/lang/Thread", "holder"), offset("java/lang/Thread$FieldHolder", "threadStatus")
+	vm.Offsets.DescriptorNumber = offset("java/io/FileDescriptor", "fd")
 	references := heap.ReferenceLayout{
 		Referent:      offset("java/lang/ref/Reference", "referent"),
 		Discovered:    offset("java/lang/ref/Reference", "discovered"),

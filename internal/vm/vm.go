@@ -110,6 +110,8 @@ type Offsets struct {
 	MirrorClass, MemberTarget uintptr
 	// HandleForm leads from a MethodHandle to its LambdaForm, and FormEntry from that to a MemberName.
 	HandleForm, FormEntry uintptr
+	// DescriptorNumber is in a FileDescriptor.
+	DescriptorNumber uintptr
 
 	loaderRecord, loaderAnchor, moduleRecord            uintptr
 	backtrace, depth                                    uintptr

@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	cf "github.com/bromo-vm/bromo/internal/classfile"
+	"github.com/bromo-vm/bromo/internal/heap"
 	"github.com/bromo-vm/bromo/internal/jit/ssa"
 	"github.com/bromo-vm/bromo/internal/vm"
 )
@@ -62,6 +63,8 @@ func (b *Builder) objectIntrinsic(m *vm.Method, args []ssa.ID) (ssa.ID, bool) {
 		thread := b.threadField(cf.Reference, unsafe.Offsetof(vm.Context{}.Object))
 		*b.fact(thread) = fact{class: m.Class, nonNull: true}
 		return thread, true
+	case is("sun/nio/ch/NativeThread", "current0"): // every call of a channel asks for posix.Waiter
+		return b.Convert(ssa.Long, b.With(ssa.ShrUnsigned, b.threadField(cf.Int, unsafe.Offsetof(vm.Context{}.LockID)), heap.OwnerShift)), true
 	case is("java/lang/ref/Reference", "reachabilityFence"):
 		b.Emit(ssa.Value{Op: ssa.KeepAlive}, args[0])
 		return ssa.None, true

@@ -111,21 +111,18 @@ func fileType(t *vm.Thread, fd int) uint32 {
 
 func isRegular(t *vm.Thread, fd int) bool { return fileType(t, fd) == unix.S_IFREG }
 
-// layout says where one class of stream has its FileDescriptor, and that its number.
+// layout says where one class of stream has its FileDescriptor.
 type layout struct {
-	found              sync.Once
-	descriptor, number uintptr
+	found      sync.Once
+	descriptor uintptr
 }
 
 // descriptorOf returns the descriptor of the receiver, which must be open.
 func (l *layout) descriptorOf(t *vm.Thread, a vm.Args) (int, error) {
 	stream := a.Ref(0)
-	l.found.Do(func() {
-		l.descriptor = t.VM.OffsetOf(stream, "fd")
-		l.number = t.VM.OffsetOf(t.Load(stream, l.descriptor), "fd")
-	})
-	if fd := *heap.Field[int32](t.Space, t.Load(stream, l.descriptor), l.number); fd != -1 {
-		return int(fd), nil
+	l.found.Do(func() { l.descriptor = t.VM.OffsetOf(stream, "fd") })
+	if fd := posix.Descriptor(t, t.Load(stream, l.descriptor)); fd != -1 {
+		return fd, nil
 	}
 	return -1, vm.Errorf(posix.IOException, "Stream Closed")
 }

@@ -12,12 +12,12 @@ func Descriptor(t *vm.Thread, descriptor heap.Ref) int {
 	if descriptor == 0 {
 		return -1
 	}
-	return int(*vm.FieldOf[int32](t.VM, descriptor, "fd"))
+	return int(*heap.Field[int32](t.Space, descriptor, t.VM.Offsets.DescriptorNumber))
 }
 
 // SetDescriptor stores the number of a FileDescriptor.
 func SetDescriptor(t *vm.Thread, descriptor heap.Ref, fd int) {
-	*vm.FieldOf[int32](t.VM, descriptor, "fd") = int32(fd)
+	*heap.Field[int32](t.Space, descriptor, t.VM.Offsets.DescriptorNumber) = int32(fd)
 }
 
 // Close closes a descriptor of the VM, unless it is -1.

@@ -48,7 +48,7 @@ func Do(t *vm.Thread, call func() error) error {
 	return err
 }
 
-// Waiter names a thread to Host.Wake. It is never zero.
+// Waiter names a thread to Host.Wake. It is never zero. The compiler's NativeThread.current0 must agree.
 func Waiter(t *vm.Thread) uint32 { return uint32(t.LockID >> heap.OwnerShift) }
 
 // Interruptible runs, once, a system call that may block until NativeThread.signal breaks it.
