@@ -43,6 +43,7 @@ func learn(address string, specs []string) (requests []request, err error) {
 // client makes one request at a time, on a connection that it keeps for as long as the server does.
 type client struct {
 	address string
+	sent    int // in all runs, so that short ones get round to every request
 	// Each request is due at a time. Its latency counts from then, so a stall is charged for all that it delays.
 	period   time.Duration // zero if each is due when the last ends
 	untilDue time.Duration // from the start of the next run; negative if the last left a backlog
@@ -56,9 +57,9 @@ func (c *client) run(ctx context.Context, requests []request, results *tally) {
 	defer c.hangUp()
 	due := time.Now().Add(c.untilDue)
 	end, _ := ctx.Deadline()
-	for i := 0; ctx.Err() == nil && due.Before(end); i++ {
+	for ; ctx.Err() == nil && due.Before(end); c.sent++ {
 		time.Sleep(time.Until(due))
-		r := requests[i%len(requests)]
+		r := requests[c.sent%len(requests)]
 		err := c.exchange(r.message)
 		if err == nil && !bytes.Equal(c.body.Bytes(), r.answer) {
 			err = errors.New("the answer has changed")

@@ -74,3 +74,20 @@ func TestBacklogOutlastsReports(t *testing.T) {
 		t.Errorf("a server that falls a second behind has a 99th percentile of %v", got)
 	}
 }
+
+func TestShortTurnsReachEveryRequest(t *testing.T) {
+	var served atomic.Int64
+	site := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/second" {
+			served.Add(1)
+		}
+	}))
+	defer site.Close()
+	brief := trial{requests: "/first,/second", connections: 1, duration: 2 * time.Second, every: 200 * time.Millisecond, rate: 2}
+	if err := brief.measure(t.Context(), []*server{{address: site.Listener.Addr().String()}}, io.Discard); err != nil {
+		t.Fatal(err)
+	}
+	if served.Load() < 2 {
+		t.Error("the second request is made only to learn its answer")
+	}
+}
